@@ -1,0 +1,5 @@
+foreach(folder base ir model frontend cache project engine report policy fix confirm cli)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

@@ -1,0 +1,1 @@
+gpulint_component(cache gpulint_base)

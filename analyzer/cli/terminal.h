@@ -1,0 +1,27 @@
+// What the command line itself says on standard error.
+#ifndef GPULINT_CLI_TERMINAL_H
+#define GPULINT_CLI_TERMINAL_H
+
+#include "project/project.h"
+
+// Prints an error, and returns EXIT_TROUBLE.
+int fail_with(const GError *error);
+// Lists up to `most` of an array of strings. Prints nothing if there are none.
+void print_notice(const char *headline, const GPtrArray *lines, guint most, const char *help);
+// The times are in microseconds.
+void print_timings(const ProjectWork *work, gint64 reading, gint64 analysing);
+// One notice of the flags that were guessed, if any were.
+void print_assumptions(const Project *project);
+
+// A line that shows only on a terminal, and only once a run has gone on for a while.
+typedef struct {
+    gint64 next_draw;
+    bool is_drawn;
+} Progress;
+
+Progress progress_start(void);
+// Takes a Progress. With `done` at `total`, says that the analysis is running.
+void progress_update(size_t done, size_t total, void *data);
+void progress_erase(Progress *progress);
+
+#endif

@@ -1,0 +1,215 @@
+// Reads a folder of traces as one run: the ranks of a job, the children of a script, and the launcher's own.
+#include "confirm/execution.h"
+
+#include "confirm/replay.h"
+#include "confirm/symbols.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_NVML_READINGS = 1 << 14 };
+
+typedef struct {
+    const char *path;
+    TraceHeader header;
+} TraceEntry;
+
+static void clear_dump(void *element) {
+    const Dump *dump = element;
+    g_free((void *)dump->label);
+    g_free((void *)dump->rows);
+}
+
+static void clear_series(void *series) { g_array_unref(((Series *)series)->readings); }
+static void clear_process(void *process) { g_array_unref(((Process *)process)->series); }
+
+static Execution *execution_new(void) {
+    Execution *run = g_new0(Execution, 1);
+    run->arena = arena_new();
+    run->processes = g_ptr_array_new_with_free_func(clear_process);
+    run->origins = g_ptr_array_new();
+    run->stacks = g_ptr_array_new();
+    run->misuses = g_ptr_array_new();
+    run->phases = g_ptr_array_new();
+    run->stacks_by_key = g_hash_table_new(g_str_hash, g_str_equal);
+    run->modules_by_key = g_hash_table_new(g_str_hash, g_str_equal);
+    run->phases_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    run->dumps = g_array_new(FALSE, FALSE, sizeof(Dump));
+    g_array_set_clear_func(run->dumps, clear_dump);
+    run->problems = g_array_new(FALSE, FALSE, sizeof(Problem));
+    for (int i = 0; i < NOTICE_COUNT; i++) run->notices[i] = g_ptr_array_new();
+    return run;
+}
+
+void execution_free(Execution *run) {
+    GPtrArray *lists[] = {run->processes, run->origins, run->stacks, run->misuses, run->phases};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) g_ptr_array_unref(lists[i]);
+    for (int i = 0; i < NOTICE_COUNT; i++) g_ptr_array_unref(run->notices[i]);
+    g_hash_table_unref(run->stacks_by_key);
+    g_hash_table_unref(run->modules_by_key);
+    g_hash_table_unref(run->phases_by_name);
+    g_array_unref(run->dumps);
+    g_array_unref(run->problems);
+    arena_free(run->arena);
+    g_free(run);
+}
+
+// ---- Questions about a run
+
+void execution_add_problem(Execution *run, bool is_error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_array_append_vals(run->problems, &(Problem){arena_strdup(run->arena, text), is_error}, 1);
+}
+
+bool execution_is_simulated(const Execution *run) { return run->flags & TRACE_SIMULATED; }
+
+// Descriptors can be made with no driver, and say nothing of a program that then could not start.
+bool execution_was_tracked(const Execution *run) {
+    if (run->memory_acquisitions) return true;
+    if (run->notices[NOTICE_NO_DRIVER]->len) return false;
+    for (size_t i = 0; i < run->processes->len; i++)
+        if (((const Process *)run->processes->pdata[i])->injected_failure) return true;
+    return run->acquisitions > 0 || run->misuses->len > 0;
+}
+
+bool process_ended_well(const Process *process) {
+    const TraceHeader *header = &process->header;
+    return (header->flags & TRACE_EXITED) && header->exit_status == 0 && !process->is_cut_short;
+}
+
+const Series *process_series(const Process *process, TraceSource source, int device) {
+    for (size_t i = 0; i < process->series->len; i++) {
+        const Series *series = &g_array_index(process->series, Series, i);
+        if (series->source == source && series->device == device) return series;
+    }
+    return NULL;
+}
+
+TraceSource execution_main_source(const Execution *run) {
+    static const TraceSource best_first[] = {SOURCE_CUDA, SOURCE_HOST, SOURCE_NVML_PROCESS,
+                                             SOURCE_NVML_DEVICES};
+    for (size_t i = 0; i < G_N_ELEMENTS(best_first); i++)
+        if (run->timeline.is_measured[best_first[i]]) return best_first[i];
+    return SOURCE_COUNT;
+}
+
+// ---- Reading
+
+static TraceReader *open_trace(Execution *run, const char *path) {
+    g_autoptr(GError) error = NULL;
+    TraceReader *reader = trace_reader_open(path, &error);
+    if (!reader) execution_add_problem(run, true, "cannot read the trace %s: %s", path, error->message);
+    return reader;
+}
+
+static int compare_entries(const void *left, const void *right) {
+    const TraceEntry *a = left, *b = right;
+    if (a->header.rank != b->header.rank) return a->header.rank < b->header.rank ? -1 : 1;
+    return strcmp(a->path, b->path);
+}
+
+static void list_traces(Execution *run, GDir *listing, const char *folder, GArray *entries) {
+    for (const char *name; (name = g_dir_read_name(listing));) {
+        if (!g_str_has_suffix(name, TRACE_SUFFIX)) continue;
+        const char *path = arena_printf(run->arena, "%s/%s", folder, name);
+        g_autoptr(TraceReader) reader = open_trace(run, path);
+        if (!reader) continue;
+        const TraceHeader *header = &reader->header;
+        g_array_append_vals(entries, &(TraceEntry){path, *header}, 1);
+        run->flags |= header->flags;
+        if (header->flags & TRACE_LAUNCHER) {
+            run->program = *header;
+            continue;
+        }
+        Timeline *timeline = &run->timeline;
+        timeline->start_time =
+            timeline->end_time ? MIN(timeline->start_time, header->start_time) : header->start_time;
+        timeline->end_time = MAX(timeline->end_time, header->last_time);
+    }
+    g_array_sort(entries, compare_entries);
+}
+
+static const TraceEntry *launcher_of(const GArray *entries, const TraceHeader *process) {
+    for (size_t i = 0; i < entries->len; i++) {
+        const TraceEntry *entry = &g_array_index(entries, TraceEntry, i);
+        const TraceHeader *header = &entry->header;
+        if ((header->flags & TRACE_LAUNCHER) && strcmp(header->host, process->host) == 0 &&
+            header->start_time <= process->start_time && process->start_time <= header->last_time)
+            return entry;
+    }
+    return NULL;
+}
+
+static void read_nvml_readings(const TraceEntry *launcher, const TraceHeader *process, GArray *readings) {
+    g_autoptr(TraceReader) reader = trace_reader_open(launcher->path, NULL);
+    uint64_t spacing = (process->last_time - process->start_time) / MOST_NVML_READINGS,
+             due[SOURCE_COUNT] = {0};
+    for (TraceRecord record; reader && trace_reader_next(reader, &record);) {
+        if (record.type != RECORD_READING || record.time < due[record.kind]) continue;
+        if (record.kind == SOURCE_NVML_PROCESS && record.site != (uint32_t)process->pid) continue;
+        due[record.kind] = record.time + spacing;
+        g_array_append_val(readings, record);
+    }
+}
+
+static void note_missing_end(Execution *run, Process *process, const TraceReader *reader, const char *path) {
+    const TraceHeader *header = &reader->header;
+    process->is_cut_short = reader->state != TRACE_INTACT || header->lost_records;
+    if (reader->state != TRACE_INTACT)
+        execution_add_problem(run, true,
+                              "the trace %s is %s, and only its first %" PRIu32
+                              " records were read; copy it again or record the run again",
+                              path, reader->state == TRACE_TRUNCATED ? "truncated" : "damaged",
+                              process->ticks);
+    if (header->lost_records)
+        execution_add_problem(run, true,
+                              "the last %" PRIu64
+                              " events of process %d could not be written (%s); free some space, or "
+                              "put the traces on another disk with --trace DIR",
+                              header->lost_records, header->pid, g_strerror(header->write_error));
+}
+
+static void read_process(Execution *run, const GArray *entries, const char *path) {
+    g_autoptr(TraceReader) reader = open_trace(run, path);
+    if (!reader) return;
+    Process *process = ARENA_NEW(run->arena, Process);
+    process->header = reader->header;
+    process->series = g_array_new(FALSE, FALSE, sizeof(Series));
+    g_array_set_clear_func(process->series, clear_series);
+    g_ptr_array_add(run->processes, process);
+
+    g_autoptr(GArray) nvml = g_array_new(FALSE, FALSE, sizeof(TraceRecord));
+    const TraceEntry *launcher = launcher_of(entries, &process->header);
+    if (launcher) read_nvml_readings(launcher, &process->header, nvml);
+    // A process does not see its own death by a signal or by _exit.
+    uint32_t ending = TRACE_EXITED | TRACE_KILLED;
+    if (launcher && launcher->header.pid == process->header.pid && (launcher->header.flags & ending)) {
+        process->header.flags = (process->header.flags & ~ending) | (launcher->header.flags & ending);
+        process->header.exit_status = launcher->header.exit_status;
+    }
+    replay_trace(run, process, reader, nvml);
+    note_missing_end(run, process, reader, path);
+}
+
+Execution *execution_read(const char *folder, GError **error) {
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, &failure);
+    if (!listing) {
+        g_autofree char *cause = report_printable(failure->message);
+        g_set_error(error, CONFIRM_ERROR, 0, "%s; --trace takes the folder that " TRACE_DIR_VARIABLE " named",
+                    cause);
+        return NULL;
+    }
+    Execution *run = execution_new();
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(TraceEntry));
+    list_traces(run, listing, folder, entries);
+    for (size_t i = 0; i < entries->len; i++) {
+        const TraceEntry *entry = &g_array_index(entries, TraceEntry, i);
+        if (!(entry->header.flags & TRACE_LAUNCHER)) read_process(run, entries, entry->path);
+    }
+    symbols_resolve(run, folder);
+    return run;
+}

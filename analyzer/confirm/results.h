@@ -1,0 +1,82 @@
+// What `confirm` concluded of each finding, as every output format reads it.
+#ifndef GPULINT_CONFIRM_RESULTS_H
+#define GPULINT_CONFIRM_RESULTS_H
+
+#include "confirm/execution.h"
+
+typedef enum { VERDICT_CONFIRMED, VERDICT_NOT_REPRODUCED, VERDICT_NOT_EXERCISED, VERDICT_COUNT } Verdict;
+
+// How a memory reading moved while the buffers were being lost.
+typedef struct {
+    bool is_measured;
+    TraceSource source;
+    int64_t measured;
+    Ledger ledger;           // the change of all tracked buffers between the same two readings
+    bool is_after_warm_up;   // the first iterations were left out
+    bool is_partial;         // the readings do not enclose all of the losses
+    const char *explanation; // why the two differ, or why nothing was measured; NULL if they agree
+} Delta;
+
+typedef struct {
+    Finding finding;
+    bool is_runtime_only;
+    bool is_screened_out;
+    GPtrArray *origins; // the ones that it accounts for
+    GPtrArray *misuses;
+    bool is_matched_by_function;
+    // For `overwritten`: the unexplained losses that could be the buffer which its line replaced. A single
+    // one is taken to be it.
+    size_t possible_predecessors;
+
+    Verdict verdict;
+    const char *reason; // what the run showed, as one sentence with no full stop
+    const char *caveat; // may be NULL
+    bool fails_the_run;
+    uint64_t count, bytes;
+    bool grows;
+    uint64_t bytes_per_iteration; // in the process where it is most
+    uint64_t iterations_left;     // TRACE_UNKNOWN where there is no reading of free memory
+    Delta delta;
+} Result;
+
+struct Confirmation {
+    Execution *run;
+    const Report *report;
+    GArray *results; // in the order of their places
+};
+
+const char *verdict_name(Verdict verdict);
+
+// ---- Between the stages of confirm_findings
+
+// Gives each origin and each misuse to the finding that explains it best, and returns the others
+// (matching.c).
+typedef struct {
+    GPtrArray *origins, *misuses;
+} Unexplained;
+typedef struct Matcher Matcher;
+Matcher *matcher_new(const Execution *run);
+void matcher_free(Matcher *matcher);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matcher, matcher_free)
+Unexplained matcher_assign(Matcher *matcher, GArray *results);
+bool matcher_stack_passes(Matcher *matcher, const Stack *stack, Location where);
+bool rule_is_misuse(const RuleInfo *rule);
+
+// Appends results for what no finding explains (runtime_findings.c).
+void add_runtime_results(Execution *run, Unexplained unexplained, GArray *results);
+Result result_for(Finding finding);
+
+// How surely an origin's losses grew with the run, rather than being one batch of buffers (growth.c).
+typedef enum { REPEATS_NOT, REPEATS_BRIEFLY, REPEATS_THROUGHOUT, REPEATS_WITH_THE_WORK } Repetition;
+Repetition origin_repetition(const Origin *origin);
+uint64_t origin_iterations(const Origin *origin);
+bool result_grows(const Result *result, const Origin *origin);
+void result_measure_growth(Result *result);
+
+// delta.c
+Delta delta_measure(Execution *run, const Result *result);
+
+// Adds to the run's problems what went wrong as a whole (diagnosis.c).
+void diagnose(Execution *run);
+
+#endif

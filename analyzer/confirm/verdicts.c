@@ -1,0 +1,314 @@
+// Gives each finding its verdict. `not-reproduced` is said only where the run could have shown the fault and
+// did not; whatever the run cannot speak to is `not-exercised`, with the reason.
+#include "confirm/wording.h"
+#include "report/order.h"
+#include "report/words.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+    Execution *run;
+    Matcher *matcher;
+} Judge;
+
+const char *verdict_name(Verdict verdict) {
+    static const char *const names[] = {"confirmed", "not-reproduced", "not-exercised"};
+    return names[verdict];
+}
+
+static void conclude(Judge *judge, Result *result, Verdict verdict, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+static void conclude(Judge *judge, Result *result, Verdict verdict, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    result->verdict = verdict;
+    result->reason = arena_strdup(judge->run->arena, reason);
+}
+
+static bool rule_is(const Result *result, const char *id) {
+    return strcmp(result->finding.rule->id, id) == 0;
+}
+
+// The tracked calls that were made from a line, directly or not.
+typedef struct {
+    bool any;
+    uint64_t uses, releases, trims, acquired_and_released;
+} Calls;
+
+static Calls calls_through(Judge *judge, Location where) {
+    Calls calls = {0};
+    for (size_t i = 0; i < judge->run->stacks->len; i++) {
+        const Stack *stack = judge->run->stacks->pdata[i];
+        if (!matcher_stack_passes(judge->matcher, stack, where)) continue;
+        calls.any = true;
+        calls.uses += stack->uses;
+        calls.releases += stack->releases;
+        calls.trims += stack->trims;
+    }
+    for (size_t i = 0; calls.any && i < judge->run->origins->len; i++) {
+        const Origin *origin = judge->run->origins->pdata[i];
+        if (matcher_stack_passes(judge->matcher, origin->stack, where))
+            calls.acquired_and_released += origin->released;
+    }
+    return calls;
+}
+
+// ---- Leaks
+
+// A live buffer is known to be lost if its process ran to its end, or if more and more of them piled up.
+static bool is_proven_lost(const Result *result, const Origin *origin) {
+    return process_ended_well(origin->process) || result_grows(result, origin);
+}
+
+// Failing a call usually ends the program with an error, which must not hide the path that it was meant to
+// reach.
+static bool took_the_failing_path(const Result *result, const Origin *origin) {
+    const Process *process = origin->process;
+    return rule_is(result, "leak-on-path") && process->injected_failure &&
+           (process->header.flags & TRACE_EXITED) && !process->is_cut_short;
+}
+
+typedef struct {
+    uint64_t acquired, reclaimed;
+    TraceKind kind; // KIND_COUNT for a mixture
+    size_t processes;
+    const Origin *first_lost;
+    bool is_proven, is_on_failing_path;
+} Tally;
+
+static Tally tally_origins(Result *result) {
+    Tally tally = {.kind = KIND_COUNT};
+    const Origin *previous = NULL;
+    for (size_t i = 0; i < result->origins->len; i++) {
+        const Origin *origin = result->origins->pdata[i];
+        tally.acquired += origin->acquired;
+        if (!origin->lost_count) continue;
+        tally.kind = !tally.first_lost || origin->kind == tally.kind ? origin->kind : KIND_COUNT;
+        if (!tally.first_lost) tally.first_lost = origin;
+        tally.processes += !previous || origin->process != previous->process;
+        previous = origin;
+        tally.reclaimed += origin->reclaimed_count;
+        tally.is_proven |= is_proven_lost(result, origin);
+        tally.is_on_failing_path |= took_the_failing_path(result, origin);
+        result->count += origin->lost_count;
+        result->bytes += origin->lost_bytes;
+    }
+    return tally;
+}
+
+static const char *amount_text(Judge *judge, const Result *result, const Tally *tally) {
+    g_autoptr(GString) text = g_string_new(buffers_text(result->count, tally->kind).text);
+    if (result->bytes) g_string_append_printf(text, " (%s)", bytes_text(result->bytes).text);
+    if (tally->processes > 1)
+        g_string_append_printf(text, " in %zu processes", tally->processes);
+    else if (judge->run->processes->len > 1)
+        g_string_append_printf(text, " in %s", process_text(tally->first_lost->process).text);
+    return arena_strdup(judge->run->arena, text->str);
+}
+
+static const char *early_end_text(Judge *judge, const Process *process) {
+    return process->is_cut_short
+               ? "the trace ends"
+               : arena_printf(judge->run->arena, "the process %s", ending_text(&process->header).text);
+}
+
+static void judge_losses(Judge *judge, Result *result, const Tally *tally) {
+    const char *amount = amount_text(judge, result, tally), *verb = result->count == 1 ? "was" : "were";
+    const char *end = early_end_text(judge, tally->first_lost->process);
+    if (result->is_runtime_only && result->finding.level == LEVEL_NOTE) {
+        if (tally->reclaimed) end = "the device was reset";
+        conclude(judge, result, VERDICT_NOT_EXERCISED, "%s %s live when %s, which is no proof of a leak",
+                 amount, verb, end);
+        return;
+    }
+    if (!tally->is_proven && !tally->is_on_failing_path) {
+        conclude(judge, result, VERDICT_NOT_EXERCISED,
+                 "%s %s live when %s, and might have been released later", amount, verb, end);
+        return;
+    }
+    conclude(judge, result, VERDICT_CONFIRMED, "%s %s never released, of %" PRIu64 " acquired", amount, verb,
+             tally->acquired);
+    result->fails_the_run = tally->is_proven && result->finding.level != LEVEL_NOTE;
+    if (!tally->is_proven)
+        result->caveat =
+            arena_printf(judge->run->arena, "%s and the leak did not grow, so it does not fail the run", end);
+    else if (tally->reclaimed)
+        result->caveat = "a reset of the device took the memory back in the end";
+    result_measure_growth(result);
+    result->delta = delta_measure(judge->run, result);
+}
+
+static void judge_untaken_path(Judge *judge, Result *result, uint64_t acquired) {
+    const Origin *origin = result->origins->pdata[0];
+    const char *advice = "run with input that takes it";
+    if (origin->next_numbered_call <= origin->process->numbered_calls &&
+        !(judge->run->flags & TRACE_BY_CUPTI) && origin->next_numbered_call != judge->run->launch.fail_call)
+        advice = arena_printf(judge->run->arena,
+                              "`--fail-call %" PRIu64 "` makes the next allocation or copy fail",
+                              origin->next_numbered_call);
+    conclude(judge, result, VERDICT_NOT_EXERCISED,
+             "the losing path was not taken: the line acquired %" PRIu64
+             " buffer%s, released on another path; %s",
+             acquired, plural(acquired), advice);
+}
+
+static void judge_leak(Judge *judge, Result *result) {
+    Tally tally = tally_origins(result);
+    if (tally.first_lost)
+        judge_losses(judge, result, &tally);
+    else if (result->possible_predecessors)
+        conclude(judge, result, VERDICT_NOT_EXERCISED,
+                 "the line ran, but the run cannot tell whether it replaced one of the buffers reported as "
+                 "`runtime-leak`");
+    else if (tally.acquired && rule_is(result, "leak-on-path"))
+        judge_untaken_path(judge, result, tally.acquired);
+    else if (tally.acquired == 1 && rule_is(result, "leak-in-loop"))
+        conclude(judge, result, VERDICT_NOT_EXERCISED,
+                 "the loop acquired only one buffer, and that was released; run more iterations");
+    else if (tally.acquired && rule_is(result, "overwritten") &&
+             !calls_through(judge, result->finding.where).any)
+        conclude(judge, result, VERDICT_NOT_EXERCISED,
+                 "the buffer was released, and no tracked call shows that this line ran");
+    else if (tally.acquired)
+        conclude(judge, result, VERDICT_NOT_REPRODUCED,
+                 "%" PRIu64 " buffer%s acquired here, and none was lost", tally.acquired,
+                 tally.acquired == 1 ? " was" : "s were");
+    else if (calls_through(judge, result->finding.where).any)
+        conclude(judge, result, VERDICT_NOT_EXERCISED,
+                 "the line ran, but acquired nothing that is tracked (plain host memory is not)");
+    else
+        conclude(judge, result, VERDICT_NOT_EXERCISED,
+                 "no tracked call came from this line; if it did run, build with -Og, since optimising can "
+                 "merge lines");
+}
+
+// ---- Misuse and advice
+
+static void judge_misuse(Judge *judge, Result *result) {
+    static const char *const faults[] = {
+        [MISUSE_DOUBLE_RELEASE] = "was given a buffer that was already released",
+        [MISUSE_WRONG_CALL] = "was given memory of a kind that it cannot release",
+        [MISUSE_INTERIOR] = "was given a pointer into the middle of a buffer",
+        [MISUSE_UNKNOWN] = "refused a pointer that is no live buffer",
+        [MISUSE_USE_AFTER_RELEASE] = "was given a buffer after its release",
+    };
+    const Misuse *first = result->misuses->pdata[0];
+    for (size_t i = 0; i < result->misuses->len; i++)
+        result->count += ((const Misuse *)result->misuses->pdata[i])->count;
+    result->bytes = first->bytes;
+    result->fails_the_run = result->finding.level != LEVEL_NOTE;
+    g_autofree char *size =
+        first->bytes ? g_strdup_printf(" (%s)", bytes_text(first->bytes).text) : g_strdup("");
+    conclude(judge, result, VERDICT_CONFIRMED, "%s %s%s, %" PRIu64 " time%s",
+             stack_text(judge->run, first->stack), faults[first->kind], size, result->count,
+             plural(result->count));
+}
+
+static void judge_unseen_misuse(Judge *judge, Result *result) {
+    Calls calls = calls_through(judge, result->finding.where);
+    bool is_release = rule_is(result, "double-free") || rule_is(result, "mismatched-free");
+    if (is_release ? calls.releases : calls.uses)
+        conclude(judge, result, VERDICT_NOT_REPRODUCED,
+                 "the line ran, and was given only live buffers; the fault may need another path, which "
+                 "--fail-call N can reach");
+    else if (is_release)
+        conclude(judge, result, VERDICT_NOT_EXERCISED,
+                 "no tracked release came from this line (`free` is not tracked)");
+    else
+        conclude(
+            judge, result, VERDICT_NOT_EXERCISED,
+            "no copy or fill met the released buffer; uses by kernels, libraries and host code are not seen");
+}
+
+static void judge_churn(Judge *judge, Result *result) {
+    Calls calls = calls_through(judge, result->finding.where);
+    result->count = MAX(calls.trims, calls.acquired_and_released);
+    if (result->count < 2)
+        conclude(judge, result, VERDICT_NOT_EXERCISED, "the line did not run more than once");
+    else
+        conclude(judge, result, VERDICT_CONFIRMED, "the line ran %" PRIu64 " times", result->count);
+}
+
+static void judge_result(Judge *judge, Result *result) {
+    if (!execution_was_tracked(judge->run))
+        conclude(judge, result, VERDICT_NOT_EXERCISED, "nothing was tracked");
+    else if (result->misuses->len)
+        judge_misuse(judge, result);
+    else if (rule_is_misuse(result->finding.rule))
+        judge_unseen_misuse(judge, result);
+    else if (rule_is(result, "churn-in-loop"))
+        judge_churn(judge, result);
+    else
+        judge_leak(judge, result);
+}
+
+// ---- The whole
+
+static void clear_result(void *element) {
+    const Result *result = element;
+    g_ptr_array_unref(result->origins);
+    g_ptr_array_unref(result->misuses);
+}
+
+// A finding and its copy share their message.
+static GArray *results_of_analysis(const Report *report, const GArray *unscreened) {
+    GArray *results = g_array_new(FALSE, FALSE, sizeof(Result));
+    g_array_set_clear_func(results, clear_result);
+    g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < report->finding_count; i++) {
+        Result result = result_for(report->findings[i]);
+        g_array_append_val(results, result);
+        g_hash_table_add(reported, (void *)result.finding.message);
+    }
+    for (size_t i = 0; i < unscreened->len; i++) {
+        const Finding *finding = &g_array_index(unscreened, Finding, i);
+        if (g_hash_table_contains(reported, finding->message)) continue;
+        Result result = result_for(*finding);
+        result.is_screened_out = true;
+        g_array_append_val(results, result);
+    }
+    return results;
+}
+
+static int compare_places(const void *a, const void *b) {
+    return location_compare(((const Result *)a)->finding.where, ((const Result *)b)->finding.where);
+}
+
+Confirmation *confirm_findings(Execution *run, const Report *report, const Screen *screen) {
+    GArray *results = results_of_analysis(report, screen->unscreened);
+    g_autoptr(Matcher) matcher = matcher_new(run);
+    Unexplained unexplained = matcher_assign(matcher, results);
+    if (execution_was_tracked(run)) add_runtime_results(run, unexplained, results);
+    g_ptr_array_unref(unexplained.origins);
+    g_ptr_array_unref(unexplained.misuses);
+
+    Judge judge = {run, matcher};
+    for (size_t i = results->len; i-- > 0;) {
+        Result *result = &g_array_index(results, Result, i);
+        if (result->is_screened_out ||
+            (result->is_runtime_only && !screen->keeps(&result->finding, screen->context)))
+            g_array_remove_index(results, i);
+        else
+            judge_result(&judge, result);
+    }
+    g_array_sort(results, compare_places);
+    diagnose(run);
+    return g_memdup2(&(Confirmation){run, report, results}, sizeof(Confirmation));
+}
+
+void confirmation_free(Confirmation *confirmation) {
+    g_array_unref(confirmation->results);
+    g_free(confirmation);
+}
+
+int confirmation_exit_status(const Confirmation *confirmation) {
+    for (size_t i = 0; i < confirmation->results->len; i++)
+        if (g_array_index(confirmation->results, Result, i).fails_the_run) return 1;
+    const GArray *problems = confirmation->run->problems;
+    for (size_t i = 0; i < problems->len; i++)
+        if (g_array_index(problems, Problem, i).is_error) return 2;
+    return 0;
+}

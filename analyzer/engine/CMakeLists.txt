@@ -1,0 +1,1 @@
+gpulint_component(engine gpulint_base gpulint_ir gpulint_model)

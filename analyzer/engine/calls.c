@@ -1,0 +1,211 @@
+// Finds what a call reaches, and assumes the quietest thing of a callee that is not known.
+#include "engine/calls.h"
+
+#include "engine/algebra.h"
+#include "engine/escape.h"
+#include "engine/evaluate.h"
+#include "engine/memory.h"
+#include "engine/outcome.h"
+#include "engine/summary.h"
+#include "engine/value.h"
+
+// More targets than this are not followed one by one.
+enum { MAX_TARGETS = 6, MAX_UNKNOWN_CALLS = 256 };
+
+const IrArgument *call_argument(const Frame *frame, uint32_t index) {
+    return &frame->function->ir->arguments[frame->now.instruction->first_argument + index];
+}
+
+bool call_argument_is_aggregate(const Frame *frame, uint32_t index) {
+    return frame->function->ir->exprs[call_argument(frame, index)->value].shape == IR_AGGREGATE;
+}
+
+Term *call_argument_source(Frame *frame, uint32_t index) {
+    if (index >= frame->now.instruction->argument_count) return NULL;
+    const IrExpr *expr = &frame->function->ir->exprs[call_argument(frame, index)->value];
+    return expr->kind == IR_LOAD ? value_single(evaluate(frame, expr->left)) : NULL;
+}
+
+void call_return(Frame *frame, Term *result) {
+    if (frame->now.target) memory_assign(frame, frame->now.target, result->alone, GUARD_ALWAYS);
+}
+
+static void log_loan(Frame *frame, Term *pointer, Guard guard, Symbol *borrower) {
+    Term *root = pointer->root;
+    bool is_callers =
+        (root->kind == TERM_INITIAL || root->kind == TERM_CONTENTS) && term_has(root, TERM_IS_ENTRY);
+    if (term_has(root, TERM_IS_NUMBER) || pointer->kind == TERM_FIELD ||
+        (root->kind != TERM_OBJECT && !is_callers))
+        return;
+    frame_log(frame, frame_track(frame, root), EVENT_LENT, guard, NULL)->borrower = borrower;
+}
+
+static void lend_contents(Frame *frame, Term *address, Guard guard) {
+    const Value *contents = memory_read(frame, address);
+    EACH_CHOICE(choice, contents) log_loan(frame, choice->term, both(frame, guard, choice->guard), NULL);
+    escape_contents(frame, address, guard, AWAY_LENT);
+}
+
+static void lend_pointer(Frame *frame, Term *pointer, Guard guard, Symbol *borrower) {
+    if (pointer->kind == TERM_FIELD) lend_contents(frame, pointer, guard);
+    log_loan(frame, pointer, guard, borrower);
+    escape_term(frame, pointer, guard, AWAY_LENT);
+}
+
+// The callee may have left the memory as it was, so what an earlier test said of it may still hold.
+static Term *new_contents(Frame *frame, Term *block) {
+    Term *old = block->first_child ? NULL : value_single(memory_read(frame, block));
+    bool is_untested =
+        old && block->kind == TERM_LOCAL && (old->kind == TERM_CONSTANT || term_has(old, TERM_IS_UNSET));
+    return term_unary(&frame->terms, TERM_CONTENTS, frame_fresh(frame, is_untested ? 0 : TERM_IS_VAGUE));
+}
+
+static void pass_argument(Frame *frame, uint32_t index, Symbol *callee, bool may_keep) {
+    bool is_copy = call_argument_is_aggregate(frame, index),
+         is_read_only = call_argument(frame, index)->is_read_only;
+    EACH_CHOICE(choice, frame->now.arguments[index]) {
+        if (choice->term->root->kind < TERM_LOCAL) continue;
+        Guard guard = on_path(frame, choice->guard);
+        Term *block = is_copy ? choice->term : term_block(&frame->terms, choice->term);
+        if (is_copy ? may_keep : !may_keep && !is_read_only && block->kind != TERM_BLOCK)
+            lend_contents(frame, block, guard);
+        else if (may_keep && !is_read_only)
+            lend_pointer(frame, choice->term, guard, callee);
+        else if (may_keep && (block->is_listed || block->kind != TERM_BLOCK))
+            escape_contents(frame, block, guard, AWAY_LENT);
+        if (!is_copy && !is_read_only)
+            memory_scribble(frame, block, new_contents(frame, block), choice->guard);
+    }
+}
+
+// A second call of the same function may well give the same answer as the first.
+static bool was_called_before(Frame *frame, const Symbol *callee) {
+    if (frame->unknowns->len >= MAX_UNKNOWN_CALLS || g_ptr_array_find(frame->unknowns, callee, NULL))
+        return true;
+    g_ptr_array_add(frame->unknowns, (void *)callee);
+    return false;
+}
+
+// It then most likely tells whether that call failed.
+static bool is_given_status(const Frame *frame) {
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) {
+        EACH_CHOICE(choice, frame->now.arguments[i]) {
+            if (term_has(choice->term, TERM_IS_STATUS)) return true;
+        }
+    }
+    return false;
+}
+
+static void call_unknown(Frame *frame, Symbol *callee) {
+    bool has_body = !callee || callee->function;
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++)
+        pass_argument(frame, i, has_body ? NULL : callee, has_body || !callee->only_borrows);
+    if (!has_body && !frame->now.target)
+        g_array_append_val(frame->blind_calls, ((BlindCall){frame->path, ++frame->order}));
+    if (!frame->now.target) return;
+    bool is_vague = has_body || is_given_status(frame) || was_called_before(frame, callee);
+    Term *result = frame_fresh(frame, is_vague ? TERM_IS_VAGUE : 0);
+    bool is_aggregate = frame->now.instruction->result_shape == IR_AGGREGATE;
+    call_return(frame, is_aggregate ? term_unary(&frame->terms, TERM_CONTENTS, result) : result);
+}
+
+static void note_call(Frame *frame, Function *callee) {
+    callee->is_applied = true;
+    if (!callee->is_relevant) return;
+    Call *call = ARENA_NEW(frame->program->arena, Call);
+    *call = (Call){.callee = callee, .next = frame->outcome->calls};
+    if (frame->loop) call->loop = frame_location(frame, frame->loop->span);
+    frame->outcome->calls = call;
+}
+
+static void call_function(Frame *frame, Function *callee) {
+    note_call(frame, callee);
+    if (!callee->summary) {
+        call_unknown(frame, NULL);
+        return;
+    }
+    // What a variadic function does with its further arguments is not followed.
+    bool may_keep = callee->releases || callee->summary->write_count > callee->summary->returns_status;
+    for (uint32_t i = callee->ir->parameter_count; may_keep && i < frame->now.instruction->argument_count;
+         i++)
+        pass_argument(frame, i, NULL, true);
+    call_by_summary(frame, callee);
+}
+
+static void call_named(Frame *frame, Symbol *symbol) {
+    if (symbol->model)
+        call_by_model(frame, symbol->model);
+    else if (symbol->function)
+        call_function(frame, symbol->function);
+    else
+        call_unknown(frame, symbol);
+}
+
+static bool is_symbol(const void *term, uint32_t symbol) { return ((const Term *)term)->id == symbol; }
+
+// The object's class may be one whose method acquires nothing.
+static void doubt_acquisitions(Frame *frame, uint32_t first_track, const Term *selector) {
+    Guard acquires = GUARD_NEVER;
+    for (uint32_t i = first_track; i < frame->tracks->len; i++)
+        if (track_is_buffer(frame_track_at(frame, i)))
+            acquires = either(frame, acquires, frame_track_at(frame, i)->acquired);
+    Guard doubted = guard_forget(frame->guards, unless(frame, frame->path, acquires), is_symbol, selector);
+    for (uint32_t i = first_track; i < frame->tracks->len; i++)
+        if (track_is_buffer(frame_track_at(frame, i)))
+            escape_term(frame, frame_track_at(frame, i)->term, on_path(frame, doubted), AWAY_LENT);
+}
+
+// Which target runs is vague, so a finding must hold for each of them.
+static void call_one_of(Frame *frame, const FunctionList *targets) {
+    Guard rest = frame->path, done = GUARD_NEVER, parked = frame->parked;
+    Term *selector = targets->next ? frame_fresh(frame, TERM_IS_VAGUE) : NULL;
+    uint32_t first_track = frame->tracks->len;
+    for (int64_t i = 0; targets; targets = targets->next, i++) {
+        Guard chosen = targets->next ? both(frame, rest, term_at_most(&frame->terms, selector, i)) : rest;
+        rest = unless(frame, rest, chosen);
+        frame->parked = either(frame, parked, either(frame, rest, done));
+        frame_set_path(frame, chosen);
+        call_function(frame, targets->function);
+        done = either(frame, done, frame->path);
+    }
+    frame->parked = parked;
+    frame_set_path(frame, done);
+    if (selector && frame->now.instruction->is_virtual) doubt_acquisitions(frame, first_track, selector);
+}
+
+// Too many to follow: an argument escapes only if some target releases or keeps something that it leads to.
+static void call_any_of(Frame *frame, const FunctionList *targets) {
+    uint64_t kept = 0;
+    for (; targets; targets = targets->next) {
+        note_call(frame, targets->function);
+        kept |= targets->function->summary ? targets->function->summary->kept_parameters : UINT64_MAX;
+    }
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++)
+        if (i >= 64 || (kept >> i & 1U)) pass_argument(frame, i, NULL, true);
+    call_return(frame, frame_fresh(frame, TERM_IS_VAGUE));
+}
+
+static uint32_t count_targets(const FunctionList *targets) {
+    uint32_t count = 0;
+    for (; targets; targets = targets->next) count++;
+    return count;
+}
+
+void call_run(Frame *frame) {
+    const IrInstruction *call = frame->now.instruction;
+    const Model *model = call_model(frame->function, call);
+    if (model) {
+        call_by_model(frame, model);
+        return;
+    }
+    const FunctionList *targets = call_targets(frame->function, call);
+    Term *callee = value_single(evaluate(frame, call->value));
+    if (callee && callee->kind == TERM_FUNCTION && !(call->is_virtual && targets))
+        call_named(frame, (Symbol *)callee->entity);
+    else if (!targets)
+        call_unknown(frame, NULL);
+    else if (count_targets(targets) <= MAX_TARGETS)
+        call_one_of(frame, targets);
+    else
+        call_any_of(frame, targets);
+}

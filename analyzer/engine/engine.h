@@ -1,0 +1,26 @@
+// The analysis of a whole program: links its units, follows every buffer, and records what went wrong.
+#ifndef GPULINT_ENGINE_ENGINE_H
+#define GPULINT_ENGINE_ENGINE_H
+
+#include "ir/ir.h"
+#include "model/model.h"
+
+#include <stdio.h>
+
+typedef struct Analysis Analysis;
+
+// Counted by the places in the source that acquire them.
+typedef struct {
+    size_t followed, not_followed;
+} BufferCounts;
+
+// The units and the models must outlive the analysis.
+Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models);
+void analysis_free(Analysis *analysis);
+
+BufferCounts analysis_buffer_counts(const Analysis *analysis);
+// The analysis's own gaps; each unit lists the parser's.
+const Gap *analysis_gaps(const Analysis *analysis, size_t *count);
+void analysis_print_summaries(const Analysis *analysis, FILE *out);
+
+#endif

@@ -1,0 +1,107 @@
+// Looks through what is reachable at a function's end.
+#include "engine/leftovers.h"
+
+#include "engine/algebra.h"
+#include "engine/holders.h"
+#include "engine/lifetime.h"
+#include "engine/outcome.h"
+#include "engine/spell.h"
+
+static bool is_same_place(const Term *a, const Term *b) {
+    return a == b || (a && term_last_field(a) && term_last_field(a) == term_last_field(b));
+}
+
+// The next call will then take whatever it finds there for a live buffer.
+static bool is_made_if_null(Frame *frame, const Track *track, Term *address) {
+    Term *old = term_find(&frame->terms, TERM_INITIAL, address, NULL, 0, NULL);
+    return old && track_is_object(track) && !unless(frame, track->acquired, term_is_zero(&frame->terms, old));
+}
+
+// A place that the buffer was acquired into, or released through, is its owner and merely left stale.
+static const Event *dangling_store(Frame *frame, const Track *track, const Holder *holder, Guard among) {
+    bool is_result = holder->address->kind == TERM_LOCAL;
+    bool may_be_stale = !is_made_if_null(frame, track, holder->address);
+    const Event *store = NULL;
+    for (const Event *event = track->events; event; event = event->earlier) {
+        if (may_be_stale && event->kind == EVENT_RELEASED && !is_result &&
+            is_same_place(event->address, holder->address))
+            return NULL;
+        if (event->kind != EVENT_STORED || !is_same_place(event->address, holder->address)) continue;
+        if (may_be_stale && event->step.instruction == track->acquired_at.instruction) return NULL;
+        if (!store && overlap(frame, event->guard, among)) store = event;
+    }
+    return store;
+}
+
+static bool judge_holder(Frame *frame, Track *track, const Holder *holder) {
+    Guard held =
+        both(frame, frame->returned, both(frame, holder->guard, holders_reach(frame, holder->address)));
+    Guard bad = frame_successes(frame, both(frame, held, track->released));
+    if (bad)
+        bad = frame_certain(frame, bad, unless(frame, frame->returned, both(frame, held, track->released)));
+    const Event *store = bad ? dangling_store(frame, track, holder, bad) : NULL;
+    const Event *release = store ? frame_last_event(frame, track, EVENT_RELEASED, bad) : NULL;
+    if (!release || effect_is_quiet(release->effect) || lifetime_may_end_after(frame, release, held))
+        return false;
+    if (track->misuse) track->misuse->is_dropped = true;
+    track->misuse = outcome_open_case(frame, INCIDENT_DANGLING, track, spell_pointer(frame, track->term));
+    // What the place held before is released in the same way, which callers must not report again.
+    Term *old = term_find(&frame->terms, TERM_INITIAL, holder->address, NULL, 0, NULL);
+    if (old && old->track && old->track->released && !old->track->misuse) old->track->misuse = track->misuse;
+    Incident *incident = &track->misuse->incident;
+    incident->at = incident->stored = step_keep(frame->program->arena, store->step);
+    incident->released = step_keep(frame->program->arena, release->step);
+    if (holder->address->kind != TERM_LOCAL) incident->source = spell_event(frame, store);
+    case_add_decisions(frame, track->misuse, bad, unless(frame, frame->returned, bad), track->order);
+    return true;
+}
+
+void leftovers_find_dangling(Frame *frame) {
+    EACH_TRACK(track, frame) {
+        const Incident *misuse = track->misuse ? &track->misuse->incident : NULL;
+        if (!track->released || (misuse && (misuse->is_consumed || misuse->kind == INCIDENT_DANGLING)))
+            continue;
+        for (const Holder *holder = track->holders; holder; holder = holder->next)
+            if (judge_holder(frame, track, holder)) break;
+    }
+}
+
+static const Holder *global_holder(const Track *track, unsigned depth) {
+    for (const Holder *holder = track->holders; holder && depth < 6; holder = holder->next) {
+        const Term *root = holder->address->root;
+        if (root->kind != TERM_LOCAL && root->kind != TERM_OBJECT) return holder;
+        const Holder *outer = root->kind == TERM_OBJECT ? global_holder(root->track, depth + 1) : NULL;
+        if (outer) return outer;
+    }
+    return NULL;
+}
+
+static const Event *first_store_at(const Track *track, const Term *address) {
+    const Event *first = NULL;
+    for (const Event *event = track->events; event; event = event->earlier)
+        if (event->kind == EVENT_STORED && event->address == address) first = event;
+    return first;
+}
+
+static void open_kept(Frame *frame, Track *track, const Holder *holder) {
+    const Event *store = first_store_at(holder->pointer->root->track, holder->address);
+    const Term *anchor = term_anchor(holder->address);
+    if (!store || anchor->kind != TERM_GLOBAL) return;
+    Case *open = outcome_open_case(frame, INCIDENT_KEPT, track, spell_event(frame, store));
+    open->incident.stored = step_innermost(step_keep(frame->program->arena, store->step));
+    open->accumulation = track_undrained(frame, track);
+    open->global = anchor->entity;
+    open->field = term_last_field(track->holders->address);
+}
+
+void leftovers_find_kept(Frame *frame, Guard among) {
+    EACH_TRACK(track, frame) {
+        if (!track_is_buffer(track) || track->is_judged || track->misuse) continue;
+        Guard exists = both(frame, among, track->acquired);
+        Guard kept =
+            unless(frame, both(frame, exists, track->reached), either(frame, track->released, track->gone));
+        const Holder *holder = global_holder(track, 0);
+        if (holder && frame_certain(frame, kept, unless(frame, exists, kept)))
+            open_kept(frame, track, holder);
+    }
+}

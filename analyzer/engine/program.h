@@ -1,0 +1,101 @@
+// The units linked into one program: its functions, globals, structs and fields, each known once.
+#ifndef GPULINT_ENGINE_PROGRAM_H
+#define GPULINT_ENGINE_PROGRAM_H
+
+#include "ir/ir.h"
+#include "model/model.h"
+
+#include <glib.h>
+
+typedef struct Function Function;
+typedef struct Summary Summary;
+typedef struct Outcome Outcome;
+
+typedef struct FunctionList {
+    Function *function;
+    struct FunctionList *next;
+} FunctionList;
+
+typedef struct {
+    const char *name;
+    struct Owner *owner; // in the owner table
+} Record;
+
+typedef struct Field {
+    const char *name;
+    Record *owner; // NULL for the engine's own fields
+    Record *record;
+    IrShape shape;
+    bool is_number, leads_to_reals;
+    FunctionList *targets; // the functions that are stored here
+    const Model *model;    // of a call through this field
+    bool is_out_of_sight;  // a function that could not be followed names it, and may release it
+    bool is_count;         // its decrement guards a release
+    struct Row *row;       // in the owner table
+} Field;
+
+typedef struct {
+    const char *name;
+    Function *function;
+    const Model *model;
+    FunctionList *targets; // of a global: the functions stored in it; of a virtual method: its overrides
+    int64_t initial;       // of a constant global
+    bool is_constant;      // a scalar global that nothing writes
+    bool is_system;
+    bool is_released;             // some function releases a buffer that this global leads to
+    bool is_unfollowed;           // a global table that is indexed in ways that a summary cannot keep
+    bool is_released_by_callback; // a global whose buffer a function that is handed out releases
+    bool only_borrows; // it has no body and no model, but some code releases a buffer after passing it here
+} Symbol;
+
+typedef struct {
+    const IrUnit *ir;
+    Symbol **symbols;
+    Field **fields;
+    Record **records;
+} Unit;
+
+struct Function {
+    const IrFunction *ir;
+    const Unit *unit;
+    const char *name;
+    uint32_t index;
+    uint32_t known_borrowers; // among its calls, when it was last analysed
+    FunctionList *callees;    // all that it may call or hands out
+    bool is_main, is_recursive;
+    bool is_relevant;        // it, or something that it calls, acquires or releases a reported kind of buffer
+    bool acquires, releases; // likewise, but of any kind
+    bool is_called;          // or handed out, by a function that is analysed
+    bool is_handed_out;      // its address is passed as an argument
+    bool is_applied;         // a caller has used its summary
+    Summary *summary;        // NULL before it is analysed, and when that ran out of budget
+    Outcome *outcome;
+};
+
+typedef struct Program {
+    Arena *arena;
+    Function *functions;
+    uint32_t function_count;
+    // Fields that exist only in the analysis: a library's reference count, what an object keeps alive, and
+    // the registration or mapping of a block of memory.
+    Field references, held, duty;
+} Program;
+
+// Everything lives in `arena`.
+Program *program_link(Arena *arena, IrUnit *const *irs, size_t unit_count, ModelSet *models);
+
+// A standard container's storage is named after the call that gives it.
+static inline bool field_is_storage(const Field *field) { return g_str_has_suffix(field->name, "()"); }
+
+void function_list_add(Arena *arena, FunctionList **list, Function *function);
+
+// The functions that a call may reach through a field, a global or a virtual method; NULL if none is known.
+const FunctionList *call_targets(const Function *caller, const IrInstruction *call);
+// The symbol that a direct call names, or NULL.
+Symbol *call_symbol(const Function *caller, const IrInstruction *call);
+// The model for a call that reaches no body, or NULL.
+const Model *call_model(const Function *caller, const IrInstruction *call);
+// The field that an address names, whole or by element; NULL for other addresses.
+Field *place_field(const Function *function, IrId address);
+
+#endif

@@ -1,0 +1,147 @@
+// The effects in a summary: what the function uses, releases and gives away of its caller's.
+#include "engine/escape.h"
+#include "engine/summary_writer.h"
+
+enum { MAX_RELEASES = 500, MAX_USES = 64, MAX_COPY_DEPTH = 3 };
+
+// For effects that may be overstated or, with a fallback of "never", left out.
+static Guard save_minor(Writer *writer, Guard guard, Guard fallback) {
+    guard = writer_tidy(writer, guard);
+    bool is_simple =
+        writer_is_small(writer, guard) && !frame_is_tangled(writer->frame, guard, MAX_MINOR_TESTS);
+    return is_simple ? saver_guard(writer->saver, guard) : fallback;
+}
+
+static SavedEffect *add_effect(Writer *writer, SavedKind kind, Term *subject, Guard guard) {
+    if (kind >= SAVED_RELEASE) writer_note_kept_parameter(writer, subject);
+    SavedEffect effect = {.kind = kind, .subject = saver_term(writer->saver, subject), .guard = guard};
+    g_array_append_val(writer->effects, effect);
+    return &g_array_index(writer->effects, SavedEffect, writer->effects->len - 1);
+}
+
+// The pointer that this one was read through, or failing that the term itself.
+static Term *outer_pointer(Term *term) {
+    Term *outer = term->root->left ? term->root->left->root : NULL;
+    return outer && outer->kind == TERM_INITIAL ? outer : term;
+}
+
+static bool is_first_of_its_effect(const Track *track, const Event *release) {
+    for (const Event *event = track->events; event != release; event = event->earlier)
+        if (event->kind == EVENT_RELEASED && event->effect == release->effect) return false;
+    return true;
+}
+
+static void write_releases_of(Writer *writer, Track *track) {
+    Frame *frame = writer->frame;
+    Guard seen = GUARD_NEVER;
+    for (const Event *event = track->events; event; event = event->earlier) {
+        if (event->kind != EVENT_RELEASED || !is_first_of_its_effect(track, event)) continue;
+        Guard guard = GUARD_NEVER;
+        const Event *first = event;
+        for (const Event *same = event; same; same = same->earlier) {
+            if (same->kind != EVENT_RELEASED || same->effect != event->effect) continue;
+            guard = either(frame, guard, same->guard);
+            first = same;
+        }
+        Guard saved = writer_tidy(writer, unless(frame, guard, seen));
+        seen = either(frame, seen, guard);
+        if (!writer_is_small(writer, saved) || track->misuse)
+            escape_term(frame, track->term, guard, AWAY_KEPT);
+        else if (saved) {
+            SavedEffect *effect =
+                add_effect(writer, SAVED_RELEASE, track->term, writer_save_decisive(writer, saved));
+            effect->effect = event->effect;
+            effect->step = step_keep(frame->program->arena, first->step);
+        }
+    }
+}
+
+// The depth up to which all releases fit.
+static unsigned deepest_release(const Frame *frame) {
+    uint32_t counts[MAX_SUBJECT_DEPTH + 1] = {0}, total = 0;
+    EACH_TRACK(track, frame) {
+        if ((track->released || track->gone) && term_is_callers(track->term) &&
+            track->term->depth <= MAX_SUBJECT_DEPTH)
+            counts[track->term->depth]++;
+    }
+    unsigned depth = 0;
+    while (depth < MAX_SUBJECT_DEPTH && (total += counts[depth + 1]) <= MAX_RELEASES) depth++;
+    return MAX(depth, 2);
+}
+
+static void write_releases(Writer *writer, unsigned deepest) {
+    EACH_TRACK(track, writer->frame) {
+        if (!term_is_callers(track->term)) continue;
+        if (track->term->depth <= deepest) {
+            write_releases_of(writer, track);
+            continue;
+        }
+        Term *outer = track->term;
+        while (outer->depth > deepest && outer_pointer(outer) != outer) outer = outer_pointer(outer);
+        escape_term(writer->frame, outer, either(writer->frame, track->released, track->gone), AWAY_KEPT);
+    }
+}
+
+// What the pointer was read through is always given away, and takes it along.
+static bool is_covered_by_outer(Term *term) {
+    const Term *outer = outer_pointer(term);
+    return outer != term && outer->track && outer->track->kept == GUARD_ALWAYS && !term->track->released &&
+           !term->track->events;
+}
+
+static void write_escapes(Writer *writer, unsigned deepest) {
+    Frame *frame = writer->frame;
+    EACH_TRACK(track, frame) {
+        if (!track->gone || !term_is_callers(track->term) || is_covered_by_outer(track->term) ||
+            (term_is_in_unknown_table(track->term) && term_anchor(track->term)->is_listed))
+            continue;
+        if (track->term->depth > deepest && outer_pointer(track->term) != track->term) continue;
+        bool is_logged = track->released || frame_last_event(frame, track, EVENT_LENT, GUARD_ALWAYS);
+        Guard kept = save_minor(writer, track->kept, GUARD_ALWAYS);
+        Guard lent = track->gone == track->kept ? GUARD_NEVER : save_minor(writer, track->gone, GUARD_ALWAYS);
+        if (kept) add_effect(writer, SAVED_KEEP, track->term, kept)->is_logged = is_logged && !lent;
+        if (lent) add_effect(writer, SAVED_LEND, track->term, lent)->is_logged = is_logged;
+    }
+}
+
+Term *track_callers_source(const Track *track) {
+    for (uint32_t i = 0; track->copy_of && i < track->copy_of->count; i++) {
+        Term *root = track->copy_of->choices[i].term->root;
+        if (root->kind == TERM_INITIAL && term_is_callers(root)) return root;
+        // Through a staging buffer.
+        const Track *staged = root->track;
+        if (track_is_object(staged) && staged->index < track->index && track_callers_source(staged))
+            return track_callers_source(staged);
+    }
+    return NULL;
+}
+
+void writer_write_borrowings(Writer *writer) {
+    Frame *frame = writer->frame;
+    Arena *arena = frame->program->arena;
+    EACH_TRACK(track, frame) {
+        if (!term_is_callers(track->term) || term_is_unplaceable(track->term) ||
+            writer->effects->len >= MAX_USES || track->term->depth > MAX_SUBJECT_DEPTH)
+            continue;
+        Guard used = track->misuse ? GUARD_NEVER : save_minor(writer, track->used, GUARD_NEVER);
+        if (used) add_effect(writer, SAVED_USE, track->term, used)->step = step_keep(arena, track->used_at);
+        Term *source = track->term->depth <= MAX_COPY_DEPTH ? track_callers_source(track) : NULL;
+        if (source) {
+            uint32_t saved = saver_term(writer->saver, source);
+            SavedEffect *copy = add_effect(writer, SAVED_COPY, track->term, GUARD_ALWAYS);
+            copy->source = saved;
+            copy->is_gpu_copy = track->is_gpu_copy;
+        }
+        const Event *cleared = frame_last_event(frame, track, EVENT_CLEARED, frame->returned);
+        if (cleared && !track->released && !track->gone &&
+            !frame_last_event(frame, track, EVENT_STORED, frame->returned))
+            add_effect(writer, SAVED_CLEAR, track->term, GUARD_ALWAYS)->step =
+                step_keep(arena, cleared->step);
+    }
+}
+
+void writer_write_handovers(Writer *writer) {
+    unsigned deepest = deepest_release(writer->frame);
+    write_releases(writer, deepest);
+    write_escapes(writer, deepest);
+}

@@ -1,0 +1,1 @@
+gpulint_component(fix gpulint_project gpulint_rules)

@@ -1,0 +1,72 @@
+// A source file as tokens, with just enough structure to add a statement to it.
+#ifndef GPULINT_FIX_CODE_H
+#define GPULINT_FIX_CODE_H
+
+#include "base/arena.h"
+#include "base/location.h"
+#include "frontend/tokens.h"
+
+#include <glib.h>
+
+#define NO_TOKEN SIZE_MAX
+
+// An `#if` that some code is under.
+typedef struct Condition {
+    const char *directive; // as written
+    const char *key;       // the same for the same branch of the same test
+    bool is_else;
+    const struct Condition *outer;
+} Condition;
+
+typedef struct {
+    Word word;
+    size_t block;   // the `{` that it is inside, or NO_TOKEN
+    size_t partner; // of a bracket or a brace, or NO_TOKEN
+    bool is_in_brackets;
+    const Condition *condition;
+} Token;
+
+typedef struct {
+    const char *path;
+    const char *text; // as it was when first read
+    size_t length;
+    const Token *tokens; // without the directives, and followed by a WORD_END
+    size_t token_count;
+    const size_t *line_starts;
+    size_t line_count;
+} Code;
+
+// The files read so far.
+typedef struct {
+    Arena *arena;
+    GHashTable *by_path;
+} CodeFiles;
+
+CodeFiles code_files_new(Arena *arena);
+void code_files_clear(CodeFiles *files);
+// Returns NULL if the file cannot be read as text.
+const Code *code_files_get(CodeFiles *files, const char *path);
+
+// A position past the end of its line or file is moved back to that end.
+size_t code_offset(const Code *code, uint32_t line, uint32_t column);
+Location code_location(const Code *code, size_t start, size_t end);
+// The token that starts where a location does, or NO_TOKEN.
+size_t code_token_at(const Code *code, Location where);
+
+// Any index may be given: beyond the tokens, nothing matches.
+bool token_among(const Code *code, size_t index, const char *list);
+size_t token_start(const Code *code, size_t index);
+size_t token_end(const Code *code, size_t index);
+
+// The simple statement around a token, as indices of tokens.
+typedef struct {
+    size_t first;     // with any `if (...)`, `else` or loop head that governs it without braces
+    size_t body;      // without those; for a token in an `if`'s condition, that `if`
+    size_t last;      // its `;`, or NO_TOKEN
+    bool is_governed; // a statement put beside it would need braces
+} Statement;
+
+// False for a token in the head of a loop or a switch.
+bool statement_at(const Code *code, size_t token, Statement *statement);
+
+#endif

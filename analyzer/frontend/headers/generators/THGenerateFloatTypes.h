@@ -1,0 +1,2 @@
+// What host code needs of this header is declared in the one below.
+#include <THGenerateFloatType.h>

@@ -1,0 +1,211 @@
+// Runs libclang on one file, as few times as will do:
+//
+//   1. with the precompiled header, if there is one;
+//   2. without it, if it was refused or its names clash with the file's;
+//   3. with stand-ins for what the errors show to be undeclared, for as long as that helps.
+#include "frontend/parse.h"
+
+#include "frontend/complaints.h"
+#include "frontend/errors.h"
+#include "frontend/lower/lower.h"
+#include "frontend/omissions.h"
+#include "frontend/stand_ins.h"
+
+#include <string.h>
+
+enum { MAX_REPAIRS = 3 };
+
+// Not under a system folder, since what a system header declares is trusted to only borrow its arguments.
+#define STAND_INS_PATH BUNDLED_FOLDER "/stand_ins.h"
+#define SHARED_PATH BUNDLED_FOLDER "/shared.h"
+
+typedef struct {
+    const Toolchain *toolchain;
+    ParseRequest request;
+    CXIndex index;
+    unsigned options;
+} Parser;
+
+typedef struct {
+    CXTranslationUnit tu; // NULL if libclang gave up
+    GArray *errors;       // of ParseError
+} Attempt;
+
+static void add_files(GArray *unsaved, const EmbeddedFile *files) {
+    for (; files && files->name; files++) {
+        struct CXUnsavedFile file = {files->name, files->text, files->length};
+        g_array_append_val(unsaved, file);
+    }
+}
+
+// `extra` is one more file to take from memory, and may have a null name.
+static CXTranslationUnit run_clang(const Parser *parser, const char *const *more_flags, EmbeddedFile extra) {
+    const ParseRequest *request = &parser->request;
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    toolchain_add_arguments(parser->toolchain, request->language, request->flags, arguments);
+    if (request->watched) complaints_add_arguments(arguments);
+    for (const char *const *flag = more_flags; *flag; flag++) g_ptr_array_add(arguments, (char *)*flag);
+
+    g_autoptr(GArray) unsaved = g_array_new(false, false, sizeof(struct CXUnsavedFile));
+    add_files(unsaved, toolchain_files(parser->toolchain));
+    add_files(unsaved, request->files);
+    add_files(unsaved, (EmbeddedFile[]){extra, {0}});
+
+    CXTranslationUnit tu = NULL;
+    clang_parseTranslationUnit2(parser->index, request->path, (const char *const *)arguments->pdata,
+                                (int)arguments->len, (struct CXUnsavedFile *)unsaved->data, unsaved->len,
+                                parser->options, &tu);
+    if (request->readings) readings_add(request->readings, tu, request->files);
+    return tu;
+}
+
+static Attempt attempt_parse(const Parser *parser, const char *stand_ins) {
+    const char *flags[5] = {0}, **flag = flags;
+    if (parser->request.precompiled) {
+        *flag++ = "-include-pch";
+        *flag++ = parser->request.precompiled;
+    }
+    EmbeddedFile extra = {0};
+    if (stand_ins) {
+        extra = (EmbeddedFile){STAND_INS_PATH, stand_ins, strlen(stand_ins)};
+        *flag++ = "-include";
+        *flag = STAND_INS_PATH;
+    }
+    CXTranslationUnit tu = run_clang(parser, flags, extra);
+    return (Attempt){tu, tu ? host_errors(tu) : NULL};
+}
+
+static void attempt_free(Attempt attempt) {
+    if (!attempt.tu) return;
+    g_array_unref(attempt.errors);
+    clang_disposeTranslationUnit(attempt.tu);
+}
+
+// The precompiled header may declare names that this file never asked for, such as `y1` from <math.h>.
+static bool has_clash(const Attempt *attempt) {
+    for (guint i = 0; i < attempt->errors->len; i++)
+        if (g_array_index(attempt->errors, ParseError, i).is_clash) return true;
+    return false;
+}
+
+static Attempt first_attempt(Parser *parser) {
+    Attempt attempt = attempt_parse(parser, NULL);
+    if (!parser->request.precompiled || (attempt.tu && !has_clash(&attempt))) return attempt;
+    attempt_free(attempt);
+    parser->request.precompiled = NULL;
+    return attempt_parse(parser, NULL);
+}
+
+// Mending a declaration brings the errors in its uses to light, so a round that is no better may still lead
+// to one that is. Returns the best attempt, and sets `used` to whether it has stand-ins.
+static Attempt repair(const Parser *parser, Attempt best, Guesses *guesses, bool *used) {
+    bool has_news = guesses_learn(guesses, best.tu, best.errors);
+    for (int round = 0; has_news && round < MAX_REPAIRS; round++) {
+        g_autofree char *text = stand_ins_text(guesses);
+        Attempt next = attempt_parse(parser, text);
+        if (!next.tu) break;
+        has_news = guesses_learn(guesses, next.tu, next.errors);
+        bool is_better = errors_weight(next.errors) < errors_weight(best.errors);
+        attempt_free(is_better ? best : next);
+        if (is_better) best = next;
+        *used |= is_better;
+    }
+    return best;
+}
+
+static void append_gaps(IrUnit *unit, const GArray *gaps) {
+    if (!gaps->len) return;
+    Gap *all = ARENA_ARRAY(unit->arena, Gap, unit->gap_count + gaps->len);
+    if (unit->gap_count) memcpy(all, unit->gaps, unit->gap_count * sizeof *all);
+    memcpy(all + unit->gap_count, gaps->data, gaps->len * sizeof *all);
+    unit->gaps = all;
+    unit->gap_count += gaps->len;
+}
+
+static IrUnit *repair_and_lower(const Parser *parser, Attempt attempt) {
+    Guesses guesses = guesses_new(parser->request.language != LANGUAGE_C);
+    bool has_stand_ins = false;
+    attempt = repair(parser, attempt, &guesses, &has_stand_ins);
+
+    IrUnit *unit = lower_translation_unit(attempt.tu);
+    g_autoptr(GArray) gaps = g_array_new(false, false, sizeof(Gap));
+    add_missing_headers(unit->arena, attempt.errors, gaps);
+    if (has_stand_ins || attempt.errors->len > gaps->len)
+        add_substituted_headers(unit->arena, attempt.tu, gaps);
+    // A missing header explains undeclared names and broken declarations; otherwise they are news.
+    bool is_explained = gaps->len > 0;
+    if (has_stand_ins && !is_explained) add_stand_in_gaps(unit->arena, &guesses, gaps);
+    if (!is_explained) add_outer_errors(unit, attempt.errors, gaps);
+    add_skipped_code(unit->arena, attempt.tu, parser->request.flags, gaps);
+    append_gaps(unit, gaps);
+    guesses_clear(&guesses);
+    attempt_free(attempt);
+    return unit;
+}
+
+static const char *flag_error(const Attempt *attempt) {
+    for (guint i = 0; i < attempt->errors->len; i++) {
+        const ParseError *error = &g_array_index(attempt->errors, ParseError, i);
+        if (error->is_about_flags) return error->message;
+    }
+    return NULL;
+}
+
+// A unit with nothing but those gaps, or NULL. Stand-ins would hide a function that is not declared.
+static IrUnit *unit_of_complaints(const ParseRequest *request, CXTranslationUnit tu) {
+    IrUnit *unit = failed_unit(request->path, NULL);
+    g_autoptr(GArray) gaps = g_array_new(false, false, sizeof(Gap));
+    add_complaints(unit->arena, tu, request->watched, gaps);
+    append_gaps(unit, gaps);
+    if (!gaps->len) ir_unit_free(g_steal_pointer(&unit));
+    return unit;
+}
+
+IrUnit *parse_file(const Toolchain *toolchain, const ParseRequest *request) {
+    // The index leaves out the precompiled declarations, which would take longer to visit than to parse.
+    Parser parser = {toolchain, *request, clang_createIndex(1, 0),
+                     CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord};
+    Attempt attempt = first_attempt(&parser);
+    const char *failure =
+        attempt.tu ? flag_error(&attempt) : "the parser could not start; check the compiler flags";
+    IrUnit *unit = failure ? failed_unit(request->path, failure) : NULL;
+    if (!unit && request->watched) unit = unit_of_complaints(request, attempt.tu);
+    if (unit)
+        attempt_free(attempt);
+    else
+        unit = repair_and_lower(&parser, attempt);
+    clang_disposeIndex(parser.index);
+    return unit;
+}
+
+bool parse_precompile(const Toolchain *toolchain, const ParseRequest *request, const char *includes,
+                      bool skips_bodies) {
+    Parser parser = {toolchain, *request, clang_createIndex(1, 0),
+                     CXTranslationUnit_KeepGoing | CXTranslationUnit_Incomplete |
+                         CXTranslationUnit_ForSerialization};
+    if (skips_bodies) parser.options |= CXTranslationUnit_SkipFunctionBodies;
+    parser.request.path = SHARED_PATH;
+    // With timestamps, a header that was only touched would make Clang refuse the result.
+    const char *flags[] = {"-Xclang", "-fno-pch-timestamp", NULL};
+    CXTranslationUnit tu = run_clang(&parser, flags, (EmbeddedFile){SHARED_PATH, includes, strlen(includes)});
+    // A header that is missing here would go unmentioned in the files that include it.
+    g_autoptr(GArray) errors = tu ? host_errors(tu) : NULL;
+    bool is_saved =
+        tu && !errors->len && clang_saveTranslationUnit(tu, request->precompiled, 0) == CXSaveError_None;
+    if (request->readings && tu && !errors->len && !is_saved) request->readings->is_uncertain = true;
+    if (tu) clang_disposeTranslationUnit(tu);
+    clang_disposeIndex(parser.index);
+    return is_saved;
+}
+
+IrUnit *failed_unit(const char *path, const char *cause) {
+    Arena *arena = arena_new();
+    IrUnit *unit = ARENA_NEW(arena, IrUnit);
+    *unit = (IrUnit){.arena = arena, .file_count = 1, .gap_count = 1};
+    unit->files = ARENA_NEW(arena, const char *);
+    unit->files[0] = arena_strdup(arena, path);
+    unit->gaps = ARENA_NEW(arena, Gap);
+    unit->gaps[0] =
+        (Gap){.kind = GAP_FILE_FAILED, .where.path = unit->files[0], .cause = arena_strdup(arena, cause)};
+    return unit;
+}

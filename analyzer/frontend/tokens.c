@@ -1,0 +1,142 @@
+// Splits C and C++ text into tokens, well enough to read directives and to see how a name is used.
+#include "frontend/tokens.h"
+
+#include <glib.h>
+#include <string.h>
+
+Lexer lexer_start(const char *text, size_t length) {
+    size_t byte_order_mark = length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    return (Lexer){text + byte_order_mark, text + length, true};
+}
+
+static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+static bool is_name_part(char c) { return g_ascii_isalnum(c) || c == '_' || c == '$' || (c & 0x80); }
+
+static bool looking_at(const Lexer *lexer, const char *text) {
+    size_t length = strlen(text);
+    return (size_t)(lexer->end - lexer->at) >= length && memcmp(lexer->at, text, length) == 0;
+}
+
+// Steps over a backslash and what it escapes.
+static void skip_escape(Lexer *lexer) {
+    lexer->at += looking_at(lexer, "\\\r\n") ? 3 : MIN(2, lexer->end - lexer->at);
+}
+
+static void skip_past(Lexer *lexer, const char *text, size_t length) {
+    const char *found = memmem(lexer->at, (size_t)(lexer->end - lexer->at), text, length);
+    lexer->at = found ? found + length : lexer->end;
+}
+
+// Stops at `last`, which it takes, or at the end of the line.
+static void skip_line_until(Lexer *lexer, char last) {
+    while (lexer->at < lexer->end && !is_line_end(*lexer->at)) {
+        if (*lexer->at == '\\')
+            skip_escape(lexer);
+        else if (*lexer->at++ == last)
+            return;
+    }
+}
+
+static void skip_space(Lexer *lexer) {
+    while (lexer->at < lexer->end) {
+        char c = *lexer->at;
+        if (g_ascii_isspace(c)) {
+            lexer->is_at_line_start |= is_line_end(c);
+            lexer->at++;
+        } else if (c == '\\') {
+            skip_escape(lexer);
+        } else if (c == '/' && looking_at(lexer, "//")) {
+            skip_line_until(lexer, '\n');
+        } else if (c == '/' && looking_at(lexer, "/*")) {
+            lexer->at += 2;
+            skip_past(lexer, "*/", 2);
+        } else {
+            return;
+        }
+    }
+}
+
+// Starts at the quote of R"tag(...)tag".
+static void skip_raw_string(Lexer *lexer) {
+    char closing[20] = ")";
+    size_t length = 1;
+    for (lexer->at++; lexer->at < lexer->end && *lexer->at != '(' && length < sizeof closing - 1; lexer->at++)
+        closing[length++] = *lexer->at;
+    closing[length++] = '"';
+    skip_past(lexer, closing, length);
+}
+
+static WordKind read_name(Lexer *lexer) {
+    const char *start = lexer->at;
+    while (lexer->at < lexer->end && is_name_part(*lexer->at)) lexer->at++;
+    if (lexer->at != start + 1 || *start != 'R' || !looking_at(lexer, "\"")) return WORD_NAME;
+    skip_raw_string(lexer);
+    return WORD_LITERAL;
+}
+
+static WordKind read_number(Lexer *lexer) {
+    while (lexer->at < lexer->end && (is_name_part(*lexer->at) || *lexer->at == '.' || *lexer->at == '\''))
+        lexer->at++;
+    return WORD_NUMBER;
+}
+
+static WordKind read_punctuation(Lexer *lexer) {
+    char first = *lexer->at++, second = lexer->at < lexer->end ? *lexer->at : ' ';
+    if (first == '<' && looking_at(lexer, "<<"))
+        lexer->at += 2;
+    else if ((second == first && strchr(":&|+-<#", first)) || (first == '-' && second == '>') ||
+             (second == '=' && strchr("=!<>+-*/|&", first)))
+        lexer->at++;
+    return WORD_PUNCTUATION;
+}
+
+static WordKind read_word(Lexer *lexer) {
+    char c = *lexer->at;
+    if (g_ascii_isdigit(c)) return read_number(lexer);
+    if (is_name_part(c)) return read_name(lexer);
+    if (c != '"' && c != '\'') return read_punctuation(lexer);
+    lexer->at++;
+    skip_line_until(lexer, c);
+    return WORD_LITERAL;
+}
+
+Word lexer_next(Lexer *lexer) {
+    skip_space(lexer);
+    if (lexer->at >= lexer->end) return (Word){WORD_END, true, lexer->end, 0};
+    Word word = {.starts_line = lexer->is_at_line_start, .start = lexer->at};
+    word.kind = read_word(lexer);
+    word.length = (size_t)(lexer->at - word.start);
+    lexer->is_at_line_start = false;
+    return word;
+}
+
+// Takes the first item off a list; its length is 0 at the end.
+static Word next_item(const char **list) {
+    Word item = {.start = *list, .length = strcspn(*list, " ")};
+    *list += item.length + ((*list)[item.length] == ' ');
+    return item;
+}
+
+bool word_is_listed(Word word, const char *list) {
+    for (Word item = next_item(&list); item.length; item = next_item(&list))
+        if (item.length == word.length && memcmp(item.start, word.start, word.length) == 0) return true;
+    return false;
+}
+
+bool is_listed(const char *text, const char *list) {
+    return word_is_listed((Word){.start = text, .length = strlen(text)}, list);
+}
+
+bool has_listed_prefix(const char *text, const char *list) {
+    for (Word item = next_item(&list); item.length; item = next_item(&list))
+        if (strncmp(text, item.start, item.length) == 0) return true;
+    return false;
+}
+
+bool has_listed_part(const char *text, const char *list) {
+    for (Word item = next_item(&list); item.length; item = next_item(&list))
+        if (memmem(text, strlen(text), item.start, item.length)) return true;
+    return false;
+}
+
+char *word_text(Word word) { return g_strndup(word.start, word.length); }

@@ -1,0 +1,41 @@
+// A quick lexer for text that libclang has not parsed, or could not.
+#ifndef GPULINT_FRONTEND_TOKENS_H
+#define GPULINT_FRONTEND_TOKENS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+typedef enum { WORD_END, WORD_NAME, WORD_NUMBER, WORD_LITERAL, WORD_PUNCTUATION } WordKind;
+
+// One token. It points into the text.
+typedef struct {
+    WordKind kind;
+    bool starts_line; // also true of WORD_END
+    const char *start;
+    size_t length;
+} Word;
+
+typedef struct {
+    const char *at, *end;
+    bool is_at_line_start;
+} Lexer;
+
+Lexer lexer_start(const char *text, size_t length);
+// Skips comments and spliced line ends.
+Word lexer_next(Lexer *lexer);
+
+// Inline, since it is asked of every token several times, and mostly with a constant.
+static inline bool word_is(Word word, const char *text) {
+    return word.length && word.length == strlen(text) && memcmp(word.start, text, word.length) == 0;
+}
+
+// Lists are separated by single spaces.
+bool word_is_listed(Word word, const char *list);
+bool is_listed(const char *text, const char *list);
+bool has_listed_prefix(const char *text, const char *list);
+bool has_listed_part(const char *text, const char *list);
+// Free with g_free.
+char *word_text(Word word);
+
+#endif

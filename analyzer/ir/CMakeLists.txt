@@ -1,0 +1,1 @@
+gpulint_component(ir gpulint_base)

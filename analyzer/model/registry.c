@@ -1,0 +1,153 @@
+// Keeps the families and the models of a set, and finds the model for a name.
+#include "model/registry.h"
+
+#include "model/names.h"
+
+#include <string.h>
+
+typedef struct {
+    Effect *effect;
+    const Family *const *stated;
+    uint32_t stated_count;
+} Release;
+
+ModelSet *registry_new(void) {
+    Arena *arena = arena_new();
+    ModelSet *set = ARENA_NEW(arena, ModelSet);
+    *set = (ModelSet){
+        .arena = arena,
+        .families = g_ptr_array_new(),
+        .by_id = g_hash_table_new(g_str_hash, g_str_equal),
+        .releases = g_array_new(FALSE, FALSE, sizeof(Release)),
+        .exact = g_hash_table_new(g_str_hash, g_str_equal),
+        .patterns = g_ptr_array_new(),
+        .resolved = g_hash_table_new(g_str_hash, g_str_equal),
+    };
+    return set;
+}
+
+void model_set_free(ModelSet *set) {
+    if (!set) return;
+    g_ptr_array_unref(set->families);
+    g_hash_table_unref(set->by_id);
+    g_array_unref(set->releases);
+    g_hash_table_unref(set->exact);
+    g_ptr_array_unref(set->patterns);
+    g_hash_table_unref(set->resolved);
+    arena_free(set->arena);
+}
+
+FamilyEntry *registry_find_family(const ModelSet *set, const char *id) {
+    return g_hash_table_lookup(set->by_id, id);
+}
+
+FamilyEntry *registry_add_family(ModelSet *set, const char *id) {
+    FamilyEntry *entry = ARENA_NEW(set->arena, FamilyEntry);
+    entry->family.id = arena_strdup(set->arena, id);
+    g_ptr_array_add(set->families, entry);
+    g_hash_table_insert(set->by_id, (char *)entry->family.id, entry);
+    return entry;
+}
+
+static FamilyEntry *group_of(const Family *family) {
+    FamilyEntry *entry = (FamilyEntry *)family;
+    while (entry->like) entry = entry->like;
+    return entry;
+}
+
+void registry_join_families(FamilyEntry *family, FamilyEntry *other) {
+    FamilyEntry *group = group_of(&family->family);
+    FamilyEntry *other_group = group_of(&other->family);
+    if (group != other_group) group->like = other_group;
+}
+
+const Family *const *registry_only(ModelSet *set, const FamilyEntry *entry) {
+    const Family **families = ARENA_NEW(set->arena, const Family *);
+    *families = &entry->family;
+    return families;
+}
+
+void registry_add_release(ModelSet *set, Effect *release) {
+    Release row = {release, release->families, release->family_count};
+    g_array_append_val(set->releases, row);
+}
+
+static bool accepts_unstated(const Release *release, const FamilyEntry *entry) {
+    bool accepts = entry->is_like_any || release->stated_count == 0;
+    for (uint32_t i = 0; i < release->stated_count; i++) {
+        if (release->stated[i] == &entry->family) return false;
+        accepts = accepts || group_of(release->stated[i]) == group_of(&entry->family);
+    }
+    return accepts;
+}
+
+// The stated families stay first.
+static void link_release(ModelSet *set, const Release *release, GPtrArray *accepted) {
+    g_ptr_array_set_size(accepted, 0);
+    for (uint32_t i = 0; i < release->stated_count; i++)
+        g_ptr_array_add(accepted, (Family *)release->stated[i]);
+    for (guint i = 0; i < set->families->len; i++) {
+        FamilyEntry *entry = g_ptr_array_index(set->families, i);
+        if (accepts_unstated(release, entry)) g_ptr_array_add(accepted, &entry->family);
+    }
+    // A list only ever grows, so the same length means the same list.
+    if (accepted->len == release->effect->family_count) return;
+    release->effect->families = (const Family *const *)arena_copy(set->arena, (void *)accepted->pdata,
+                                                                  accepted->len * sizeof(Family *));
+    release->effect->family_count = accepted->len;
+}
+
+void registry_link(ModelSet *set) {
+    g_autoptr(GPtrArray) accepted = g_ptr_array_new();
+    for (guint i = 0; i < set->releases->len; i++)
+        link_release(set, &g_array_index(set->releases, Release, i), accepted);
+}
+
+void registry_add_name(ModelSet *set, const char *name, const char *origin, const Model *model) {
+    NameEntry *entry = ARENA_NEW(set->arena, NameEntry);
+    *entry = (NameEntry){arena_strdup(set->arena, name), origin, model, pattern_length(name)};
+    if (name_is_pattern(name))
+        g_ptr_array_add(set->patterns, entry);
+    else
+        g_hash_table_insert(set->exact, (char *)entry->name, entry);
+    if (g_hash_table_size(set->resolved)) g_hash_table_remove_all(set->resolved);
+}
+
+// Of patterns of one length, the one stated last wins.
+static const NameEntry *longest_pattern(const ModelSet *set, const char *name, const char *plain) {
+    const NameEntry *best = NULL;
+    bool is_decorated = strcmp(name, plain) != 0;
+    for (guint i = 0; i < set->patterns->len; i++) {
+        const NameEntry *entry = g_ptr_array_index(set->patterns, i);
+        if (best && entry->length < best->length) continue;
+        if (pattern_matches(entry->name, name) || (is_decorated && pattern_matches(entry->name, plain)))
+            best = entry;
+    }
+    return best;
+}
+
+static const NameEntry *find_entry(const ModelSet *set, const char *name) {
+    g_autofree char *plain = name_undecorated(name);
+    const NameEntry *entry = g_hash_table_lookup(set->exact, name);
+    if (!entry) entry = g_hash_table_lookup(set->exact, plain);
+    return entry ? entry : longest_pattern(set, name, plain);
+}
+
+// Messages name the call as people write it, so a model carries that name and not a pattern.
+static Model *resolve(ModelSet *set, const char *name) {
+    const NameEntry *entry = find_entry(set, name);
+    if (!entry || !entry->model) return NULL;
+    Model *model = arena_copy(set->arena, entry->model, sizeof *model);
+    model->name = name_is_pattern(entry->name) ? name : entry->name;
+    model->library = entry->origin;
+    return model;
+}
+
+const Model *model_set_find(ModelSet *set, const char *name) {
+    void *model = NULL;
+    if (g_hash_table_lookup_extended(set->resolved, name, NULL, &model)) return model;
+    const char *key = arena_strdup(set->arena, name);
+    model = resolve(set, key);
+    g_hash_table_insert(set->resolved, (char *)key, model);
+    return model;
+}

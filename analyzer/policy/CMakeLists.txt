@@ -1,0 +1,1 @@
+gpulint_component(policy gpulint_model gpulint_project gpulint_report)

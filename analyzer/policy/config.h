@@ -1,0 +1,33 @@
+// A project's settings, from `.gpulint.yaml`.
+#ifndef GPULINT_POLICY_CONFIG_H
+#define GPULINT_POLICY_CONFIG_H
+
+#include "project/gitignore.h"
+#include "report/report.h"
+
+#define CONFIG_NAME ".gpulint.yaml"
+
+// Paths are absolute, and NULL where not given. Lists end in NULL and are never NULL.
+typedef struct {
+    Arena *arena;
+    const char *path, *folder;
+    const char *const *flags; // their paths are relative to `folder`
+    const char *const *models, *const *select, *const *ignore;
+    const char *database, *cuda_path, *baseline;
+    bool strict, notes;
+    const IgnorePattern *excluded;
+    const struct RuleLevel *levels;
+    const struct PathIgnore *path_ignores;
+} Config;
+
+// With a null path, the settings of a project that has no file. `rules` is an array of RuleInfo pointers.
+// Returns NULL, with the file, the line and the cause, for a malformed file.
+Config *config_load(const char *path, const GPtrArray *rules, GError **error);
+void config_free(Config *config);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
+
+bool config_excludes(const Config *config, const char *path);
+// Removes from an array of Finding those that the settings leave out by path, and sets the others' levels.
+void config_apply(const Config *config, GArray *findings);
+
+#endif

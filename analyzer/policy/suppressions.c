@@ -1,0 +1,216 @@
+// Finds suppression comments in the space between tokens, so that the same words in a string mean nothing.
+#include "policy/suppressions.h"
+
+#include "frontend/tokens.h"
+#include "policy/rule_names.h"
+#include "project/encodings.h"
+#include "project/inputs.h"
+#include "report/order.h"
+#include "report/words.h"
+
+#include <string.h>
+
+#define MARKER "gpulint-ignore"
+#define FILE_SUFFIX "-file"
+
+// One name of one comment.
+typedef struct {
+    Location where;
+    const char *name; // NULL if the comment names no rule
+    uint32_t line;    // that it covers; 0 for the whole file
+    bool is_used;
+} Entry;
+
+struct Suppressions {
+    Arena *arena;
+    const char **known; // every rule's id and group
+    GHashTable *files;  // from a path to its array of Entry
+};
+
+typedef struct {
+    Arena *arena;
+    GArray *entries;
+    const char *path, *end;
+    const char *counted, *line_start; // how far lines have been counted
+    uint32_t line;
+} Scanner;
+
+// What lies between two tokens.
+typedef struct {
+    const char *start, *end;
+    bool follows_code;
+} Space;
+
+static bool ends_line(const char *at, const char *end) {
+    return *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+}
+
+static Location locate(Scanner *scanner, const char *place) {
+    for (; scanner->counted < place; scanner->counted++) {
+        if (!ends_line(scanner->counted, scanner->end)) continue;
+        scanner->line++;
+        scanner->line_start = scanner->counted + 1;
+    }
+    uint32_t column = (uint32_t)(place - scanner->line_start) + 1;
+    return (Location){scanner->path, scanner->line, column, scanner->line, column + strlen(MARKER)};
+}
+
+// A comment after code is about that line. Any other is about the next code, which more comments may come
+// before; an empty line cuts it off.
+static uint32_t covered_line(Space space, const char *marker, uint32_t line) {
+    bool is_trailing = space.follows_code, is_blank = false;
+    for (const char *at = space.start; at < marker; at++) is_trailing &= !ends_line(at, space.end);
+    for (const char *at = marker; !is_trailing && at < space.end; at++) {
+        if (ends_line(at, space.end) && is_blank) break;
+        line += ends_line(at, space.end);
+        is_blank = ends_line(at, space.end) || (is_blank && g_ascii_isspace(*at));
+    }
+    return line;
+}
+
+// The text in the brackets that open at `at`, or NULL.
+static char *bracketed(const char *at, const char *end) {
+    while (at < end && (*at == ' ' || *at == '\t')) at++;
+    if (at == end || *at != '(') return NULL;
+    const char *close = ++at;
+    while (close < end && *close != ')' && !ends_line(close, end)) close++;
+    return close < end && *close == ')' ? g_strstrip(g_strndup(at, (size_t)(close - at))) : NULL;
+}
+
+static void read_comment(Scanner *scanner, Space space, const char *marker) {
+    const char *rest = marker + strlen(MARKER);
+    size_t suffix = strlen(FILE_SUFFIX);
+    bool is_for_file = (size_t)(space.end - rest) >= suffix && memcmp(rest, FILE_SUFFIX, suffix) == 0;
+    Entry entry = {.where = locate(scanner, marker)};
+    entry.line = is_for_file ? 0 : covered_line(space, marker, entry.where.line);
+    g_autofree char *list = bracketed(rest + (is_for_file ? suffix : 0), space.end);
+    g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
+    if (!*names) g_array_append_val(scanner->entries, entry);
+    for (char **name = names; *name; name++) {
+        entry.name = arena_strdup(scanner->arena, g_strstrip(*name));
+        if (*entry.name || name == names) g_array_append_val(scanner->entries, entry);
+    }
+}
+
+// Prose that only mentions the marker has a word before it.
+static bool opens_comment(Space space, const char *marker) {
+    while (marker > space.start && (marker[-1] == ' ' || marker[-1] == '\t')) marker--;
+    return marker > space.start && strchr("/*!\r\n", marker[-1]);
+}
+
+static void read_space(Scanner *scanner, Space space) {
+    const char *at = space.start;
+    while ((at = memmem(at, (size_t)(space.end - at), MARKER, strlen(MARKER)))) {
+        if (opens_comment(space, at)) read_comment(scanner, space, at);
+        at += strlen(MARKER);
+    }
+}
+
+static void scan(Scanner *scanner, const char *text, size_t length) {
+    Lexer lexer = lexer_start(text, length);
+    for (bool follows_code = false, is_done = false; !is_done; follows_code = true) {
+        const char *start = lexer.at;
+        Word word = lexer_next(&lexer);
+        read_space(scanner, (Space){start, word.start, follows_code});
+        is_done = word.kind == WORD_END;
+    }
+}
+
+static GArray *entries_of(Suppressions *suppressions, const char *path) {
+    GArray *entries = g_hash_table_lookup(suppressions->files, path);
+    if (entries) return entries;
+    entries = g_array_new(false, false, sizeof(Entry));
+    path = arena_strdup(suppressions->arena, path);
+    g_hash_table_insert(suppressions->files, (char *)path, entries);
+    const char *failure;
+    g_autoptr(GBytes) bytes = source_text(path, &failure);
+    g_autoptr(GBytes) mended = bytes ? without_false_backslashes(bytes) : NULL;
+    size_t length = 0;
+    const char *text = bytes ? g_bytes_get_data(mended ? mended : bytes, &length) : NULL;
+    if (text && memmem(text, length, MARKER, strlen(MARKER)))
+        scan(&(Scanner){suppressions->arena, entries, path, text + length, text, text, 1}, text, length);
+    return entries;
+}
+
+Suppressions *suppressions_new(const GPtrArray *rules) {
+    Arena *arena = arena_new();
+    Suppressions *suppressions = ARENA_NEW(arena, Suppressions);
+    *suppressions =
+        (Suppressions){arena, rule_names(rules),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref)};
+    return suppressions;
+}
+
+void suppressions_free(Suppressions *suppressions) {
+    if (!suppressions) return;
+    g_hash_table_unref(suppressions->files);
+    g_free((void *)suppressions->known);
+    arena_free(suppressions->arena);
+}
+
+void suppressions_read(Suppressions *suppressions, const char *path) { entries_of(suppressions, path); }
+
+// Marks every comment that covers the place as used.
+static bool use_comments(Suppressions *suppressions, const RuleInfo *rule, Location where) {
+    GArray *entries = where.path ? entries_of(suppressions, where.path) : NULL;
+    bool is_covered = false;
+    for (guint i = 0; entries && i < entries->len; i++) {
+        Entry *entry = &g_array_index(entries, Entry, i);
+        bool is_there =
+            !entry->line || (entry->line >= where.line && entry->line <= MAX(where.line, where.end_line));
+        if (is_there && entry->name && rule_is_called(rule, entry->name)) is_covered = entry->is_used = true;
+    }
+    return is_covered;
+}
+
+size_t suppressions_apply(Suppressions *suppressions, GArray *findings) {
+    guint kept = 0, count = findings->len;
+    for (guint i = 0; i < count; i++) {
+        Finding finding = g_array_index(findings, Finding, i);
+        // The text format shows a forgotten field under its destructor, so the comment may be there.
+        bool is_covered = use_comments(suppressions, finding.rule, finding.omission.where);
+        is_covered |= use_comments(suppressions, finding.rule, finding.where);
+        if (!is_covered) g_array_index(findings, Finding, kept++) = finding;
+    }
+    g_array_set_size(findings, kept);
+    return count - kept;
+}
+
+static IdleComment describe(const Suppressions *suppressions, const Entry *entry) {
+    Arena *arena = suppressions->arena;
+    const char *const *known = suppressions->known;
+    if (!entry->name || !*entry->name)
+        return (IdleComment){entry->where, "it names no rule; write `" MARKER "(RULE): reason`", false};
+    if (g_strv_contains(known, entry->name))
+        return (IdleComment){entry->where,
+                             arena_printf(arena, "unused, since there is no `%s` finding %s", entry->name,
+                                          entry->line ? "on its line" : "in its file"),
+                             true};
+    const char *nearest = nearest_name(entry->name, known, g_strv_length((char **)known));
+    const char *hint =
+        nearest ? arena_printf(arena, "did you mean `%s`?", nearest) : "`gpulint explain` lists them";
+    return (IdleComment){entry->where, arena_printf(arena, "unknown rule `%s`; %s", entry->name, hint),
+                         false};
+}
+
+static int compare_comments(const void *a, const void *b) {
+    return location_compare(((const IdleComment *)a)->where, ((const IdleComment *)b)->where);
+}
+
+GArray *suppressions_idle(const Suppressions *suppressions) {
+    GArray *idle = g_array_new(false, false, sizeof(IdleComment));
+    GHashTableIter files;
+    GArray *entries;
+    g_hash_table_iter_init(&files, suppressions->files);
+    while (g_hash_table_iter_next(&files, NULL, (void **)&entries)) {
+        for (guint i = 0; i < entries->len; i++) {
+            const Entry *entry = &g_array_index(entries, Entry, i);
+            // Only a run of the program can meet this rule.
+            if (entry->is_used || g_strcmp0(entry->name, "runtime-leak") == 0) continue;
+            IdleComment comment = describe(suppressions, entry);
+            g_array_append_val(idle, comment);
+        }
+    }
+    g_array_sort(idle, compare_comments); // stable
+    return idle;
+}

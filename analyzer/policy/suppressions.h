@@ -1,0 +1,28 @@
+// The `gpulint-ignore` and `gpulint-ignore-file` comments of a project.
+#ifndef GPULINT_POLICY_SUPPRESSIONS_H
+#define GPULINT_POLICY_SUPPRESSIONS_H
+
+#include "report/report.h"
+
+typedef struct Suppressions Suppressions;
+
+// A comment that does nothing, and why.
+typedef struct {
+    Location where;
+    const char *message;
+    bool is_unused; // it is well formed, and met no finding
+} IdleComment;
+
+// `rules` is an array of RuleInfo pointers.
+Suppressions *suppressions_new(const GPtrArray *rules);
+void suppressions_free(Suppressions *suppressions);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suppressions, suppressions_free)
+
+// Reads a file's comments, unless it has already.
+void suppressions_read(Suppressions *suppressions, const char *path);
+// Removes the suppressed ones from an array of Finding, and returns how many.
+size_t suppressions_apply(Suppressions *suppressions, GArray *findings);
+// After suppressions_apply: an array of IdleComment, in order of place.
+GArray *suppressions_idle(const Suppressions *suppressions);
+
+#endif

@@ -1,0 +1,159 @@
+// Takes what it can from the cache. Then two rounds of workers: the first builds the precompiled headers, and
+// the second parses the remaining sources.
+#include "project/batch.h"
+
+#include "ir/serial.h"
+#include "project/precompile.h"
+#include "project/shared_headers.h"
+
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+typedef struct {
+    Project *project;
+    const ProjectRequest *request;
+    ParseCache *parses; // NULL if there is no cache
+    GPtrArray *waiting; // of Source: those that can be parsed and were not in the cache
+} Batch;
+
+// While signals are held, one that arrives makes `descriptor` readable, and takes effect on their release.
+typedef struct {
+    sigset_t before;
+    int descriptor;
+} HeldSignals;
+
+static HeldSignals hold_signals(void) {
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    HeldSignals held;
+    sigset_t set;
+    sigemptyset(&set);
+    sigprocmask(SIG_BLOCK, NULL, &held.before);
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        struct sigaction action;
+        if (sigaction(endings[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL &&
+            !sigismember(&held.before, endings[i]))
+            sigaddset(&set, endings[i]);
+    }
+    held.descriptor = signalfd(-1, &set, SFD_CLOEXEC);
+    if (held.descriptor >= 0) sigprocmask(SIG_BLOCK, &set, NULL);
+    return held;
+}
+
+static void release_signals(const HeldSignals *held) {
+    if (held->descriptor >= 0) close(held->descriptor);
+    sigprocmask(SIG_SETMASK, &held->before, NULL);
+}
+
+ParseRequest request_for_source(Arena *arena, const Source *source) {
+    g_autoptr(GPtrArray) flags = g_ptr_array_new();
+    for (const char *const *flag = source->flags; *flag; flag++) g_ptr_array_add(flags, (char *)*flag);
+    for (const char *const *flag = source->folder_flags; *flag; flag++) g_ptr_array_add(flags, (char *)*flag);
+    return (ParseRequest){.path = source->path,
+                          .language = source->language,
+                          .flags = list_in_arena(arena, flags),
+                          .files = source->generated,
+                          .precompiled = source->precompiled};
+}
+
+static bool is_cacheable(const Batch *batch, const Source *source) {
+    return batch->parses && !source->basis.is_unknown;
+}
+
+static IrUnit *recall_unit(const Batch *batch, const Source *source) {
+    ParseRequest request = request_for_source(batch->project->arena, source);
+    Digest key = parse_cache_key(batch->parses, &request, source->basis.digest), state;
+    g_autoptr(GBytes) bytes = parse_cache_get(batch->parses, key, &request, &state);
+    return bytes ? ir_deserialize(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
+}
+
+static void recall_units(const Batch *batch) {
+    guint kept = 0;
+    for (guint i = 0; i < batch->waiting->len; i++) {
+        Source *source = batch->waiting->pdata[i];
+        if (is_cacheable(batch, source)) source->unit = recall_unit(batch, source);
+        if (!source->unit) batch->waiting->pdata[kept++] = source;
+    }
+    batch->project->work.cached_files += batch->waiting->len - kept;
+    g_ptr_array_set_size(batch->waiting, (int)kept);
+}
+
+static void parse_source(size_t job, GByteArray *result, void *context) {
+    const Batch *batch = context;
+    const Source *source = batch->waiting->pdata[job];
+    g_auto(Readings) readings = readings_new();
+    ParseRequest request = request_for_source(batch->project->arena, source);
+    request.readings = is_cacheable(batch, source) ? &readings : NULL;
+    IrUnit *unit = parse_file(batch->project->toolchain, &request);
+    ir_serialize(result, unit);
+    ir_unit_free(unit);
+    if (request.readings)
+        parse_cache_put(batch->parses, parse_cache_key(batch->parses, &request, source->basis.digest),
+                        &request, result, &(Digest){0});
+}
+
+static void take_unit(size_t job, const GByteArray *result, const char *failure, void *context) {
+    const Batch *batch = context;
+    Source *source = batch->waiting->pdata[job];
+    batch->project->work.parsed_files++;
+    source->unit = result ? ir_deserialize(result->data, result->len) : NULL;
+    if (!source->unit)
+        source->unit = failed_unit(
+            source->path, failure ? failure : "the parser's result is not valid, which is a bug in gpulint");
+}
+
+static void show_progress(size_t finished, void *context) {
+    const Batch *batch = context;
+    if (batch->request->on_progress)
+        batch->request->on_progress(finished, batch->waiting->len, batch->request->context);
+}
+
+static int compare_weights(const void *left, const void *right) {
+    const Source *a = *(Source *const *)left, *b = *(Source *const *)right;
+    return (a->weight < b->weight) - (a->weight > b->weight);
+}
+
+static void parse_waiting(Batch *batch, SharedHeaders *headers) {
+    HeldSignals held = hold_signals();
+    if (shared_headers_provide(headers, held.descriptor)) {
+        // Building a header shows what its users' entries are kept under.
+        if (headers->built_count) recall_units(batch);
+        // The heaviest first, so that no core is left alone with one at the end.
+        g_ptr_array_sort(batch->waiting, compare_weights);
+        Jobs jobs = {batch->waiting->len, parse_source, take_unit, show_progress, batch};
+        workers_run(&jobs, batch->request->limits, held.descriptor);
+    }
+    shared_headers_remove(headers);
+    if (batch->request->cache) cache_trim(batch->request->cache);
+    release_signals(&held);
+}
+
+static void run_batch(Project *project, const ProjectRequest *request, GPtrArray *waiting) {
+    ParseCache *parses =
+        request->cache ? parse_cache_new(request->cache, project->toolchain, request->limits) : NULL;
+    Batch batch = {project, request, parses, waiting};
+    g_autoptr(GArray) plans = plan_shared_headers(project->arena, waiting);
+    SharedHeaders headers = {project->arena, project->toolchain, request->limits, request->cache,
+                             parses,         .plans = plans};
+    shared_headers_recall(&headers);
+    recall_units(&batch);
+    if (waiting->len) parse_waiting(&batch, &headers);
+    project->work.built_headers = headers.built_count;
+    parse_cache_free(parses);
+}
+
+void parse_sources(Project *project, const ProjectRequest *request) {
+    g_autoptr(GPtrArray) parsable = g_ptr_array_new();
+    for (guint i = 0; i < project->sources->len; i++) {
+        Source *source = &g_array_index(project->sources, Source, i);
+        if (!source->failure && !source->is_redundant) g_ptr_array_add(parsable, source);
+    }
+    run_batch(project, request, parsable);
+    for (guint i = 0; i < project->sources->len; i++) {
+        Source *source = &g_array_index(project->sources, Source, i);
+        if (source->is_redundant) continue;
+        if (!source->unit)
+            source->unit = failed_unit(source->path, source->failure ? source->failure : "interrupted");
+        g_ptr_array_add(project->units, source->unit);
+    }
+}

@@ -1,0 +1,15 @@
+// The files that the command line names, directly or by their folder.
+#ifndef GPULINT_PROJECT_INPUTS_H
+#define GPULINT_PROJECT_INPUTS_H
+
+#include "project/source.h"
+
+// Returns an array of Source, each file once: in the order named, and by name within a folder. What cannot be
+// read is a source with a failure.
+// The sources in the folders of `context`, which may be NULL, come first.
+GArray *inputs_collect(Arena *arena, const char *const *inputs, const char *const *context);
+
+// Returns a source file's text, or NULL with the reason in `failure`. Never waits on a pipe or a device.
+GBytes *source_text(const char *path, const char **failure);
+
+#endif

@@ -1,0 +1,20 @@
+// Decides which sources share a precompiled header, and what goes into it.
+#ifndef GPULINT_PROJECT_PRECOMPILE_H
+#define GPULINT_PROJECT_PRECOMPILE_H
+
+#include "project/source.h"
+
+typedef struct {
+    Language language;
+    const char *const *flags;
+    const char *includes; // the header's text
+    bool skips_bodies;
+    Source **users;
+    size_t user_count;
+    bool is_hopeless; // an earlier run found errors in it
+} SharedHeader;
+
+// Takes an array of pointers to Source, and returns an array of SharedHeader.
+GArray *plan_shared_headers(Arena *arena, const GPtrArray *sources);
+
+#endif

@@ -1,0 +1,57 @@
+// One file to parse, and what the stages before parsing find out about it.
+#ifndef GPULINT_PROJECT_SOURCE_H
+#define GPULINT_PROJECT_SOURCE_H
+
+#include "base/arena.h"
+#include "base/digest.h"
+#include "base/embedded.h"
+#include "frontend/language.h"
+#include "ir/ir.h"
+
+#include <glib.h>
+
+#define PROJECT_ERROR g_quark_from_static_string("gpulint-project")
+
+// Stands for the precompiled header that a source is parsed with; all zero for none.
+typedef struct {
+    Digest digest;
+    bool is_unknown;
+} Basis;
+
+// What it points to lives in one arena, for as long as the project is being loaded.
+typedef struct {
+    // From inputs.c:
+    const char *path;    // absolute, with symbolic links resolved
+    const char *failure; // why it cannot be parsed, or NULL
+    bool is_named;       // as opposed to found in a folder
+    bool is_context;     // read only for the sake of the other files
+    Language language;   // by the name that it was given under, until the flags or its text say otherwise
+
+    // From configure.c:
+    const char *const *flags; // for Clang, ending in NULL; sources with equal flags share one list
+    bool is_in_database;
+
+    // From survey.c:
+    bool is_redundant;                 // a header that needs no parse of its own
+    bool alters_system_headers;        // it defines a macro such as _GNU_SOURCE
+    const char *const *system_headers; // those that it includes, however indirectly; ends in NULL
+    const char *const *folder_flags;   // for the include folders that were guessed; ends in NULL
+    const EmbeddedFile *generated;     // headers made from their templates
+    size_t weight;                     // the bytes of it and of the project's headers that it includes
+
+    // From shared_headers.c:
+    const char *precompiled;
+    Basis basis;
+
+    // From batch.c:
+    IrUnit *unit;
+} Source;
+
+// Copies an array of pointers, and ends the copy with NULL.
+static inline const char *const *list_in_arena(Arena *arena, const GPtrArray *items) {
+    const char **list = ARENA_ARRAY(arena, const char *, items->len + 1);
+    for (guint i = 0; i < items->len; i++) list[i] = items->pdata[i];
+    return list;
+}
+
+#endif

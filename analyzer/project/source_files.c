@@ -1,0 +1,92 @@
+// Reads files for the survey, and fills in the templates from which a build would generate headers.
+#include "project/source_files.h"
+
+#include "project/encodings.h"
+#include "project/inputs.h"
+#include "project/launches.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const template_suffixes[] = {".in", ".cmake", ".cmake.in", ".in.cmake", ".meson"};
+
+SourceFiles source_files_new(Arena *arena) {
+    return (SourceFiles){arena, g_hash_table_new(g_str_hash, g_str_equal),
+                         g_hash_table_new(g_str_hash, g_str_equal)};
+}
+void source_files_clear(SourceFiles *files) {
+    g_hash_table_unref(files->by_path);
+    g_hash_table_unref(files->failures);
+}
+
+static SourceFile *add_file(SourceFiles *files, const char *path, const char *text, size_t length) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    SourceFile *file = ARENA_NEW(files->arena, SourceFile);
+    file->path = arena_strdup(files->arena, path);
+    file->folder = arena_strdup(files->arena, folder);
+    file->length = length;
+    file->outline = outline_read(files->arena, length ? text : "", length);
+    g_hash_table_insert(files->by_path, (char *)file->path, file);
+    return file;
+}
+
+SourceFile *source_files_read(SourceFiles *files, const char *path, const char **failure) {
+    SourceFile *known = g_hash_table_lookup(files->by_path, path);
+    if (known && !known->generated_text) return known;
+    const char *cause = g_hash_table_lookup(files->failures, path);
+    if (cause) {
+        *failure = cause;
+        return NULL;
+    }
+    g_autofree char *real = g_file_test(path, G_FILE_TEST_EXISTS) ? realpath(path, NULL) : NULL;
+    known = real ? g_hash_table_lookup(files->by_path, real) : NULL;
+    if (known) return known;
+    g_autoptr(GBytes) text = source_text(path, failure);
+    if (!text)
+        g_hash_table_insert(files->failures, (char *)arena_strdup(files->arena, path), (char *)*failure);
+    if (!text) return NULL;
+    g_autoptr(GBytes) mended = without_false_backslashes(text);
+    g_autoptr(GBytes) joined = with_joined_chevrons(mended ? mended : text);
+    GBytes *changed = joined ? joined : mended;
+    size_t length;
+    const char *code = g_bytes_get_data(changed ? changed : text, &length);
+    SourceFile *file = add_file(files, real ? real : path, code, length);
+    if (changed) file->generated_text = arena_printf(files->arena, "%.*s", (int)length, code);
+    return file;
+}
+
+// Drops every line that the build would decide, and keeps the numbering. The options that it would have
+// defined are left for the survey to choose.
+static const char *fill_template(Arena *arena, const char *text, size_t length) {
+    g_autoptr(GRegex) decided =
+        g_regex_new("^[ \t]*#[ \t]*(cmakedefine|mesondefine|undef\\b).*$|^.*(@\\w+@|\\$\\{\\w+\\}).*$",
+                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *filled =
+        g_regex_replace_literal(decided, length ? text : "", (gssize)length, 0, "", 0, NULL);
+    return arena_strdup(arena, filled ? filled : "");
+}
+
+SourceFile *source_files_generate(SourceFiles *files, const char *path) {
+    g_autofree char *plain = g_canonicalize_filename(path, NULL);
+    SourceFile *file = g_hash_table_lookup(files->by_path, plain);
+    for (size_t i = 0; !file && i < G_N_ELEMENTS(template_suffixes); i++) {
+        g_autofree char *template = g_strconcat(plain, template_suffixes[i], NULL);
+        const char *failure;
+        g_autoptr(GBytes) text = source_text(template, &failure);
+        if (!text) continue;
+        const char *filled =
+            fill_template(files->arena, g_bytes_get_data(text, NULL), g_bytes_get_size(text));
+        file = add_file(files, plain, filled, strlen(filled));
+        file->generated_text = filled;
+    }
+    return file;
+}
+
+size_t template_stem_length(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(template_suffixes); i++) {
+        if (!g_str_has_suffix(name, template_suffixes[i])) continue;
+        g_autofree char *stem = g_strndup(name, strlen(name) - strlen(template_suffixes[i]));
+        if (path_is_header(stem)) return strlen(stem);
+    }
+    return 0;
+}

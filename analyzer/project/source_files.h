@@ -1,0 +1,39 @@
+// The outlines of the project's files, each read once.
+#ifndef GPULINT_PROJECT_SOURCE_FILES_H
+#define GPULINT_PROJECT_SOURCE_FILES_H
+
+#include "frontend/outline.h"
+#include "project/source.h"
+
+typedef struct Includer {
+    const struct SourceFile *file;
+    const struct Includer *next;
+} Includer;
+
+typedef struct SourceFile {
+    const char *path, *folder;
+    size_t length;
+    Outline outline;
+    const char *generated_text; // for the parser, if the file is only a template or had to be mended
+    bool is_included;           // by another file, as far as the survey has got
+    const Includer *includers;
+} SourceFile;
+
+typedef struct {
+    Arena *arena;
+    GHashTable *by_path;
+    GHashTable *failures; // from a path that was tried to why it is no source file
+} SourceFiles;
+
+SourceFiles source_files_new(Arena *arena);
+void source_files_clear(SourceFiles *files);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SourceFiles, source_files_clear)
+
+// Returns NULL, with the reason in `failure`, if there is no such source file.
+SourceFile *source_files_read(SourceFiles *files, const char *path, const char **failure);
+// Makes the header at `path` from a template beside it, such as config.h.in. Returns NULL if there is none.
+SourceFile *source_files_generate(SourceFiles *files, const char *path);
+// The length of the name that a template is for, or 0 if `name` is not a header's template.
+size_t template_stem_length(const char *name);
+
+#endif

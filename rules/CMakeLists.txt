@@ -1,0 +1,1 @@
+gpulint_component(rules gpulint_engine gpulint_report)

@@ -1,0 +1,46 @@
+# cuBLAS, its legacy interface, cuBLASXt and cuBLASLt. A workspace stays its caller's.
+version: 1
+result: status
+ends-at-reset: true
+
+families:
+  cublas-handle: {noun: cuBLAS handle, release: cublasDestroy(%), acquired-by: cublasCreate}
+  cublas-xt-handle: {noun: cuBLASXt handle, release: cublasXtDestroy(%), acquired-by: cublasXtCreate}
+  cublas-lt-handle: {noun: cuBLASLt handle, release: cublasLtDestroy(%), acquired-by: cublasLtCreate}
+  cublas-lt-matmul:
+    noun: cuBLASLt matmul descriptor
+    release: cublasLtMatmulDescDestroy(%)
+    acquired-by: cublasLtMatmulDescCreate
+  cublas-lt-layout:
+    noun: cuBLASLt matrix layout
+    release: cublasLtMatrixLayoutDestroy(%)
+    acquired-by: cublasLtMatrixLayoutCreate
+  cublas-lt-preference:
+    noun: cuBLASLt matmul preference
+    release: cublasLtMatmulPreferenceDestroy(%)
+    acquired-by: cublasLtMatmulPreferenceCreate
+  cublas-lt-transform:
+    noun: cuBLASLt transform descriptor
+    release: cublasLtMatrixTransformDescDestroy(%)
+    acquired-by: cublasLtMatrixTransformDescCreate
+  cublas-lt-emulation:
+    noun: cuBLASLt emulation descriptor
+    release: cublasLtEmulationDescDestroy(%)
+    acquired-by: cublasLtEmulationDescCreate
+  cublas-device:
+    noun: device buffer
+    release: cublasFree(%)
+    like: cuda-device
+    memory: true
+    acquired-by: cublasAlloc
+    at: "*2"
+    size: [0, 1]
+
+functions:
+  cublas{Set,Get}Vector{,Async}: {copies: 2, to: 4}
+  cublas{Set,Get}Matrix{,Async}: {copies: 3, to: 5}
+  cublas{,Lt}GetStatus{Name,String}: {result: pure}
+  cublasLtGet{,Cudart}Version: {result: pure}
+  cublas[A-Z]*:
+
+unknown: cublas*{Free,Destroy}*

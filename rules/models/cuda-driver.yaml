@@ -1,0 +1,99 @@
+# The CUDA driver (cuda.h). Its memory, streams and events are the runtime's under other names.
+version: 1
+result: status
+ends-at-reset: true
+
+families:
+  cu-device: {noun: device buffer, release: cuMemFree(%), memory: true, like: cuda-device, acquired-by: cuMemAlloc, size: 1}
+  cu-managed: {noun: managed buffer, release: cuMemFree(%), memory: true, like: cuda-device}
+  cu-pool:
+    noun: pool buffer
+    release: cuMemFreeAsync(%, stream)
+    like: cuda-device
+    memory: true
+    pooled: true
+    ends-at-reset: false
+    acquired-by: [cuMemAllocAsync, cuMemAllocFromPoolAsync]
+    size: 1
+  cu-pinned:
+    noun: pinned buffer
+    release: cuMemFreeHost(%)
+    like: cuda-pinned
+    memory: true
+    acquired-by: [cuMemAllocHost, cuMemHostAlloc]
+    size: 1
+  cu-registration:
+    noun: host registration
+    release: cuMemHostUnregister(%)
+    like: cuda-registration
+    acquired-by: cuMemHostRegister
+    at: 0
+    duty: true
+  cu-ipc: {noun: IPC mapping, release: cuIpcCloseMemHandle(%), memory: true, like: cuda-ipc, acquired-by: cuIpcOpenMemHandle}
+  cu-array: {noun: CUDA array, release: cuArrayDestroy(%), like: cuda-array, acquired-by: [cuArrayCreate, cuArray3DCreate]}
+  cu-mipmap: {noun: mipmapped array, release: cuMipmappedArrayDestroy(%), like: cuda-mipmap, acquired-by: cuMipmappedArrayCreate}
+  cu-memory-pool: {noun: memory pool, release: cuMemPoolDestroy(%), like: cuda-memory-pool, acquired-by: cuMemPoolCreate}
+  cu-address-range:
+    noun: reserved address range
+    release: cuMemAddressFree(%, size)
+    memory: true
+    acquired-by: cuMemAddressReserve
+  # A mapping keeps the memory alive, so the handle may be released as soon as it is mapped.
+  cu-physical:
+    noun: physical allocation
+    release: cuMemRelease(%)
+    ends-at-reset: false
+    acquired-by: [cuMemImportFromShareableHandle, cuMemRetainAllocationHandle, cuMulticastCreate]
+  cu-mapping: {noun: memory mapping, release: "cuMemUnmap(%, size)", acquired-by: cuMemMap, at: 0, duty: true, size: 1}
+  cu-context: {noun: context, release: cuCtxDestroy(%), ends-at-reset: false}
+  cu-module:
+    noun: module
+    release: cuModuleUnload(%)
+    acquired-by: cuModuleLoad{,Data,DataEx,FatBinary}
+  cu-stream:
+    noun: stream
+    release: cuStreamDestroy(%)
+    like: cuda-stream
+    acquired-by: [cuStreamCreate, cuStreamCreateWithPriority, cuGreenCtxStreamCreate]
+  cu-event: {noun: event, release: cuEventDestroy(%), like: cuda-event, acquired-by: [cuEventCreate, cuIpcOpenEventHandle]}
+  cu-graph: {noun: graph, release: cuGraphDestroy(%), like: cuda-graph, acquired-by: [cuGraphCreate, cuGraphClone]}
+  cu-graph-exec:
+    noun: executable graph
+    release: cuGraphExecDestroy(%)
+    like: cuda-graph-exec
+    acquired-by: cuGraphInstantiate{,WithFlags,WithParams}
+  cu-texture: {noun: texture object, release: cuTexObjectDestroy(%), like: cuda-texture, acquired-by: cuTexObjectCreate}
+  cu-surface: {noun: surface object, release: cuSurfObjectDestroy(%), like: cuda-surface, acquired-by: cuSurfObjectCreate}
+
+functions:
+  cuMemAllocPitch: {acquires: "*0", family: cu-device, size: [2, 3]}
+  cuMemAllocManaged: {acquires: "*0", family: cu-managed, size: 1}
+  cuMemPoolImportPointer: {acquires: "*0", family: cu-pool}
+  cuExternalMemoryGetMappedBuffer: {acquires: "*0", family: cu-device}
+  cuMemCreate: {acquires: "*0", family: cu-physical, size: 1}
+  cuStreamEndCapture: {acquires: "*1", family: cu-graph}
+  cuCtxCreate: {acquires: "*0", family: cu-context}
+
+  cuMemcpy{,HtoD,DtoH,DtoD}{,Async}: {copies: 1, to: 0}
+  cuMemcpyPeer{,Async}: {copies: 2, to: 0}
+
+  cuCtxDestroy:
+    effects:
+      - {releases: 0, family: cu-context}
+      - {resets: true}
+  cuDevicePrimaryCtx{Reset,Release}: {resets: true}
+  cuMemPoolTrimTo: {trims: true, also: cuDeviceGraphMemTrim}
+
+  # The callback or the graph may release these later.
+  cuLaunchHostFunc: {takes: 2, also: cuStreamAddCallback}
+  cuUserObjectCreate: {takes: 1}
+  cuGraphAddMemFreeNode: {takes: last}
+
+  cuPointerGetAttribute{,s}: {ignores: last}
+  cuInit:
+    also:
+      - cu{Array,Ctx,Device,Driver,Event,Func,Get,Graph,Ipc,Kernel,Launch,Library,Link,Mem,Module}[A-Z0-9]*
+      - cu{Multicast,Occupancy,Profiler,Stream,TensorMap,TexObject,TexRef,SurfObject}[A-Z]*
+      - cu{Memcpy,Memset,Graphics}*
+
+unknown: cu{Graph,Link,Library,TexRef}{Destroy,Release,Unload}*

@@ -1,0 +1,16 @@
+# cuFFT. A plan is an int; cufftMakePlan* fills one that cufftCreate gave.
+version: 1
+result: status
+ends-at-reset: true
+
+families:
+  cufft-plan:
+    noun: cuFFT plan
+    release: cufftDestroy(%)
+    acquired-by: cufft{Create,Plan1d,Plan2d,Plan3d,PlanMany}
+  cufft-xt: {noun: multi-GPU cuFFT buffer, release: cufftXtFree(%), acquired-by: cufftXtMalloc, at: "*1"}
+
+functions:
+  cufft[A-Z]*:
+
+unknown: cufft*{Free,Destroy}*

@@ -1,0 +1,18 @@
+# cuRAND's host interface.
+version: 1
+result: status
+ends-at-reset: true
+
+families:
+  curand-generator:
+    noun: cuRAND generator
+    release: curandDestroyGenerator(%)
+    acquired-by: curandCreateGenerator{,Host}
+  curand-distribution:
+    noun: cuRAND distribution
+    release: curandDestroyDistribution(%)
+    acquired-by: curandCreatePoissonDistribution
+    at: "*1"
+
+functions:
+  curand{Generate,Get,Set,Make}*:

@@ -1,0 +1,100 @@
+# The C library, POSIX, and the C++ library's allocation. Host memory is followed because it holds device
+# pointers, but it is quiet without `--model host`.
+version: 1
+
+families:
+  host: {noun: host buffer, release: free(%), memory: true, quiet: true}
+  host-object: {noun: host object, release: delete %, memory: true, quiet: true, like: host}
+  host-array: {noun: host array, release: "delete[] %", memory: true, quiet: true, like: host}
+  host-aligned: {noun: host buffer, release: _aligned_free(%), memory: true, quiet: true, like: host}
+
+functions:
+  malloc: {result: pointer, acquires: ret, family: host, size: 0, also: [valloc, pvalloc]}
+  aligned_alloc: {result: pointer, acquires: ret, family: host, size: 1, also: memalign}
+  posix_memalign: {result: status, acquires: "*0", family: host, size: 2}
+  _aligned_malloc: {result: pointer, acquires: ret, family: host-aligned, size: 0}
+  strdup: {result: pointer, acquires: ret, family: host, also: [strndup, wcsdup, _strdup, __strdup, __strndup]}
+  calloc:
+    result: pointer
+    effects:
+      - {acquires: ret, family: host, size: [0, 1]}
+      - {fills: ret, on-success: true}
+  realloc:
+    result: pointer
+    effects:
+      - {acquires: ret, family: host, size: 1}
+      - {copies: 0, to: ret, on-success: true}
+      - {releases: 0, family: host, on-success: true}
+  reallocarray:
+    result: pointer
+    effects:
+      - {acquires: ret, family: host, size: [1, 2]}
+      - {copies: 0, to: ret, on-success: true}
+      - {releases: 0, family: host, on-success: true}
+  free: {releases: 0, family: host}
+  _aligned_free: {releases: 0, family: host-aligned}
+
+  operator new: {acquires: ret, family: host-object, size: 0}
+  operator new[]: {acquires: ret, family: host-array, size: 0}
+  operator delete: {releases: 0, family: host-object}
+  operator delete[]: {releases: 0, family: host-array}
+
+  memcpy:
+    also: [memmove, strcpy, strncpy]
+    effects:
+      - {copies: 1, to: 0}
+      - {alias: ret, of: 0}
+  memset:
+    effects:
+      - {fills: 0, with: 1}
+      - {alias: ret, of: 0}
+  bzero: {fills: 0, also: explicit_bzero}
+  bcopy: {copies: 0, to: 1}
+  strcat: {alias: ret, of: 0, also: strncat}
+  __builtin_{expect,expect_with_probability,assume_aligned}: {alias: ret, of: 0}
+  std::{move,forward,addressof}: {alias: ret, of: 0}
+
+  # These keep their argument, or may release it.
+  pthread_create: {result: status, takes: 3, on-success: true}
+  thrd_create: {result: status, takes: 2, on-success: true}
+  pthread_setspecific: {result: status, takes: 1, also: tss_set}
+  setvbuf: {takes: 1, also: [setbuf, on_exit]}
+  putenv: {takes: 0}
+  getline: {takes: "*0", also: getdelim}
+
+  exit:
+    result: never
+    also: [_exit, _Exit, quick_exit, abort, longjmp, _longjmp, siglongjmp, std::terminate,
+           __assert, __assert_fail, __assert_perror_fail, __assert_rtn, __assert_func, _wassert,
+           __builtin_trap, __builtin_unreachable,
+           "testing::internal::AssertHelper::operator="] # a failed check of GoogleTest
+
+  printf:
+    prints: true
+    also: ["{f,d,s,sn,w,fw,sw}printf", "v{,f,d,s,sn}printf", syslog, "std::*ostream*operator<<"]
+
+  strcmp:
+    result: pure
+    also: [strncmp, strcasecmp, strncasecmp, strlen, strnlen, strspn, strcspn, memcmp, "ato{i,l,ll,f}", "{,l,ll}abs",
+           "is{alnum,alpha,blank,cntrl,digit,graph,lower,print,punct,space,upper,xdigit,nan,inf,finite}",
+           tolower, toupper, getenv, strerror,
+           "{sqrt,cbrt,pow,exp,exp2,expm1,log,log2,log10,log1p,erf,hypot,fabs,fmin,fmax,fmod}{,f}",
+           "{floor,ceil,round,lround,trunc,sin,cos,tan,asin,acos,atan,atan2,sinh,cosh,tanh}{,f}"]
+
+  # Everything below only borrows.
+  fopen:
+    also: [fdopen, freopen, fclose, fflush, fread, fwrite, fseek, fseeko, ftell, ftello, rewind, feof, ferror,
+           fileno, fgetc, fgets, fputc, fputs, getc, getchar, putc, putchar, puts, ungetc, perror, remove, rename,
+           scanf, fscanf, sscanf, popen, pclose, asprintf, vasprintf]
+  strchr:
+    also: [strrchr, strstr, strcasestr, strpbrk, strtok, strtok_r, strsep, stpcpy, strlcpy, strlcat, strcoll,
+           memchr, memrchr, mempcpy, "strto{l,ll,ul,ull,f,d,ld}", strftime, basename, dirname]
+  qsort: {also: [bsearch, rand, rand_r, srand, random, srandom, drand48, srand48, system, setenv, frexp, frexpf, modf, modff]}
+  open:
+    also: [close, read, write, pread, pwrite, lseek, stat, fstat, lstat, access, mkdir, unlink, opendir, readdir,
+           closedir, send, recv, sendto, recvfrom, mlock, munlock, madvise, mprotect, msync, getopt, getopt_long,
+           time, clock, clock_gettime, gettimeofday, localtime, localtime_r, sleep, usleep, nanosleep]
+  pthread_join: {result: status, also: "pthread_{mutex,cond,rwlock,barrier,attr}_*"}
+  std::copy: {also: "std::{copy_n,fill,fill_n,sort,accumulate,iota,equal,max_element,min_element}"}
+  # Neither answer counts as certain, since a child rightly leaves the buffers to its parent.
+  fork: {result: pure, also: [vfork]}

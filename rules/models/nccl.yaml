@@ -1,0 +1,26 @@
+# NCCL. ncclCommFinalize is no release.
+version: 1
+result: status
+ends-at-reset: true
+
+families:
+  nccl-communicator:
+    noun: NCCL communicator
+    release: ncclCommDestroy(%)
+    acquired-by: ncclCommInitRank{,Config,Scalable}
+    released-by: [ncclCommDestroy, ncclCommAbort]
+  nccl-memory: {noun: NCCL buffer, release: ncclMemFree(%), memory: true, like: cuda-device, acquired-by: ncclMemAlloc, size: 1}
+  nccl-registration:
+    noun: NCCL buffer registration
+    release: ncclCommDeregister(comm, %)
+    acquired-by: ncclCommRegister
+    at: "*3"
+
+functions:
+  ncclCommInitAll: {acquires: "0[]", family: nccl-communicator}
+  ncclComm{Split,Shrink}: {acquires: "*3", family: nccl-communicator}
+  ncclGetErrorString: {result: pure}
+  ncclGetLastError: {result: other}
+  nccl[A-Z]*:
+
+unknown: nccl*{Free,Destroy}*

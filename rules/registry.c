@@ -1,0 +1,75 @@
+// The list of rules, in order of precedence: an incident becomes a finding of the first rule that fits it.
+#include "rules/rule.h"
+#include "rules/rules.h"
+
+#define RULES(X)                                                                                             \
+    X(MOVE_DISCARDED)                                                                                        \
+    X(USE_AFTER_MOVE)                                                                                        \
+    X(MOVE_SOURCE_LEAKED)                                                                                    \
+    X(INEFFECTIVE_RELEASE)                                                                                   \
+    X(ESCAPE_DANGLING)                                                                                       \
+    X(ESCAPE_ACCUMULATES)                                                                                    \
+    X(ESCAPE_RETAINED)                                                                                       \
+    X(DOUBLE_FREE)                                                                                           \
+    X(USE_AFTER_FREE)                                                                                        \
+    X(MISMATCHED_FREE)                                                                                       \
+    X(LEAK_IN_LOOP)                                                                                          \
+    X(OVERWRITTEN)                                                                                           \
+    X(LEAK_ON_PATH)                                                                                          \
+    X(FIELD_NOT_FREED)                                                                                       \
+    X(NEVER_FREED)                                                                                           \
+    X(CHURN_IN_LOOP)
+
+#define DECLARE(name) extern const Rule RULE_##name;
+#define LIST(name) &RULE_##name,
+RULES(DECLARE)
+static const Rule *const ALL_RULES[] = {RULES(LIST)};
+
+size_t rules_count(void) { return G_N_ELEMENTS(ALL_RULES); }
+
+const RuleInfo *rules_at(size_t index) { return &ALL_RULES[index]->info; }
+
+static const Rule *rule_for(const Incident *incident) {
+    for (size_t i = 0; i < rules_count(); i++)
+        if (ALL_RULES[i]->fits(incident)) return ALL_RULES[i];
+    return NULL;
+}
+
+static Finding write_finding(const Rule *rule, const Incident *incident, Arena *arena, Sources *sources) {
+    g_autoptr(GArray) trace = g_array_new(false, false, sizeof(TraceStep));
+    g_autoptr(GPtrArray) notes = g_ptr_array_new();
+    Draft draft = {arena, sources, incident, {.rule = &rule->info, .level = rule->info.level}, trace, notes};
+    draft.finding.subject = incident->name ? incident->name : "";
+    draft.finding.incident = incident;
+    rule->write(&draft);
+    draft.finding.trace = arena_copy(arena, trace->data, trace->len * sizeof(TraceStep));
+    draft.finding.trace_count = trace->len;
+    draft.finding.notes =
+        (const char *const *)arena_copy(arena, (const void *)notes->pdata, notes->len * sizeof(char *));
+    draft.finding.note_count = notes->len;
+    return draft.finding;
+}
+
+// A header's function, a template or a store that several callers reach is reported once. One line can fill
+// several fields, and each of those is a finding of its own.
+static char *identity(const Finding *finding, const Incident *incident) {
+    const Location *where = &finding->where;
+    const char *field = incident->kind == INCIDENT_OMITTED && !incident->accumulated ? incident->field : "";
+    return g_strdup_printf("%s:%u:%u:%s:%s", where->path, where->line, where->column, finding->rule->id,
+                           field);
+}
+
+GArray *rules_judge(const Analysis *analysis, Arena *arena) {
+    GArray *findings = g_array_new(false, false, sizeof(Finding));
+    g_autoptr(Sources) sources = sources_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const GPtrArray *incidents = analysis_incidents(analysis);
+    for (guint i = 0; i < incidents->len; i++) {
+        const Rule *rule = rule_for(incidents->pdata[i]);
+        if (!rule) continue;
+        Finding finding = write_finding(rule, incidents->pdata[i], arena, sources);
+        if (g_hash_table_add(seen, identity(&finding, incidents->pdata[i])))
+            g_array_append_val(findings, finding);
+    }
+    return findings;
+}

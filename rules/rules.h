@@ -1,0 +1,15 @@
+// The rules: they turn what the engine recorded into findings.
+#ifndef GPULINT_RULES_RULES_H
+#define GPULINT_RULES_RULES_H
+
+#include "engine/engine.h"
+#include "report/finding.h"
+
+size_t rules_count(void);
+const RuleInfo *rules_at(size_t index);
+
+// Returns an array of Finding, of every rule and each once, in no particular order. What the findings point
+// to lives in `arena` or in the units.
+GArray *rules_judge(const Analysis *analysis, Arena *arena);
+
+#endif

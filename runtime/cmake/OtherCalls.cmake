@@ -1,0 +1,28 @@
+# Writes the C file OUTPUT, with a weak definition for each function that the LIBRARIES export, so that the
+# simulator can name a call that it lacks. NM lists their symbols. simulator/simulator.h has the macros.
+set(names "")
+foreach(library IN LISTS LIBRARIES)
+  execute_process(COMMAND ${NM} -D --defined-only ${library} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL " [TW] (__cuda|cu[A-Z]|cuda|cublas|cudnn|curand|cufft|cusparse|cusolver|nccl)[A-Za-z0-9_]*"
+               found "${symbols}")
+  list(APPEND names ${found})
+endforeach()
+list(TRANSFORM names REPLACE "^ [TW] " "")
+list(REMOVE_DUPLICATES names)
+
+set(text "#include \"simulator/simulator.h\"\n")
+foreach(name IN LISTS names)
+  if(name MATCHES "^(__)?cuda")
+    set(macro RUNTIME_CALL)
+  elseif(name MATCHES "^cu[A-Z]")
+    set(macro DRIVER_CALL)
+  elseif(name MATCHES "(Error|Status)(String|Name)$|^ncclGetLastError$")
+    set(macro LIBRARY_TEXT)
+  elseif(name MATCHES "Get|Find|Create|Comm|Alloc|[bB]ufferSize")
+    set(macro LIBRARY_QUERY)
+  else()
+    set(macro LIBRARY_WORK)
+  endif()
+  string(APPEND text "${macro}(${name})\n")
+endforeach()
+file(WRITE ${OUTPUT} "${text}")

@@ -1,0 +1,38 @@
+// The CUDA calls that CUPTI is asked to report, and where each keeps its arguments.
+#ifndef GPULINT_RUNTIME_CUPTI_CALLS_H
+#define GPULINT_RUNTIME_CUPTI_CALLS_H
+
+#include "trace_format.h"
+
+#include <cupti_callbacks.h>
+#include <stddef.h>
+
+typedef enum {
+    ACTION_ACQUIRE,  // first: the out-parameter; second: the size; third: a number of rows, if `second` is a
+                     // pitch
+    ACTION_REGISTER, // first: the pointer; second: the size
+    ACTION_RELEASE,  // first: the pointer
+    ACTION_COPY,     // first: the destination; second: the source; third: the direction
+    ACTION_MAP,      // first: the address; second: the handle
+    ACTION_UNMAP,    // first: the address; second: the size
+    ACTION_SET_POOL, // first: the attribute; second: a pointer to its value
+    ACTION_TRIM,
+    ACTION_RESET,
+    ACTION_BEGIN_CAPTURE,
+    ACTION_END_CAPTURE,
+} Action;
+
+enum { NO_ARGUMENT = -1 };
+
+typedef struct {
+    CUpti_CallbackDomain domain;
+    CUpti_CallbackId id;
+    const char *name;
+    Action action;
+    TraceKind kind;
+    int first, second, third; // offsets in the call's struct of parameters
+} WatchedCall;
+
+const WatchedCall *watched_calls(size_t *count);
+
+#endif

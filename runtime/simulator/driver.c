@@ -1,0 +1,238 @@
+// The CUDA driver's memory, stream and event calls, on the same books as the runtime's. Each device has one
+// context, which is always there.
+#include "simulator/memory.h"
+#include "simulator/simulator.h"
+
+#include <cuda.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#define CALL(name, ...) STAND_IN(CUresult, name, (__VA_ARGS__))
+
+static void *host(CUdeviceptr pointer) { return (void *)pointer; }
+
+static CUresult allocate(CUdeviceptr *result, size_t size, TraceKind kind, Pool *pool) {
+    return size ? (CUresult)memory_allocate((void **)result, size, kind, pool) : CUDA_ERROR_INVALID_VALUE;
+}
+
+// ---- Devices and contexts
+
+static CUresult answer(int *result, int value) {
+    *result = value;
+    return CUDA_SUCCESS;
+}
+
+static CUcontext context_of(int device) { return (CUcontext)((uintptr_t)device + 1); }
+
+CALL(cuInit, unsigned flags) { return CUDA_SUCCESS; }
+CALL(cuDriverGetVersion, int *version) { return answer(version, CUDA_VERSION); }
+CALL(cuDeviceGetCount, int *count) { return answer(count, device_count()); }
+CALL(cuCtxGetDevice, CUdevice *device) { return answer(device, device_current()); }
+
+CALL(cuDeviceGet, CUdevice *device, int ordinal) {
+    return ordinal >= 0 && ordinal < device_count() ? answer(device, ordinal) : CUDA_ERROR_INVALID_DEVICE;
+}
+
+CALL(cuDeviceGetName, char *name, int length, CUdevice device) {
+    (void)snprintf(name, (size_t)length, "gpulint simulated device");
+    return CUDA_SUCCESS;
+}
+
+CALL(cuDevicePrimaryCtxRetain, CUcontext *context, CUdevice device) {
+    *context = context_of(device);
+    return CUDA_SUCCESS;
+}
+
+CALL(cuDevicePrimaryCtxRelease_v2, CUdevice device) { return CUDA_SUCCESS; }
+
+CALL(cuCtxCreate_v2, CUcontext *context, unsigned flags, CUdevice device) {
+    *context = context_of(device);
+    return (CUresult)device_select(device);
+}
+
+#if CUDA_VERSION >= 12050
+CALL(cuCtxCreate_v4, CUcontext *context, CUctxCreateParams *parameters, unsigned flags, CUdevice device) {
+    return cuCtxCreate_v2(context, flags, device);
+}
+#endif
+
+CALL(cuCtxGetCurrent, CUcontext *context) { return cuDevicePrimaryCtxRetain(context, device_current()); }
+CALL(cuCtxSetCurrent, CUcontext context) {
+    return context ? (CUresult)device_select((int)(uintptr_t)context - 1) : CUDA_SUCCESS;
+}
+
+CALL(cuCtxDestroy_v2, CUcontext context) {
+    device_reset();
+    return CUDA_SUCCESS;
+}
+
+CALL(cuCtxSynchronize, void) {
+    device_synchronise();
+    return CUDA_SUCCESS;
+}
+
+CALL(cuGetErrorName, CUresult status, const char **name) {
+    *name = cudaGetErrorName((cudaError_t)status);
+    return CUDA_SUCCESS;
+}
+
+CALL(cuGetErrorString, CUresult status, const char **text) {
+    *text = cudaGetErrorString((cudaError_t)status);
+    return CUDA_SUCCESS;
+}
+
+// ---- Memory
+
+CALL(cuMemAlloc_v2, CUdeviceptr *result, size_t size) { return allocate(result, size, KIND_DEVICE, NULL); }
+CALL(cuMemAllocManaged, CUdeviceptr *result, size_t size, unsigned flags) {
+    return allocate(result, size, KIND_MANAGED, NULL);
+}
+CALL(cuMemAllocAsync, CUdeviceptr *result, size_t size, CUstream stream) {
+    return allocate(result, size, KIND_POOL, NULL);
+}
+CALL(cuMemAllocHost_v2, void **result, size_t size) {
+    return (CUresult)memory_allocate(result, size, KIND_PINNED, NULL);
+}
+CALL(cuMemHostAlloc, void **result, size_t size, unsigned flags) { return cuMemAllocHost_v2(result, size); }
+
+CALL(cuMemAllocFromPoolAsync, CUdeviceptr *result, size_t size, CUmemoryPool pool, CUstream stream) {
+    return allocate(result, size, KIND_POOL, pool);
+}
+
+CALL(cuMemAllocPitch_v2, CUdeviceptr *result, size_t *pitch, size_t width, size_t height, unsigned element) {
+    return (CUresult)memory_allocate_rows((void **)result, pitch, width, height);
+}
+
+CALL(cuMemFree_v2, CUdeviceptr pointer) { return (CUresult)memory_free(host(pointer), KIND_DEVICE); }
+CALL(cuMemFreeAsync, CUdeviceptr pointer, CUstream stream) { return cuMemFree_v2(pointer); }
+CALL(cuMemFreeHost, void *pointer) { return (CUresult)memory_free(pointer, KIND_PINNED); }
+
+CALL(cuMemGetInfo_v2, size_t *free_bytes, size_t *total) {
+    device_memory(free_bytes, total);
+    return CUDA_SUCCESS;
+}
+
+CALL(cuDeviceTotalMem_v2, size_t *total, CUdevice device) { return cuMemGetInfo_v2(NULL, total); }
+
+CALL(cuMemcpyDtoD_v2, CUdeviceptr to, CUdeviceptr from, size_t size) {
+    return (CUresult)memory_copy(host(to), host(from), size);
+}
+CALL(cuMemcpyHtoD_v2, CUdeviceptr to, const void *from, size_t size) {
+    return (CUresult)memory_copy(host(to), from, size);
+}
+CALL(cuMemcpyDtoH_v2, void *to, CUdeviceptr from, size_t size) {
+    return (CUresult)memory_copy(to, host(from), size);
+}
+CALL(cuMemcpyDtoDAsync_v2, CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
+    return cuMemcpyDtoD_v2(to, from, size);
+}
+CALL(cuMemcpyHtoDAsync_v2, CUdeviceptr to, const void *from, size_t size, CUstream stream) {
+    return cuMemcpyHtoD_v2(to, from, size);
+}
+CALL(cuMemcpyDtoHAsync_v2, void *to, CUdeviceptr from, size_t size, CUstream stream) {
+    return cuMemcpyDtoH_v2(to, from, size);
+}
+CALL(cuMemsetD8_v2, CUdeviceptr to, unsigned char value, size_t count) {
+    return (CUresult)memory_fill(host(to), &value, sizeof value, count);
+}
+CALL(cuMemsetD32_v2, CUdeviceptr to, unsigned value, size_t count) {
+    return (CUresult)memory_fill(host(to), &value, sizeof value, count);
+}
+
+// ---- Virtual memory. A mapping keeps its physical memory on the books, but has contents of its own.
+
+typedef struct Mapping {
+    CUdeviceptr address;
+    CUmemGenericAllocationHandle physical;
+    struct Mapping *next;
+} Mapping;
+
+static pthread_mutex_t mappings_lock = PTHREAD_MUTEX_INITIALIZER;
+static Mapping *mappings;
+
+CALL(cuMemGetAllocationGranularity, size_t *result, const CUmemAllocationProp *properties,
+     CUmemAllocationGranularity_flags option) {
+    *result = PAGE_BYTES;
+    return CUDA_SUCCESS;
+}
+
+CALL(cuMemAddressReserve, CUdeviceptr *result, size_t size, size_t alignment, CUdeviceptr wish,
+     unsigned long long flags) {
+    void *start =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) return CUDA_ERROR_OUT_OF_MEMORY;
+    *result = (CUdeviceptr)start;
+    return CUDA_SUCCESS;
+}
+
+CALL(cuMemAddressFree, CUdeviceptr address, size_t size) {
+    return munmap(host(address), size) == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CALL(cuMemCreate, CUmemGenericAllocationHandle *result, size_t size, const CUmemAllocationProp *properties,
+     unsigned long long flags) {
+    return size % PAGE_BYTES ? CUDA_ERROR_INVALID_VALUE : allocate(result, size, KIND_PHYSICAL, NULL);
+}
+
+CALL(cuMemRelease, CUmemGenericAllocationHandle handle) {
+    return (CUresult)memory_free(host(handle), KIND_PHYSICAL);
+}
+CALL(cuMemSetAccess, CUdeviceptr address, size_t size, const CUmemAccessDesc *access, size_t count) {
+    return CUDA_SUCCESS;
+}
+
+CALL(cuMemMap, CUdeviceptr address, size_t size, size_t offset, CUmemGenericAllocationHandle handle,
+     unsigned long long flags) {
+    Mapping *mapping = malloc(sizeof *mapping);
+    if (!mapping) return CUDA_ERROR_OUT_OF_MEMORY;
+    if (memory_retain(host(handle)) != cudaSuccess) {
+        free(mapping);
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    pthread_mutex_lock(&mappings_lock);
+    *mapping = (Mapping){address, handle, mappings};
+    mappings = mapping;
+    pthread_mutex_unlock(&mappings_lock);
+    return CUDA_SUCCESS;
+}
+
+CALL(cuMemUnmap, CUdeviceptr address, size_t size) {
+    pthread_mutex_lock(&mappings_lock);
+    for (Mapping **link = &mappings; *link;) {
+        Mapping *mapping = *link;
+        if (mapping->address - address >= size) {
+            link = &mapping->next;
+            continue;
+        }
+        (void)cuMemRelease(mapping->physical);
+        *link = mapping->next;
+        free(mapping);
+    }
+    pthread_mutex_unlock(&mappings_lock);
+    return CUDA_SUCCESS;
+}
+
+// ---- Streams and events
+
+CALL(cuStreamCreate, CUstream *result, unsigned flags) { return (CUresult)cudaStreamCreate(result); }
+CALL(cuStreamCreateWithPriority, CUstream *result, unsigned flags, int priority) {
+    return cuStreamCreate(result, flags);
+}
+CALL(cuStreamDestroy_v2, CUstream stream) { return CUDA_SUCCESS; }
+CALL(cuStreamSynchronize, CUstream stream) { return cuCtxSynchronize(); }
+CALL(cuEventCreate, CUevent *result, unsigned flags) { return (CUresult)cudaEventCreate(result); }
+CALL(cuEventDestroy_v2, CUevent event) { return CUDA_SUCCESS; }
+CALL(cuEventRecord, CUevent event, CUstream stream) { return CUDA_SUCCESS; }
+CALL(cuEventSynchronize, CUevent event) { return cuCtxSynchronize(); }
+
+ALSO_NAMED(cuMemAllocAsync, _ptsz);
+ALSO_NAMED(cuMemAllocFromPoolAsync, _ptsz);
+ALSO_NAMED(cuMemFreeAsync, _ptsz);
+ALSO_NAMED(cuMemcpyDtoD_v2, _ptds);
+ALSO_NAMED(cuMemcpyHtoD_v2, _ptds);
+ALSO_NAMED(cuMemcpyDtoH_v2, _ptds);
+ALSO_NAMED(cuMemsetD8_v2, _ptds);
+ALSO_NAMED(cuMemsetD32_v2, _ptds);
+ALSO_NAMED(cuStreamSynchronize, _ptsz);

@@ -1,0 +1,16 @@
+// Records how a CUDA call ended. The runtime and the driver give these statuses the same numbers.
+#ifndef GPULINT_RUNTIME_TRACKER_OUTCOME_H
+#define GPULINT_RUNTIME_TRACKER_OUTCOME_H
+
+#include "tracker/tracker.h"
+
+// `bytes` is what the call asked for.
+void outcome_failed(Call *call, int status, uint64_t bytes);
+// For a release that tracker_releasing announced.
+void outcome_of_release(Call *call, int status, uint64_t address);
+// For any other call: notes a status which says that there is no GPU to use.
+void outcome_check_driver(const Call *call, int status);
+// `direction` is a cudaMemcpyKind.
+TraceRecord outcome_copy_record(uint64_t destination, uint64_t source, int direction);
+
+#endif

@@ -1,0 +1,50 @@
+// What the front ends (the wrappers and CUPTI) tell the tracker. Every function is thread-safe, keeps errno,
+// and does nothing while the tracker is off.
+#ifndef GPULINT_RUNTIME_TRACKER_TRACKER_H
+#define GPULINT_RUNTIME_TRACKER_TRACKER_H
+
+#include "trace_format.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+
+// The simulator's notices come through gpulint_tracker_mark too, as this plus a TraceNotice.
+enum { MARK_FIRST_NOTICE = 100 };
+
+// An API call in progress. One operation is often several nested calls, and only the outermost counts.
+typedef struct {
+    const char *name;   // a string constant
+    const void *caller; // the return address at which its stack begins, or NULL for the whole stack
+    bool is_tracked;    // the tracker is on, and this is the outermost call
+    bool is_nested;
+    uint8_t flags; // for its records
+    uint32_t site; // once known
+} Call;
+
+Call tracker_begin(const char *name, const void *caller);
+void tracker_end(Call *call);
+
+// Adds the call's site and flags to the record. Of a nested call only releases are kept: a library's
+// destructor may release what an untracked call of that library acquired.
+void tracker_record(Call *call, TraceRecord record);
+void tracker_acquired(Call *call, TraceKind kind, int device, uint64_t address, uint64_t bytes);
+void tracker_releasing(Call *call, TraceKind kind, uint64_t address);
+void tracker_notice(TraceNotice notice, int status, const char *subject);
+void tracker_add_flags(uint32_t header_flags);
+bool tracker_is_on(void);
+
+// Counts an allocation or a copy, and says whether this is the one that must fail.
+bool tracker_must_fail(Call *call);
+
+// Memory readings are slow, so each occasion has an allowance of them. None is due once the process exits.
+typedef enum { OCCASION_CALL, OCCASION_SYNCHRONISE, OCCASION_STEP, OCCASION_COUNT } Occasion;
+bool tracker_reading_is_due(Occasion occasion);
+void tracker_reading(TraceSource source, int device, uint64_t used, uint64_t free);
+// Names the function that takes readings at this thread's marks; NULL for none. It is per thread because a
+// reading on a thread that never used the device would create a context.
+void tracker_set_reader(void (*reader)(void));
+
+// While a stream is being captured, stream-ordered calls only describe a graph and readings might break it.
+void tracker_count_capture(int change);
+bool tracker_is_capturing(void);
+
+#endif

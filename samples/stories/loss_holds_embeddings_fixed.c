@@ -1,0 +1,22 @@
+// The loss holds the embeddings, so they go only when it does.
+#include "counted.h"
+
+#include <stdio.h>
+
+static Variable *train_step(void) {
+    Variable *embeddings = variable_new(1 << 20);
+    Variable *loss = contrastive_loss(embeddings);
+    variable_release(embeddings);
+    return loss;
+}
+
+int main(void) {
+    for (int step = 0; step < 20; step++) {
+        float value = 0;
+        Variable *loss = train_step();
+        cudaMemcpy(&value, loss->data, sizeof value, cudaMemcpyDeviceToHost);
+        variable_release(loss);
+        printf("step %d: %f\n", step, value);
+    }
+    return 0;
+}

@@ -1,0 +1,50 @@
+"""Injection into a program with a static runtime, and NVML's readings, all against mocks."""
+
+import unittest
+
+from confirming import BUILT, MIB, ConfirmTest, claim, confirm, line_of
+
+GRADIENTS = line_of("gradients", "trainer.c")
+
+
+class Injection(ConfirmTest):
+    def run_trainer(self, *options, **environment):
+        mocks = {"GPULINT_CUPTI": BUILT / "libcupti_mock.so", "GPULINT_NVML": BUILT / "libmock_nvml.so"}
+        findings = self.findings(claim("leak-in-loop", "gradients", "trainer.c"),
+                                 claim("never-freed", "weights", "trainer.c"))
+        return confirm(*findings, *options, "--run", BUILT / "trainer_mocked", **{**mocks, **environment})
+
+    def test_nested_calls_count_once_and_a_missing_entry_loses_nothing(self):
+        outcome = self.expect(self.run_trainer(), 1, "through CUPTI")
+        self.assertEqual(outcome.seen(), {GRADIENTS: ("leak-in-loop", 6, 48 * MIB)})
+        self.assertEqual(outcome.at(line_of("weights", "trainer.c"))["verdict"], "not-reproduced")
+        self.assertEqual(outcome.report["processes"][0]["steps"], 6)
+        self.assertNotIn("deviceDeltaBytes", outcome.at(GRADIENTS))  # NVML found no driver
+
+    def test_nvml_gives_the_delta_also_when_the_traces_are_read_later(self):
+        traces = self.folder / "traces"
+        live = self.run_trainer("--trace", traces, MOCK_GPU_FILE=self.folder / "gpu")
+        for leak in [live.at(GRADIENTS), confirm("--trace", traces).at(GRADIENTS)]:
+            self.assertEqual(leak["deltaSource"], "nvml-process")
+            self.assertEqual(leak["ledgerDeltaBytes"], 48 * MIB)
+            # A reading may fall between a call's work and its record, and so be one buffer off.
+            self.assertAlmostEqual(leak["deviceDeltaBytes"], 48 * MIB, delta=8 * MIB)
+            self.assertEqual(leak["iterationsUntilFull"], (1024 - 300 - 48) // 8)
+
+    def test_with_hidden_pids_the_whole_device_is_read_and_the_rest_explained(self):
+        leak = self.run_trainer(MOCK_GPU_FILE=self.folder / "gpu", MOCK_NVML_HIDES_PIDS="1").at(GRADIENTS)
+        self.assertEqual(leak["deltaSource"], "nvml-devices")
+        self.assertIn("another process", leak["deltaExplanation"])
+
+    def test_cupti_that_is_taken_missing_or_refuses(self):
+        self.expect(self.run_trainer(MOCK_CUPTI_STATUS="39"), 2, "taken by a profiler", "exited with status 0")
+        self.expect(self.run_trainer(MOCK_CUPTI_STATUS="15"), 2, "error 15")
+        self.expect(self.run_trainer(GPULINT_CUPTI=self.folder / "none.so"), 2, "CUPTI could not be loaded")
+
+    def test_what_cupti_cannot_do_is_said(self):
+        self.expect(self.run_trainer("--fail-call", "2"), 1, "--fail-call cannot work through CUPTI")
+        self.expect(self.run_trainer("--attach", "wrappers"), 2, "nothing was tracked")
+
+
+if __name__ == "__main__":
+    unittest.main()

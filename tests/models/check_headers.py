@@ -1,0 +1,172 @@
+#!/usr/bin/env python3
+"""Checks one bundled model's names and argument positions against the library's real headers."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Iterator
+
+from prototypes import Prototype, Type, read_prototypes
+
+SKIPPED = 77
+RESULT, NOWHERE, LAST = -1, -2, -3
+NUMBERS = {"int", "unsigned", "long", "size_t", "int64_t", "uint64_t", "cl_uint", "float", "double", "bool"}
+SOUNDS_LIKE_A_RELEASE = re.compile(r"(Free|Destroy|Release|Delete|_free|_destroy|_delete)(?![a-z])")
+
+Model = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Library:
+    headers: tuple[str, ...]  # globs; the first must match for the library to count as installed
+    other_versions: str = "$^"  # names that some versions of the headers lack
+    not_releases: str = "$^"  # borrowers whose names only sound like releases
+    tables: tuple[str, ...] = ()
+
+
+LIBRARIES = {
+    "cuda": Library(("cuda_runtime_api.h",), "cudaThreadExit|cudaGraphInstantiateWithParams"),
+    "cuda-driver": Library(("cuda.h",), "cuGreenCtx.*|cuMulticast.*|cuGraphInstantiateWith.*", ".*MemFreeNodeGet.*"),
+    "cublas": Library(("cublas*.h",), "cublasLtEmulation.*"),
+    "cudnn": Library(("cudnn*.h",), ".*PersistentRNNPlan|cudnnGetMaxDeviceVersion"),
+    "curand": Library(("curand.h",)),
+    "cufft": Library(("cufft.h", "cufftXt.h")),
+    "cusparse": Library(("cusparse.h",), "cusparseCreate(Const.*|Bsr|SlicedEll)"),
+    "cusolver": Library(("cusolver*.h",)),
+    "nccl": Library(("nccl.h",), "ncclComm(Shrink|InitRankScalable)"),
+    "hip": Library(("hip/hip_runtime_api.h",), "hipUserObjectCreate|(hip|roc)blas.*"),
+    "opencl": Library(("CL/cl.h",), not_releases="clSetProgramReleaseCallback"),
+    "ggml": Library(("ggml.h", "ggml-*.h"), "ggml_(add1|rope_custom|upscale_ext).*"),
+    "onnxruntime": Library(("onnxruntime_c_api.h",), tables=("OrtApi", "OrtAllocator", "OrtModelEditorApi"),
+                           not_releases="OrtApi.(AddFreeDimension.*|KernelContext.*)"),
+    "torch": Library(("torch/csrc/inductor/aoti_torch/*/*shim*.h", "torch/csrc/stable/c/shim.h")),
+}
+
+
+def include_folders(extra: list[Path]) -> list[Path]:
+    listed = [Path(folder) for folder in os.environ.get("GPULINT_MODEL_HEADERS", "").split(os.pathsep) if folder]
+    toolkit = Path(os.environ.get("CUDA_PATH", "/usr/local/cuda"))
+    return [*extra, *listed, toolkit / "include", Path("/opt/rocm/include"), Path("/usr/include")]
+
+
+def find_headers(library: Library, folders: list[Path]) -> list[Path]:
+    for folder in folders:
+        if any(folder.glob(library.headers[0])):
+            return sorted({path for pattern in library.headers for path in folder.glob(pattern)})
+    return []
+
+
+def type_at(prototype: Prototype, place: list[int]) -> Type:
+    """Raises ValueError if the function has no such place."""
+    argument, is_inside, _ = place
+    if argument == RESULT:
+        return prototype.result
+    if argument >= len(prototype.parameters) or not prototype.parameters:
+        raise ValueError(f"has no argument {argument}")
+    parameter = prototype.parameters[argument - LAST - 1 if argument <= LAST else argument]
+    if is_inside and not parameter.stars:
+        raise ValueError(f"argument {argument} is no pointer")
+    return parameter.pointee() if is_inside else parameter
+
+
+def check_effect(prototype: Prototype, effect: dict[str, Any]) -> None:
+    for role in ("place", "source"):
+        if effect[role][0] != NOWHERE:
+            found = type_at(prototype, effect[role])
+            if not found.stars and found.base in NUMBERS | {"void"}:
+                raise ValueError(f"the {role} of its {effect['kind']} is a plain {found.base}")
+    if effect["kind"] == "copy":
+        target = type_at(prototype, effect["place"])
+        if target.name.startswith("src") or type_at(prototype, effect["source"]).name.startswith("dst"):
+            raise ValueError("copies the wrong way")
+    for factor in effect["size"]:
+        found = type_at(prototype, [factor, 0, 0])
+        if found.stars or found.base not in NUMBERS:
+            raise ValueError(f"argument {factor} is no size")
+
+
+def check_function(prototype: Prototype, model: Model, library: Library) -> None:
+    sounds_like_release = SOUNDS_LIKE_A_RELEASE.search(prototype.name)
+    if not model["effects"] and sounds_like_release and not re.fullmatch(library.not_releases, prototype.name):
+        raise ValueError("is taken for a borrower")
+    if model["status"][0] != NOWHERE and type_at(prototype, model["status"]).base != "cl_int":
+        raise ValueError("writes no status there")
+    if model["returns_status"] and prototype.result.stars and prototype.result.base != "OrtStatus":
+        raise ValueError("returns a pointer, not a status")
+    for effect in model["effects"]:
+        check_effect(prototype, effect)
+
+
+def plain(found: Type) -> str:
+    """One spelling for a type, its const twin, and ggml's `struct x *` and `x_t`."""
+    if found.base.startswith("ggml_") and found.stars:
+        return found.base + "_t"
+    return found.base.replace("Const", "") + "*" * found.stars
+
+
+def type_faults(modelled: list[tuple[Prototype, Model]]) -> Iterator[str]:
+    """What a function acquires must have a type that the releases of its family take."""
+    types: dict[str, dict[str, set[tuple[str, str]]]] = {"acquire": defaultdict(set), "release": defaultdict(set)}
+    for prototype, model in modelled:
+        for effect in model["effects"]:
+            if effect["kind"] in types and not effect["place"][2]:
+                kind = plain(type_at(prototype, effect["place"]))
+                types[effect["kind"]][effect["family"]].add((prototype.name, kind))
+    for family, releases in types["release"].items():
+        taken = {kind for _, kind in releases}
+        for name, kind in sorted(types["acquire"][family]):
+            if kind not in taken and not ("void*" in taken and kind.endswith(("*", "ptr_t"))):
+                yield f"{name}: gives {kind}, but its release takes {' or '.join(sorted(taken))}"
+
+
+def faults(printer: Path, name: str, prototypes: list[Prototype]) -> tuple[list[str], int]:
+    """Returns the faults, and how many of the headers' functions have a model."""
+    library = LIBRARIES[name]
+    names = "".join(prototype.name + "\n" for prototype in prototypes)
+    lines = subprocess.run([printer], input=names, capture_output=True, text=True, check=True).stdout.splitlines()
+    modelled = [(prototype, model) for prototype, model in zip(prototypes, map(json.loads, lines)) if model]
+    # A C++ overload or an older signature may differ, so one prototype of each name must fit.
+    fitting, problems = [], {}
+    for prototype, model in modelled:
+        try:
+            check_function(prototype, model, library)
+            fitting.append((prototype, model))
+        except ValueError as error:
+            problems[prototype.name] = f"{prototype.name}: {error}"
+    for prototype, _ in fitting:
+        problems.pop(prototype.name, None)
+    stated = subprocess.run([printer, f"{name}.yaml"], capture_output=True, text=True, check=True).stdout.split()
+    absent = set(stated) - {model["name"] for _, model in modelled}
+    missing = [f"{item}: is not in the headers" for item in absent if not re.fullmatch(library.other_versions, item)]
+    return sorted([*problems.values(), *missing, *type_faults(fitting)]), len({item.name for item, _ in modelled})
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("printer", type=Path, help="the print_models program")
+    parser.add_argument("library", choices=LIBRARIES)
+    parser.add_argument("folders", type=Path, nargs="*", help="more include folders")
+    args = parser.parse_args()
+    library = LIBRARIES[args.library]
+    headers = find_headers(library, include_folders(args.folders))
+    if not headers:
+        print(f"skipped: {library.headers[0]} is not installed; add its folder to GPULINT_MODEL_HEADERS")
+        return SKIPPED
+    prototypes = [prototype for header in headers for prototype in read_prototypes(header, library.tables)]
+    found, count = faults(args.printer, args.library, prototypes)
+    for fault in found:
+        print(fault)
+    print(f"{args.library}: {count} functions checked, {len(found)} faults")
+    return 1 if found or not count else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
