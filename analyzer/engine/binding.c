@@ -118,7 +118,10 @@ static const Value *read_term(Binding *binding, uint32_t index) {
 }
 
 const Value *binding_term(Binding *binding, uint32_t term) {
-    if (!binding->terms[term]) binding->terms[term] = read_term(binding, term);
+    if (binding->terms[term]) return binding->terms[term];
+    const Value *value = read_term(binding, term);
+    // The guard of an object within the term may have read the term already, and all guards must agree on it.
+    if (!binding->terms[term]) binding->terms[term] = value;
     return binding->terms[term];
 }
 
