@@ -123,6 +123,7 @@ static void acquire(ModelCall *call, const Effect *effect) {
     Guard guard = address ? unless(frame, call->succeeds, value_is_zero(frame, address)) : call->succeeds;
     if (address && effect->only_into_null)
         guard = both(frame, guard, value_is_zero(frame, memory_load_value(frame, address)));
+    if (effect->count) guard = unless(frame, guard, value_is_zero(frame, place_value(call, *effect->count)));
     if (!overlap(frame, guard, frame->path)) return;
     Lineage lineage = {.family = effect->families[0]};
     lineage.is_outlived = may_be_given(call, effect->source);

@@ -62,8 +62,9 @@ typedef struct {
     uint32_t family_count;
     int size_factors[MODEL_MAX_SIZE_FACTORS]; // of an acquisition: arguments whose product is its bytes
     uint32_t size_factor_count;
-    bool only_on_success; // acquisitions always are; other effects happen either way unless this is set
-    bool only_into_null;  // of an acquisition: places that already hold something are left as they are
+    const ModelPlace *count; // of an acquisition into an array: how many elements; NULL if not stated
+    bool only_on_success;    // acquisitions always are; other effects happen either way unless this is set
+    bool only_into_null;     // of an acquisition: places that already hold something are left as they are
 } Effect;
 
 // How a call shows that it failed.

@@ -12,11 +12,11 @@ typedef struct {
     const char *required;
     const char
         *source; // the key that holds the effect's source; where that is the verb, `required` is its place
-    const char *optional[4];
+    const char *optional[5];
 } EffectForm;
 
 static const EffectForm forms[] = {
-    {"acquires", EFFECT_ACQUIRE, "family", "lives-in", {"size", "only-if-null", "lives-in"}},
+    {"acquires", EFFECT_ACQUIRE, "family", "lives-in", {"size", "count", "only-if-null", "lives-in"}},
     {"releases", EFFECT_RELEASE, "family", NULL, {"on-success"}},
     {"retains", EFFECT_RETAIN, NULL, NULL, {"on-success"}},
     {"takes", EFFECT_TAKE, NULL, NULL, {"on-success"}},
@@ -32,10 +32,11 @@ static const EffectForm forms[] = {
 
 // The keys of a function itself come first; an item of `effects` has only the others.
 enum { FUNCTION_KEY_COUNT = 5 };
-static const char *const keys[] = {
-    "also",   "result",       "status",     "prints", "effects", "acquires", "releases", "retains",  "takes",
-    "copies", "view",         "alias",      "holds",  "fills",   "ignores",  "resets",   "trims",    "family",
-    "size",   "only-if-null", "on-success", "to",     "of",      "in",       "with",     "lives-in", NULL};
+static const char *const keys[] = {"also",     "result",  "status",       "prints",     "effects", "acquires",
+                                   "releases", "retains", "takes",        "copies",     "view",    "alias",
+                                   "holds",    "fills",   "ignores",      "resets",     "trims",   "family",
+                                   "size",     "count",   "only-if-null", "on-success", "to",      "of",
+                                   "in",       "with",    "lives-in",     NULL};
 static const char *const *const effect_keys = keys + FUNCTION_KEY_COUNT;
 
 static const EffectForm *find_form(const Node *map) {
@@ -102,6 +103,15 @@ static void read_places(const Reader *reader, const Node *map, const EffectForm 
         document_fail(reader->document, operand, "`%s` takes an argument, not `ret`", form->verb);
 }
 
+static void read_count(const Reader *reader, const Node *node, Effect *effect) {
+    if (!node) return;
+    ModelPlace count = read_place(reader, node);
+    if (!effect->place.is_each || count.argument == MODEL_RESULT || count.is_each)
+        document_fail(reader->document, node,
+                      "`count` names the argument that gives the length of an array such as \"1[]\"");
+    effect->count = arena_copy(reader->set->arena, &count, sizeof count);
+}
+
 void check_acquisition(const Reader *reader, const Node *map, const Model *model, const Effect *acquisition) {
     ModelPlace place = acquisition->place;
     bool is_plain_argument =
@@ -128,6 +138,7 @@ static void read_effect(const Reader *reader, const Node *map, const Model *mode
     read_places(reader, map, form, effect);
     read_families(reader, node_get(map, "family"), effect);
     read_size(reader, node_get(map, "size"), effect);
+    read_count(reader, node_get(map, "count"), effect);
     effect->only_into_null = document_flag(reader->document, node_get(map, "only-if-null"), false);
     effect->only_on_success =
         document_flag(reader->document, node_get(map, "on-success"), form->kind == EFFECT_ACQUIRE);

@@ -17,7 +17,7 @@ families:
     at: "*3"
 
 functions:
-  ncclCommInitAll: {acquires: "0[]", family: nccl-communicator}
+  ncclCommInitAll: {acquires: "0[]", count: 1, family: nccl-communicator}
   ncclComm{Split,Shrink}: {acquires: "*3", family: nccl-communicator}
   ncclGetErrorString: {result: pure}
   ncclGetLastError: {result: other}

@@ -61,7 +61,7 @@ families:
     released-by: OrtApi.ReleaseMemoryInfo
 
 functions:
-  OrtApi.Run: {acquires: "7[]", family: ort-value, only-if-null: true}
+  OrtApi.Run: {acquires: "7[]", count: 6, family: ort-value, only-if-null: true}
   OrtApi.CreateTensorWithDataAndDeleterAsOrtValue:
     effects: [{takes: 1}, {acquires: "*6", family: ort-value}]
   # The array is followed; the values in it are not.

@@ -3,6 +3,7 @@
 version: 1
 
 families:
+  tf-status: {noun: TensorFlow status, release: TF_DeleteStatus(%), released-by: TF_DeleteStatus, quiet: true}
   tf-tensor: {noun: TensorFlow tensor, release: TF_DeleteTensor(%), released-by: TF_DeleteTensor}
   tf-handle: {noun: TensorFlow tensor handle, release: TFE_DeleteTensorHandle(%), released-by: TFE_DeleteTensorHandle}
   tf-op: {noun: TensorFlow operation, release: TFE_DeleteOp(%), acquired-by: TFE_NewOp, status: "*last"}
@@ -19,6 +20,8 @@ families:
     status: "*last"
 
 functions:
+  TF_NewStatus:
+    effects: [{acquires: ret, family: tf-status}, {fills: ret}]
   TF_GetCode: {alias: ret, of: "*0"}
 
   TF_AllocateTensor: {result: pointer, acquires: ret, family: tf-tensor, size: 3}
@@ -32,7 +35,7 @@ functions:
       - {acquires: ret, family: tf-tensor}
       - {copies: 0, to: ret, on-success: true}
       - {releases: 0, family: tf-tensor, on-success: true}
-  TF_SessionRun: {status: "*last", acquires: "6[]", family: tf-tensor}
+  TF_SessionRun: {status: "*last", acquires: "6[]", count: 7, family: tf-tensor}
   TF_TensorData: {view: ret, of: 0, also: TFE_TensorHandleDevicePointer}
 
   TFE_NewTensorHandle{,FromTensor}: {status: "*last", acquires: ret, family: tf-handle}
@@ -48,7 +51,7 @@ functions:
   TFE_HandleFromDLPack:
     status: "*1"
     effects: [{takes: 0}, {acquires: ret, family: tf-handle}]
-  TFE_Execute: {status: "*last", acquires: "1[]", family: tf-handle}
+  TFE_Execute: {status: "*last", acquires: "1[]", count: "*2", family: tf-handle}
 
   TF_[A-Z][a-z]*: {also: "TFE_[A-Z][a-z]*"}
 

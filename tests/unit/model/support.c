@@ -40,6 +40,7 @@ static void describe_effect(GString *out, const Effect *effect) {
     if (effect->kind == EFFECT_ACQUIRE) g_string_append_printf(out, " %s", effect->families[0]->id);
     for (uint32_t i = 0; i < effect->size_factor_count; i++)
         g_string_append_printf(out, "%s%d", i ? "x" : " size ", effect->size_factors[i]);
+    if (effect->count) describe_place(out, " count ", *effect->count);
     if (effect->only_on_success && effect->kind != EFFECT_ACQUIRE) g_string_append(out, " on success");
     if (effect->only_into_null) g_string_append(out, " if null");
 }

@@ -97,6 +97,7 @@ static const char *const mistakes[][2] = {
     {FUNCTIONS "  f: {takes: ret}\n", ":3: `takes` takes an argument"},
     {FUNCTIONS "  f:\n    takes:\n", ":4: `takes` takes a single value"},
     {FUNCTIONS "  f: {acquires: 0, family: cuda-device}\n", ":3: a new buffer goes to `ret` or through"},
+    {FUNCTIONS "  f: {acquires: ret, count: 1, family: cuda-device}\n", ":3: `count` names the argument"},
     {FUNCTIONS "  f: {acquires: ret}\n", ":3: `acquires` needs `family`"},
     {FUNCTIONS "  f: {acquires: ret, family: []}\n", ":3: `family` takes one family"},
     {FUNCTIONS "  f: {acquires: ret, family: host, result: status}\n",
