@@ -143,6 +143,14 @@ bool frame_is_vague(const Frame *frame, Guard guard) {
     return guard_count(frame->guards, guard, 1, is_vague, &frame->terms);
 }
 
+static bool is_own_value(const void *terms, uint32_t symbol) {
+    return term_is_own_value(((const Terms *)terms)->all[symbol]);
+}
+
+bool frame_tests_own_value(const Frame *frame, Guard guard) {
+    return guard_count(frame->guards, guard, 1, is_own_value, &frame->terms);
+}
+
 Term *frame_fresh(Frame *frame, unsigned flags) {
     return term_unique(&frame->terms, TERM_FRESH, flags, frame->path);
 }

@@ -61,7 +61,8 @@ typedef struct {
     Location size_at;         // the size argument of the API call
     bool is_unreferenced;     // the code dropped a counted reference to it, and others remained
     bool is_reported;
-    bool is_outlived; // by its views, which may lie in memory that the program gave it
+    bool may_be_refused; // a wrapper gives it or not by a test that its callers cannot work out
+    bool is_outlived;    // by its views, which may lie in memory that the program gave it
 } Lineage;
 
 // The fate of an object, of a pointer that the caller provided, or of a variable's contents.
@@ -87,7 +88,8 @@ typedef struct Track {
     const Value *sizes; // where a wrapper was asked for it: the size on each path; else NULL
     bool is_moved_here; // one call made it and gave it its contents
     bool is_copied;     // it is the source of a move
-    bool is_judged;     // its loss is on record
+    bool is_used;
+    bool is_judged; // its loss is on record
 
     const Value *copy_of; // the pointer whose contents it was given
     bool is_gpu_copy;     // by a GPU library, so the move rules apply to host memory too
@@ -222,6 +224,8 @@ Guard frame_forget_stored_state(const Frame *frame, Guard guard);
 bool frame_is_tangled(const Frame *frame, Guard guard, uint32_t limit);
 
 bool frame_is_vague(const Frame *frame, Guard guard);
+// Whether it tests a value that arose in this function, statuses aside.
+bool frame_tests_own_value(const Frame *frame, Guard guard);
 
 Term *frame_fresh(Frame *frame, unsigned flags);
 Track *frame_track(Frame *frame, Term *term);

@@ -151,6 +151,7 @@ static void note_use(Frame *frame, const Term *pointer, Guard guard, const Step 
 void lifetime_use(Frame *frame, const Value *pointers, Guard guard, const Step *inner) {
     EACH_CHOICE(choice, pointers) {
         Term *root = choice->term->root;
+        if (track_is_object(root->track)) root->track->is_used = true;
         bool was_released = root->track && root->track->released;
         if (!was_released && !term_is_provided(root)) continue;
         Guard chosen = both(frame, guard, choice->guard);

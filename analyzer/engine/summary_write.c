@@ -31,6 +31,8 @@ static void describe_object(Writer *writer, const Track *track, SavedObject *obj
                             .kept = GUARD_ALWAYS};
     if (!writer_is_small(writer, acquired) || !writer_is_small(writer, released)) return;
     object->acquired = writer_save_decisive(writer, acquired);
+    object->lineage.may_be_refused |=
+        acquired != GUARD_ALWAYS && frame_tests_own_value(frame, track->acquired);
     if (track->misuse) return;
     object->gone = save_or(writer, track->gone, GUARD_ALWAYS);
     object->kept = save_or(writer, track->kept, GUARD_ALWAYS);
@@ -64,8 +66,7 @@ static bool is_incidental(const void *terms, uint32_t symbol) {
 }
 
 static bool is_own_value(const void *terms, uint32_t symbol) {
-    const Term *term = ((const Terms *)terms)->all[symbol];
-    return term_has(term, TERM_IS_LATE) && !term_has(term, TERM_IS_STATUS);
+    return term_is_own_value(((const Terms *)terms)->all[symbol]);
 }
 
 // The other guards were simplified on the strength of what is about to be forgotten.

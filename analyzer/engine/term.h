@@ -134,6 +134,9 @@ static inline bool term_has(const Term *term, unsigned any_of) { return (term->f
 static inline bool term_is_provided(const Term *term) {
     return term->kind == TERM_INITIAL && term_has(term, TERM_IS_ENTRY);
 }
+static inline bool term_is_own_value(const Term *term) {
+    return term_has(term, TERM_IS_LATE) && !term_has(term, TERM_IS_STATUS);
+}
 static inline bool term_is_unfollowed(const Term *address) {
     return address->root->kind == TERM_GLOBAL && ((const Symbol *)address->root->entity)->is_unfollowed;
 }
