@@ -131,14 +131,34 @@ static Term *commutative(Terms *terms, IrOperator op, Term *a, Term *b) {
     return operation(terms, op, a, b);
 }
 
+static bool sets_or_clears_bits(const Term *term) {
+    return (is_operation(term, IR_BIT_OR) || is_operation(term, IR_BIT_AND)) &&
+           term->right->kind == TERM_CONSTANT;
+}
+
+// A mask or a shift goes inside the setting and clearing of flags, so that a test of one flag sees what was
+// done to it, and nothing of the others.
+static Term *select_bits(Terms *terms, IrOperator op, Term *flags, Term *by) {
+    IrOperator inner = (IrOperator)flags->number;
+    Term *changed = term_arithmetic(terms, op, flags->right, by);
+    if (op == IR_BIT_AND && inner == IR_BIT_AND) return term_arithmetic(terms, op, flags->left, changed);
+    if (op == IR_BIT_AND) by = term_constant(terms, by->number & ~changed->number);
+    return term_arithmetic(terms, inner, term_arithmetic(terms, op, flags->left, by), changed);
+}
+
 Term *term_arithmetic(Terms *terms, IrOperator op, Term *a, Term *b) {
     if (op == IR_ADD || op == IR_SUBTRACT) return add_or_subtract(terms, op, linear(a), linear(b));
     int64_t folded;
     if (a->kind == TERM_CONSTANT && b->kind == TERM_CONSTANT && fold(op, a->number, b->number, &folded))
         return term_constant(terms, folded);
-    if (op != IR_MULTIPLY && op < IR_BIT_AND) return operation(terms, op, a, b);
+    bool commutes = op == IR_MULTIPLY || op >= IR_BIT_AND;
     bool swap = a->kind == TERM_CONSTANT || (b->kind != TERM_CONSTANT && b->id < a->id);
-    return swap ? commutative(terms, op, b, a) : commutative(terms, op, a, b);
+    Term *left = commutes && swap ? b : a, *right = commutes && swap ? a : b;
+    if ((op == IR_BIT_AND || op == IR_SHIFT_RIGHT) && right->kind == TERM_CONSTANT &&
+        sets_or_clears_bits(left))
+        return select_bits(terms, op, left, right);
+    if (commutes) return commutative(terms, op, left, right);
+    return (op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT) && term_is_null(b) ? a : operation(terms, op, a, b);
 }
 
 static Guard at_least(Terms *terms, Term *term, int64_t bound) {
