@@ -4,6 +4,8 @@
 #include "engine/owners.h"
 #include "engine/spell.h"
 
+enum { MIN_BUFFERS_OF_SETUP = 4 };
+
 typedef struct {
     Frame *frame;
     OwningPath *paths;
@@ -128,6 +130,13 @@ static const Event *store_at(const Track *track, const Term *address) {
     return event;
 }
 
+// It allocates a whole series of buffers for later, where a step allocates what it works with.
+static bool only_sets_up(const Frame *frame) {
+    uint32_t unused = 0;
+    EACH_TRACK(track, frame) unused += track_is_buffer(track) && track->reached && !track->is_used;
+    return unused >= MIN_BUFFERS_OF_SETUP;
+}
+
 static void open_refill(Frame *frame, Track *buffer, const Link *link, Guard bad) {
     const Event *store = store_at(buffer, link->cell);
     // A callee that makes the buffer and names the field has seen for itself what was there.
@@ -140,9 +149,9 @@ static void open_refill(Frame *frame, Track *buffer, const Link *link, Guard bad
     open->is_dropped = true;
     Refill *refill = link->cell->refill = ARENA_NEW(frame->program->arena, Refill);
     *refill = (Refill){.pending = open, .next = frame->outcome->refills};
-    // A function that clears the field first takes it to hold nothing yet.
+    // A function that clears the field first, or sets the object up, takes it to hold nothing yet.
     refill->is_untested =
-        !link->cell->nulled_at.instruction &&
+        !link->cell->nulled_at.instruction && !only_sets_up(frame) &&
         guard_forget(frame->guards, bad, is_same_next_time, &frame->terms) ==
             guard_not(frame->guards,
                       term_is_zero(&frame->terms, term_unary(&frame->terms, TERM_INITIAL, link->cell)));
