@@ -106,9 +106,11 @@ static Term *add_or_subtract(Terms *terms, IrOperator op, Linear a, Linear b) {
     return base ? term_offset(terms, base, offset) : term_constant(terms, offset);
 }
 
-static bool fold(IrOperator op, int64_t a, int64_t b, int64_t *result) {
+bool term_fold(IrOperator op, int64_t a, int64_t b, int64_t *result) {
     bool can_divide = b != 0 && b != -1, can_shift = b >= 0 && b < 64;
     switch (op) {
+    case IR_ADD: *result = wrapping_add(a, b); return true;
+    case IR_SUBTRACT: *result = wrapping_subtract(a, b); return true;
     case IR_MULTIPLY: *result = wrapping_multiply(a, b); return true;
     case IR_DIVIDE: *result = can_divide ? a / b : 0; return can_divide;
     case IR_REMAINDER: *result = can_divide ? a % b : 0; return can_divide;
@@ -149,7 +151,7 @@ static Term *select_bits(Terms *terms, IrOperator op, Term *flags, Term *by) {
 Term *term_arithmetic(Terms *terms, IrOperator op, Term *a, Term *b) {
     if (op == IR_ADD || op == IR_SUBTRACT) return add_or_subtract(terms, op, linear(a), linear(b));
     int64_t folded;
-    if (a->kind == TERM_CONSTANT && b->kind == TERM_CONSTANT && fold(op, a->number, b->number, &folded))
+    if (a->kind == TERM_CONSTANT && b->kind == TERM_CONSTANT && term_fold(op, a->number, b->number, &folded))
         return term_constant(terms, folded);
     bool commutes = op == IR_MULTIPLY || op >= IR_BIT_AND;
     bool swap = a->kind == TERM_CONSTANT || (b->kind != TERM_CONSTANT && b->id < a->id);

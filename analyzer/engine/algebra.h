@@ -8,6 +8,8 @@ Term *term_offset(Terms *terms, Term *term, int64_t offset);
 Term *term_element(Terms *terms, Term *pointer, Term *index, int64_t size);
 // For every operator but the comparisons.
 Term *term_arithmetic(Terms *terms, IrOperator op, Term *a, Term *b);
+// The same on numbers. False where the result is not defined.
+bool term_fold(IrOperator op, int64_t a, int64_t b, int64_t *result);
 // Whether `a` - `b` is a known constant.
 bool term_distance(Term *a, Term *b, int64_t *distance);
 

@@ -120,6 +120,7 @@ static const Value *read_term(Binding *binding, uint32_t index) {
 const Value *binding_term(Binding *binding, uint32_t term) {
     if (binding->terms[term]) return binding->terms[term];
     const Value *value = read_term(binding, term);
+    value_note_possible(value, binding->summary->terms[term].possible);
     // The guard of an object within the term may have read the term already, and all guards must agree on it.
     if (!binding->terms[term]) binding->terms[term] = value;
     return binding->terms[term];

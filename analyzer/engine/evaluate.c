@@ -75,7 +75,9 @@ static const Value *load(Frame *frame, const IrExpr *expr) {
     // The numbers in an array are data: nothing is gained by telling one from another.
     if (expr->shape == IR_REAL && place != IR_VARIABLE && place != IR_GLOBAL && place != IR_FIELD)
         return frame_fresh(frame, 0)->alone;
-    return memory_load_value(frame, addresses);
+    const Value *value = memory_load_value(frame, addresses);
+    value_note_possible(value, (uint32_t)expr->value);
+    return value;
 }
 
 const Value *evaluate(Frame *frame, IrId expr_id) {

@@ -1,6 +1,8 @@
 // A frame's paths and its record of events.
 #include "engine/frame.h"
 
+#include "engine/witness.h"
+
 enum { MAX_WITNESS_NODES = 2000 };
 
 Frame *frame_new(Program *program, const Function *function, Outcome *outcome, uint64_t budget) {
@@ -99,8 +101,15 @@ Guard frame_certain(const Frame *frame, Guard bad, Guard good) {
     if (!bad) return bad;
     // While one target of an indirect call runs, the call may be to any of the others.
     good = unless(frame, either(frame, good, frame->parked), frame->doubtful);
-    return really_happening(frame,
-                            unless(frame, bad, guard_forget(frame->guards, good, is_vague, &frame->terms)));
+    bad = unless(frame, bad, guard_forget(frame->guards, good, is_vague, &frame->terms));
+    return really_happening(frame, witness_prune(&frame->terms, bad));
+}
+
+Guard frame_as_written(const Frame *frame, Guard bad) {
+    Guard elsewhere = unless(frame, frame->parked, frame->doubtful);
+    bad = unless(frame, bad, frame->doubtful);
+    return really_happening(
+        frame, unless(frame, bad, guard_forget(frame->guards, elsewhere, is_vague, &frame->terms)));
 }
 
 Guard frame_successes(const Frame *frame, Guard guard) {

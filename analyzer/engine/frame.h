@@ -211,6 +211,8 @@ Guard frame_other_paths(const Frame *frame, bool returned);
 Guard frame_selector(Frame *frame, bool returned);
 // The part of `bad` that stays bad whatever the vague terms turn out to be, given where things are `good`.
 Guard frame_certain(const Frame *frame, Guard bad, Guard good);
+// The same for code that is at fault whether or not any numbers lead there.
+Guard frame_as_written(const Frame *frame, Guard bad);
 // The part of `guard` on which no modelled call failed.
 Guard frame_successes(const Frame *frame, Guard guard);
 

@@ -42,7 +42,7 @@ static Guard losing_returns(const Frame *frame, const Track *track, Guard lost) 
         Guard taken = both(frame, branch->then, frame->returned);
         if (!unless(frame, taken, lost)) losing = either(frame, losing, taken);
     }
-    return frame_certain(frame, losing, GUARD_NEVER);
+    return frame_as_written(frame, losing);
 }
 
 // A request for no bytes gives no buffer, so a size of zero often stands for "not allocated".

@@ -11,9 +11,13 @@ void saver_init(Saver *saver, Frame *frame) {
 
 uint32_t saver_term(Saver *saver, Term *term) {
     if (!term || term->saved) return term ? term->saved : 0;
-    SavedTerm saved = {
-        term->kind,   term->flags, saver_term(saver, term->left), saver_term(saver, term->right),
-        term->number, term->entity};
+    SavedTerm saved = {term->kind,
+                       term->flags,
+                       saver_term(saver, term->left),
+                       saver_term(saver, term->right),
+                       term->number,
+                       term->entity,
+                       term->possible};
     if (term->kind == TERM_OBJECT) {
         saved.entity = ARENA_NEW(saver->frame->program->arena, SavedObject);
         g_ptr_array_add(saver->objects, term->track);

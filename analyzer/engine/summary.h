@@ -13,6 +13,7 @@ typedef struct {
     uint32_t left, right;
     int64_t number;
     const void *entity;
+    uint32_t possible;
 } SavedTerm;
 
 typedef struct {

@@ -69,6 +69,7 @@ struct Term {
     bool is_given_up;         // the summary says nothing of what it points to
     bool is_visited;
     uint32_t id;         // its symbol in guards
+    uint32_t possible;   // of an unknown that was read as a bool or an enum: as in IR_LOAD
     Guard born;          // of a late term: the paths on which it exists
     uint32_t saved;      // its index in the summary being written
     uint32_t written_at; // the order of its cell's latest write

@@ -147,3 +147,10 @@ const Value *value_combine(Frame *frame, TermKind kind, const Value *left, const
     }
     return value_finish(frame, &builder);
 }
+
+void value_note_possible(const Value *value, uint32_t possible) {
+    if (!possible) return;
+    EACH_CHOICE(choice, value)
+    if (choice->term->kind == TERM_INITIAL || choice->term->kind == TERM_FRESH)
+        choice->term->possible |= possible;
+}

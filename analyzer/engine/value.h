@@ -32,4 +32,7 @@ Guard value_compare(Frame *frame, IrOperator op, bool is_unsigned, const Value *
 const Value *value_combine(Frame *frame, TermKind kind, const Value *left, const Value *right, int64_t number,
                            const void *entity);
 
+// Its unknowns were read as a type that has only these values.
+void value_note_possible(const Value *value, uint32_t possible);
+
 #endif

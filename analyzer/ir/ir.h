@@ -44,9 +44,11 @@ typedef enum {
     IR_CONTAINER, // the inverse: the address of the struct whose field `right` is at address `left`
     IR_DECAY,     // the address of the first element of the array at address `left`
     IR_ELEMENT,   // the pointer `left` moved by `right` elements of `value` bytes each
-    IR_LOAD,      // what is stored at address `left`
-    IR_BINARY,    // `left` `op` `right`. `!x` is `x == 0`, `-x` is `0 - x`, `a > b` is `b < a`.
+    IR_LOAD,   // what is stored at address `left`; `value` has a bit for each value of a bool or small enum
+    IR_BINARY, // `left` `op` `right`. `!x` is `x == 0`, `-x` is `0 - x`, `a > b` is `b < a`.
 } IrExprKind;
+
+enum { IR_MAX_POSSIBLE = 31 };
 
 typedef enum {
     IR_ADD,

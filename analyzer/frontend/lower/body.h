@@ -27,6 +27,7 @@ typedef struct {
     bool is_temporary; // a place that dies with the full expression
     bool is_expiring;  // a place that may be moved from
     Type *type;
+    uint32_t possible; // of a place: by the type that it had before any conversion
 } Operand;
 
 // Where an expression's value is going, so that a call or a constructor can put it there itself.
@@ -161,6 +162,7 @@ IrId make_field(Body *b, IrId object, Field *field);
 IrId make_container(Body *b, IrId member, Field *field);
 IrId make_element(Body *b, IrId pointer, IrId index, Type *element);
 IrId make_load(Body *b, IrId address, IrShape shape);
+IrId make_load_of(Body *b, Operand place);
 IrId make_binary(Body *b, IrOperator op, IrId left, IrId right, const Type *operands);
 void emit(Body *b, IrInstruction instruction, const IrArgument *arguments);
 void emit_assign(Body *b, IrId address, IrId value, IrSpan span);

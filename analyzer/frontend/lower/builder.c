@@ -121,6 +121,10 @@ IrId make_element(Body *b, IrId pointer, IrId index, Type *element) {
 
 IrId make_load(Body *b, IrId address, IrShape shape) { return make(b, IR_LOAD, shape, address, IR_NONE, 0); }
 
+IrId make_load_of(Body *b, Operand place) {
+    return make(b, IR_LOAD, place.shape, place.id, IR_NONE, place.possible);
+}
+
 static bool fold_division(IrOperator op, int64_t x, int64_t y, bool is_unsigned, uint64_t *result) {
     if (y == 0 || (!is_unsigned && y == -1)) return false;
     if (is_unsigned)

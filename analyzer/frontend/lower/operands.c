@@ -15,7 +15,8 @@ Operand integer_operand(Body *b, int64_t value) {
 }
 
 Operand place_operand(IrId address, Type *type) {
-    return (Operand){.id = address, .shape = type_shape(type), .is_place = true, .type = type};
+    return (Operand){
+        .id = address, .shape = type_shape(type), .is_place = true, .type = type, .possible = type->possible};
 }
 
 Operand variable_operand(Body *b, IrId address, Type *type) {
@@ -33,7 +34,7 @@ IrId value_of(Body *b, Operand operand) {
     if (operand.id == IR_NONE) return make_opaque(b, IR_INTEGER);
     if (!operand.is_place || operand.type->kind == TYPE_FUNCTION) return operand.id;
     if (operand.type->kind == TYPE_ARRAY) return make_address(b, IR_DECAY, operand.id);
-    return make_load(b, operand.id, operand.shape);
+    return make_load_of(b, operand);
 }
 
 IrId address_of(Body *b, Operand operand, IrSpan span) {

@@ -66,11 +66,25 @@ static void describe_function(Unit *unit, Type *type) {
         type->parameters[i] = type_of(unit, clang_getArgType(type->clang, i));
 }
 
+static uint32_t enumerator_bits(Unit *unit, CXType type) {
+    Cursors children = cursor_children(unit->scratch, clang_getTypeDeclaration(type));
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < children.count; i++) {
+        if (children.items[i].kind != CXCursor_EnumConstantDecl) continue;
+        long long value = clang_getEnumConstantDeclValue(children.items[i]);
+        if (value < 0 || value > IR_MAX_POSSIBLE) return 0;
+        bits |= UINT32_C(1) << value;
+    }
+    return bits;
+}
+
 static void describe(Unit *unit, Type *type) {
     CXType clang = type->clang;
     type->is_const = clang_isConstQualifiedType(clang);
     type->is_unsigned = clang.kind >= CXType_Char_U && clang.kind <= CXType_UInt128;
     switch (type->kind) {
+    case TYPE_BOOL: type->possible = 1 << false | 1 << true; break;
+    case TYPE_INTEGER: type->possible = clang.kind == CXType_Enum ? enumerator_bits(unit, clang) : 0; break;
     case TYPE_POINTER:
     case TYPE_REFERENCE: type->inner = type_of(unit, clang_getPointeeType(clang)); break;
     case TYPE_ARRAY:

@@ -62,8 +62,9 @@ typedef struct Type {
     Record *record;
     struct Type **parameters;
     uint32_t parameter_count;
-    int64_t length; // of an array; negative if not known
-    int64_t size;   // see type_size
+    uint32_t possible; // as in IR_LOAD
+    int64_t length;    // of an array; negative if not known
+    int64_t size;      // see type_size
 } Type;
 
 typedef struct {
