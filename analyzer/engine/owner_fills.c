@@ -131,9 +131,16 @@ static const Event *store_at(const Track *track, const Term *address) {
 }
 
 // It allocates a whole series of buffers for later, where a step allocates what it works with.
-static bool only_sets_up(const Frame *frame) {
+static bool only_sets_up(const Frame *frame, const Track *buffer) {
     uint32_t unused = 0;
-    EACH_TRACK(track, frame) unused += track_is_buffer(track) && track->reached && !track->is_used;
+    Guard together = buffer->acquired;
+    EACH_TRACK(track, frame) {
+        if (!track_is_buffer(track) || !track->reached || track->is_used) continue;
+        Guard with_it = both(frame, together, track->acquired);
+        if (!with_it) continue;
+        together = with_it;
+        unused++;
+    }
     return unused >= MIN_BUFFERS_OF_SETUP;
 }
 
@@ -151,7 +158,7 @@ static void open_refill(Frame *frame, Track *buffer, const Link *link, Guard bad
     *refill = (Refill){.pending = open, .next = frame->outcome->refills};
     // A function that clears the field first, or sets the object up, takes it to hold nothing yet.
     refill->is_untested =
-        !link->cell->nulled_at.instruction && !only_sets_up(frame) &&
+        !link->cell->nulled_at.instruction && !only_sets_up(frame, buffer) &&
         guard_forget(frame->guards, bad, is_same_next_time, &frame->terms) ==
             guard_not(frame->guards,
                       term_is_zero(&frame->terms, term_unary(&frame->terms, TERM_INITIAL, link->cell)));
