@@ -24,8 +24,6 @@ static int argument_index(const ModelCall *call, ModelPlace place) {
     return model_place_index(place, (int)call->frame->now.instruction->argument_count);
 }
 
-static uint64_t argument_bit(int index) { return index >= 0 && index < 64 ? (uint64_t)1 << index : 0; }
-
 // Only a field that the unit mentions can matter to it.
 static const Field *find_field(const Frame *frame, const Term *address, const char *name) {
     const Unit *unit = frame->function->unit;

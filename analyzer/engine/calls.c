@@ -30,25 +30,25 @@ void call_return(Frame *frame, Term *result) {
     if (frame->now.target) memory_assign(frame, frame->now.target, result->alone, GUARD_ALWAYS);
 }
 
-static void log_loan(Frame *frame, Term *pointer, Guard guard, Symbol *borrower) {
+static void log_loan(Frame *frame, Term *pointer, Guard guard, Loan loan) {
     Term *root = pointer->root;
     bool is_callers =
         (root->kind == TERM_INITIAL || root->kind == TERM_CONTENTS) && term_has(root, TERM_IS_ENTRY);
     if (term_has(root, TERM_IS_NUMBER) || pointer->kind == TERM_FIELD ||
         (root->kind != TERM_OBJECT && !is_callers))
         return;
-    frame_log(frame, frame_track(frame, root), EVENT_LENT, guard, NULL)->borrower = borrower;
+    frame_log(frame, frame_track(frame, root), EVENT_LENT, guard, NULL)->loan = loan;
 }
 
 static void lend_contents(Frame *frame, Term *address, Guard guard) {
     const Value *contents = memory_read(frame, address);
-    EACH_CHOICE(choice, contents) log_loan(frame, choice->term, both(frame, guard, choice->guard), NULL);
+    EACH_CHOICE(choice, contents) log_loan(frame, choice->term, both(frame, guard, choice->guard), (Loan){0});
     escape_contents(frame, address, guard, AWAY_LENT);
 }
 
-static void lend_pointer(Frame *frame, Term *pointer, Guard guard, Symbol *borrower) {
+static void lend_pointer(Frame *frame, Term *pointer, Guard guard, Loan loan) {
     if (pointer->kind == TERM_FIELD) lend_contents(frame, pointer, guard);
-    log_loan(frame, pointer, guard, borrower);
+    log_loan(frame, pointer, guard, loan);
     escape_term(frame, pointer, guard, AWAY_LENT);
 }
 
@@ -70,7 +70,7 @@ static void pass_argument(Frame *frame, uint32_t index, Symbol *callee, bool may
         if (is_copy ? may_keep : !may_keep && !is_read_only && block->kind != TERM_BLOCK)
             lend_contents(frame, block, guard);
         else if (may_keep && !is_read_only)
-            lend_pointer(frame, choice->term, guard, callee);
+            lend_pointer(frame, choice->term, guard, (Loan){callee, (int)index});
         else if (may_keep && (block->is_listed || block->kind != TERM_BLOCK))
             escape_contents(frame, block, guard, AWAY_LENT);
         if (!is_copy && !is_read_only)
@@ -99,7 +99,8 @@ static bool is_given_status(const Frame *frame) {
 static void call_unknown(Frame *frame, Symbol *callee) {
     bool has_body = !callee || callee->function;
     for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++)
-        pass_argument(frame, i, has_body ? NULL : callee, has_body || !callee->only_borrows);
+        pass_argument(frame, i, has_body ? NULL : callee,
+                      has_body || !(callee->borrowed & argument_bit((int)i)));
     if (!has_body && !frame->now.target)
         g_array_append_val(frame->blind_calls, ((BlindCall){frame->path, ++frame->order}));
     if (!frame->now.target) return;

@@ -18,7 +18,7 @@ static uint32_t count_borrowers(const Function *function) {
     uint32_t count = 0;
     for (IrId i = 0; i < function->ir->instruction_count; i++) {
         const Symbol *callee = call_symbol(function, &function->ir->instructions[i]);
-        count += callee && callee->only_borrows;
+        count += callee ? (uint32_t)__builtin_popcountll(callee->borrowed) : 0;
     }
     return count;
 }

@@ -3,7 +3,7 @@
 
 #include "engine/memory.h"
 
-enum { MAX_GONE_NODES = 200 };
+enum { MAX_GONE_NODES = 200, MAX_ESCAPE_DEPTH = 2000 };
 
 // Returns whether that was news.
 static bool mark_gone(Frame *frame, Term *term, Guard guard, Away away) {
@@ -55,7 +55,7 @@ static void escape_original_contents(Frame *frame, Term *contents, Guard guard, 
     EACH_CHOICE(alias, aliases) escape_contents(frame, alias->term, guard, away);
 }
 
-void escape_term(Frame *frame, Term *pointer, Guard guard, Away away) {
+static void escape_target(Frame *frame, Term *pointer, Guard guard, Away away) {
     Term *root = pointer->root;
     if (!guard || root->kind < TERM_LOCAL || pointer->kind == TERM_VIEW || term_has(root, TERM_IS_NUMBER))
         return;
@@ -75,6 +75,15 @@ void escape_term(Frame *frame, Term *pointer, Guard guard, Away away) {
     if (!mark_gone(frame, root, guard, away)) return;
     Term *block = term_find(&frame->terms, TERM_BLOCK, root, NULL, 0, NULL);
     if (block) escape_cells(frame, block, guard, away);
+}
+
+void escape_term(Frame *frame, Term *pointer, Guard guard, Away away) {
+    if (frame->escape_depth == MAX_ESCAPE_DEPTH) guards_exhaust(frame->guards);
+    // Past the budget guards are nonsense, so in a circle of pointers the news would never end.
+    if (guards_exhausted(frame->guards)) return;
+    frame->escape_depth++;
+    escape_target(frame, pointer, guard, away);
+    frame->escape_depth--;
 }
 
 void escape_value(Frame *frame, const Value *pointers, Guard guard, Away away) {

@@ -15,10 +15,15 @@ typedef enum {
     EVENT_OVERWRITTEN, // the pointer to it at `address` was replaced with `replacement`
     EVENT_UNSCOPED,    // the variable that pointed to it went out of scope
     EVENT_RELEASED,    // by `effect`, through the pointer at `address` if that is known
-    EVENT_LENT,        // to code that is not followed; `borrower` if that is a function with no body
+    EVENT_LENT,        // to code that is not followed; `loan` if that is a function with no body
     EVENT_CLEARED,     // it was passed to a function that only nulled its own copy
     EVENT_DESTROYED,   // a destructor ran on `address`, which lies in it
 } EventKind;
+
+typedef struct {
+    Symbol *borrower;
+    int argument;
+} Loan;
 
 typedef struct Event {
     EventKind kind;
@@ -29,7 +34,7 @@ typedef struct Event {
     Term *address;
     const Value *replacement;
     const Effect *effect;
-    Symbol *borrower;
+    Loan loan;
     uint32_t known_fields;  // how many of the fields that lead to it the callee's own event has
     const Field *named;     // the field that the callee's store names, if `step` leads into one
     const Function *callee; // of EVENT_DESTROYED
@@ -170,6 +175,7 @@ typedef struct {
     const Loop *loop;
     bool has_paths_apart; // its guards hold on paths that cannot happen, which no caller could tell
     bool is_in_loop_test, is_giving_up;
+    uint32_t escape_depth; // how many pointers the current escape has followed in a row
     uint32_t loop_depth, pass, order;
     uint32_t buffer_order; // when a buffer was last acquired or released
     uint32_t event_order;  // when anything last befell a pointer

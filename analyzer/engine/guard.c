@@ -86,6 +86,7 @@ void guards_spend(Guards *guards, uint64_t steps) { guards->steps += steps; }
 bool guards_have_spent(const Guards *guards, unsigned parts) {
     return guards->steps > guards->budget / parts;
 }
+void guards_exhaust(Guards *guards) { guards->steps = guards->budget + 1; }
 bool guards_exhausted(const Guards *guards) { return guards->steps > guards->budget; }
 GuardNode guard_node(const Guards *guards, Guard guard) { return guards->nodes[guard]; }
 

@@ -31,6 +31,8 @@ void guards_spend(Guards *guards, uint64_t steps);
 // Whether more than one part in `parts` of the budget is spent.
 bool guards_have_spent(const Guards *guards, unsigned parts);
 bool guards_exhausted(const Guards *guards);
+// Gives up on the function, as if its budget were spent.
+void guards_exhaust(Guards *guards);
 
 GuardNode guard_node(const Guards *guards, Guard guard);
 Guard guard_at_most(Guards *guards, uint32_t symbol, int64_t bound);

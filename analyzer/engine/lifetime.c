@@ -196,12 +196,15 @@ static bool is_surely_inside(const Term *pointer) {
             !term_has(index, TERM_IS_LATE) && index->kind == TERM_INITIAL && index->left->kind == TERM_LOCAL);
 }
 
-// Some code releases the buffer after lending it, so the borrower cannot have kept it.
-static void learn_borrowers(Frame *frame, const Track *track, Guard here) {
+// Some code releases the buffer after lending it, so the borrower cannot have kept it. One that borrows GPU
+// memory is taken to borrow all that it is given. An object or a handle may be where it keeps the rest.
+static void learn_borrowers(Frame *frame, const Track *track, Guard here, const Effect *effect) {
+    bool is_memory = !effect_is_quiet(effect) && effect->families[0]->is_memory;
     for (const Event *event = track->events; track->gone && event; event = event->earlier) {
-        if (!event->borrower || event->borrower->only_borrows || !overlap(frame, event->guard, here))
-            continue;
-        event->borrower->only_borrows = true;
+        Symbol *borrower = event->loan.borrower;
+        uint64_t shown = is_memory ? UINT64_MAX : argument_bit(event->loan.argument);
+        if (!borrower || !(shown & ~borrower->borrowed) || !overlap(frame, event->guard, here)) continue;
+        borrower->borrowed |= shown;
         frame->outcome->found_borrower = true;
     }
 }
@@ -234,7 +237,7 @@ static void release_whole(Frame *frame, Term *pointer, Guard here, Guard elsewhe
     // Releasing null twice is harmless.
     Guard not_null = unless(frame, here, term_is_zero(&frame->terms, pointer));
     check_not_released(frame, INCIDENT_SECOND_RELEASE, track, not_null, release->inner);
-    learn_borrowers(frame, track, here);
+    learn_borrowers(frame, track, here, release->effect);
     Event *event = frame_log(frame, track, EVENT_RELEASED, here, release->inner);
     if (!effect_is_quiet(release->effect)) frame->buffer_order = event->order;
     event->effect = release->effect;

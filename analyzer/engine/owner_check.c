@@ -267,6 +267,7 @@ static bool check_family(Frame *frame, const Track *buffer, const OwningPath *pa
             continue;
         Guard wrong = condition_at(frame, release, release->surely, link);
         if (!certain(frame, both(frame, path->guard, wrong), unless(frame, path->guard, wrong))) continue;
+        if (units_are_rivals(frame->function->unit, release->function->unit)) continue;
         const char *name = release->spelling ? release->spelling : spell_pointer(frame, buffer->term);
         Case *open = outcome_open_case(frame, INCIDENT_WRONG_RELEASE, buffer, name);
         open->incident.at = release->step;

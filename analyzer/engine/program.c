@@ -147,6 +147,23 @@ static bool are_copies(const Symbol *a, const Symbol *b) {
     return here.line == there.line && strcmp(here.path, there.path) == 0;
 }
 
+static bool is_exported_function(const IrSymbol *ir) {
+    return ir->is_function && ir->is_defined && !ir->is_internal;
+}
+
+bool units_are_rivals(const Unit *a, const Unit *b) {
+    g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
+    for (IrId i = 0; i < a->ir->symbol_count; i++)
+        if (is_exported_function(&a->ir->symbols[i]))
+            g_hash_table_insert(defined, (char *)a->ir->symbols[i].key, a->symbols[i]);
+    for (IrId i = 0; i < b->ir->symbol_count; i++) {
+        const Symbol *other = g_hash_table_lookup(defined, b->ir->symbols[i].key);
+        if (other && is_exported_function(&b->ir->symbols[i]) && !are_copies(other, b->symbols[i]))
+            return true;
+    }
+    return false;
+}
+
 // Nearer is better, then the same folder rather than one below it, then the same linkage.
 static size_t rank_of(const Definition *definition, const char *caller) {
     const char *path = definition->unit->ir->files[0];

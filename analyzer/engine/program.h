@@ -45,8 +45,11 @@ typedef struct {
     bool is_released;             // some function releases a buffer that this global leads to
     bool is_unfollowed;           // a global table that is indexed in ways that a summary cannot keep
     bool is_released_by_callback; // a global whose buffer a function that is handed out releases
-    bool only_borrows; // it has no body and no model, but some code releases a buffer after passing it here
+    // Of a function with no body and no model: a bit for each argument that the code shows it not to keep.
+    uint64_t borrowed;
 } Symbol;
+
+static inline uint64_t argument_bit(int index) { return index >= 0 && index < 64 ? (uint64_t)1 << index : 0; }
 
 typedef struct {
     const IrUnit *ir;
@@ -83,6 +86,9 @@ typedef struct Program {
 
 // Everything lives in `arena`.
 Program *program_link(Arena *arena, IrUnit *const *irs, size_t unit_count, ModelSet *models);
+
+// Each has its own definition of some function, so no program is linked from both.
+bool units_are_rivals(const Unit *a, const Unit *b);
 
 // A standard container's storage is named after the call that gives it.
 static inline bool field_is_storage(const Field *field) { return g_str_has_suffix(field->name, "()"); }

@@ -63,7 +63,7 @@ static bool may_keep(const Function *caller, const IrInstruction *call, IrId ind
     if (callee && callee->summary && index < MAX_KEPT_PARAMETERS)
         return callee->summary->kept_parameters >> index & 1;
     if (caller->ir->arguments[call->first_argument + index].is_read_only) return false;
-    return !symbol || !(symbol->is_system || symbol->only_borrows);
+    return !symbol || !(symbol->is_system || symbol->borrowed & argument_bit((int)index));
 }
 
 bool hands_on(const Slot *slot, const Function *function, const IrInstruction *instruction) {

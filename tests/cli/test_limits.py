@@ -50,6 +50,11 @@ class Limits(ProjectTest):
     def test_a_function_that_loses_too_many_buffers_to_compare(self):
         self.assert_gives_up("void f(void) {\n" + repeated("void *p@; cudaMalloc(&p@, 8);", 20000) + "}\n", "in `f`")
 
+    def test_a_chain_of_60000_pointers(self):
+        self.assert_gives_up("struct N { struct N *next; void *p; }; void keep(struct N *);\n"
+                             "void f(void) { struct N n0 = {0}; cudaMalloc(&n0.p, 8);\n"
+                             + repeated("struct N n$ = {&n@};", 60000) + "keep(&n60000); }\n", "in `f`")
+
     def test_10000_else_ifs(self):
         chain = repeated("if (n == @) n = $; else", 10000)
         found, _ = self.analyse("void f(int n) { void *p; cudaMalloc(&p, 8);\n" + chain + "n = 0; cudaFree(p); }\n")
