@@ -91,7 +91,7 @@ static int write_report(const Run *run, const Options *options, ReportStyle styl
 
 static int print_diff(Run *run, const Options *options) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Fixer) fixer = fixing_run(run, options);
+    g_autoptr(Fixer) fixer = fixing_run(run, options, FIXES_AS_EDITS);
     g_autofree char *diff = patch_diff(fixer_patch(fixer), run->report.root);
     if (!report_write_text(options->output, diff, &error)) return fail_with(error);
     run_print_notices(run);
@@ -104,7 +104,7 @@ static int print_diff(Run *run, const Options *options) {
 // What is left is reported from a new analysis, so that its lines are those of the fixed files.
 static int apply_fixes(Run *run, const Options *options, ReportStyle style) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Fixer) fixer = fixing_run(run, options);
+    g_autoptr(Fixer) fixer = fixing_run(run, options, FIXES_AS_EDITS);
     if (!patch_write(fixer_patch(fixer), &error)) return fail_with(error);
     g_autoptr(Run) again = fixing_count(run) ? pipeline_run(options, &error) : NULL;
     int status = error ? fail_with(error) : write_report(again ? again : run, options, style, fixer);
@@ -147,7 +147,7 @@ static int check(const Options *options, const Actions *actions) {
     if (actions->diff) return print_diff(run, options);
     if (actions->fix) return apply_fixes(run, options, style);
     bool carries_fixes = format_is_complete(style.format) && run->analysis && !actions->no_fixes;
-    g_autoptr(Fixer) fixer = carries_fixes ? fixing_run(run, options) : NULL;
+    g_autoptr(Fixer) fixer = carries_fixes ? fixing_run(run, options, FIXES_FOR_REPORT) : NULL;
     return write_report(run, options, style, NULL);
 }
 

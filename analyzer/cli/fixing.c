@@ -5,6 +5,8 @@
 #include "project/folders.h"
 #include "report/formats.h"
 
+enum { MAX_TRIALS = 40, MIN_TRIALS = 3, MAX_FILES_TRIED_FOR_REPORT = 1500 };
+
 static bool may_edit(const char *path, const void *context) {
     const Run *run = context;
     bool is_own = path_is_within(path, run->project->root);
@@ -13,9 +15,17 @@ static bool may_edit(const char *path, const void *context) {
     return is_own && !config_excludes(run->config, path);
 }
 
-Fixer *fixing_run(Run *run, const Options *options) {
-    return fixer_run(&(FixRequest){run->project, run->analysis, run->models, options->limits, may_edit, run},
-                     run->findings);
+// A large project's report should not wait long for fixes that nobody asked for.
+static unsigned max_trials(const Run *run, FixPurpose purpose) {
+    if (purpose == FIXES_AS_EDITS) return MAX_TRIALS;
+    unsigned affordable = MAX_FILES_TRIED_FOR_REPORT / (run->project->units->len + 1);
+    return CLAMP(affordable, MIN_TRIALS, MAX_TRIALS);
+}
+
+Fixer *fixing_run(Run *run, const Options *options, FixPurpose purpose) {
+    FixRequest request = {run->project, run->analysis,           run->models, options->limits, may_edit,
+                          run,          max_trials(run, purpose)};
+    return fixer_run(&request, run->findings);
 }
 
 size_t fixing_count(const Run *run) {

@@ -6,8 +6,6 @@
 #include "fix/trial.h"
 #include "report/identity.h"
 
-enum { MAX_TRIALS = 40 };
-
 typedef struct {
     Attempt attempt; // its fix is NULL once every form has failed
     GArray *remedies;
@@ -133,7 +131,7 @@ static bool move_blamed_on(const Search *search, const GPtrArray *group, Fault f
 }
 
 static void settle(Search *search, Candidate *const *candidates, size_t count) {
-    while (search->trial_count < MAX_TRIALS) {
+    while (search->trial_count < search->request->max_trials) {
         g_autoptr(GPtrArray) group = with_a_form(candidates, count);
         Fault fault = group->len ? try_group(search, group) : FAULT_NONE;
         if (!fault) {

@@ -18,6 +18,7 @@ typedef struct {
     WorkerLimits limits;
     bool (*may_edit)(const char *path, const void *context);
     const void *context;
+    unsigned max_trials; // each is an analysis of the whole program
 } FixRequest;
 
 typedef struct Fixer Fixer;
