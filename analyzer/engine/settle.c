@@ -37,25 +37,40 @@ static bool has_other(const FunctionList *list, const Function *function) {
     return list && (list->function != function || list->next);
 }
 
-// It takes its size from a field that another filler sets, so that one has run before.
-static bool follows_other_filler(const Function *function, const Refill *refill) {
-    for (const FunctionList *other = refill->pending->field->row->fillers; refill->size_field && other;
-         other = other->next) {
-        const IrFunction *ir = other->function->ir;
-        for (IrId i = 0; other->function != function && i < ir->instruction_count; i++)
-            if (ir->instructions[i].kind == IR_ASSIGN &&
-                place_field(other->function, ir->instructions[i].target) == refill->size_field)
-                return true;
-    }
+static bool assigns_field(const Function *function, const Field *field) {
+    const IrFunction *ir = function->ir;
+    for (IrId i = 0; i < ir->instruction_count; i++)
+        if (ir->instructions[i].kind == IR_ASSIGN &&
+            place_field(function, ir->instructions[i].target) == field)
+            return true;
     return false;
 }
 
-static void settle_refill(const Function *function, const Refill *refill) {
+static bool is_listed(const FunctionList *list, const Function *function) {
+    while (list && list->function != function) list = list->next;
+    return list != NULL;
+}
+
+// It takes its size from a field that only fillers set, so another of them has run before.
+static bool follows_other_filler(const Program *program, const Function *function, const Refill *refill) {
+    const FunctionList *fillers = refill->pending->field->row->fillers;
+    bool follows = false;
+    for (const FunctionList *other = fillers; refill->size_field && other; other = other->next)
+        follows |= other->function != function && assigns_field(other->function, refill->size_field);
+    for (uint32_t i = 0; follows && i < program->function_count; i++) {
+        const Function *other = &program->functions[i];
+        if (other->ir->role != IR_CONSTRUCTOR && !is_listed(fillers, other))
+            follows = !assigns_field(other, refill->size_field);
+    }
+    return follows;
+}
+
+static void settle_refill(const Program *program, const Function *function, const Refill *refill) {
     const Field *field = refill->pending->field;
     const Owner *owner = field->owner->owner;
     if (refill->met_empty && !refill->met_unknown) return;
     bool is_filled_before = has_other(field->row->creators, function) ||
-                            (refill->is_untested && follows_other_filler(function, refill)) ||
+                            (refill->is_untested && follows_other_filler(program, function, refill)) ||
                             (function->outcome->is_resize && has_other(field->row->fillers, function));
     bool is_repeatable = owner && has_other(owner->creators, function) && refill->is_sized_by_call &&
                          refill->is_untested && !refill->met_empty;
@@ -256,7 +271,7 @@ void settle_cases(Program *program, const GArray *groups, GPtrArray *incidents) 
         if (!function->outcome) continue;
         note_released_globals(function);
         for (const Refill *refill = function->outcome->refills; refill; refill = refill->next)
-            settle_refill(function, refill);
+            settle_refill(program, function, refill);
         for (Case *open = function->outcome->cases; open; open = open->next) {
             g_ptr_array_add(all, open);
             if (open->is_from_table) g_ptr_array_add(from_table, open);
