@@ -67,7 +67,8 @@ static void pass_argument(Frame *frame, uint32_t index, Symbol *callee, bool may
         if (choice->term->root->kind < TERM_LOCAL) continue;
         Guard guard = on_path(frame, choice->guard);
         Term *block = is_copy ? choice->term : term_block(&frame->terms, choice->term);
-        if (is_copy ? may_keep : !may_keep && !is_read_only && block->kind != TERM_BLOCK)
+        // A function that only borrows an object may still release what the object holds.
+        if (is_copy ? may_keep : !may_keep && !is_read_only)
             lend_contents(frame, block, guard);
         else if (may_keep && !is_read_only)
             lend_pointer(frame, choice->term, guard, (Loan){callee, (int)index});
@@ -106,6 +107,7 @@ static void call_unknown(Frame *frame, Symbol *callee) {
     if (!frame->now.target) return;
     bool is_vague = has_body || is_given_status(frame) || was_called_before(frame, callee);
     Term *result = frame_fresh(frame, is_vague ? TERM_IS_VAGUE : 0);
+    result->is_unknown_result = !has_body;
     bool is_aggregate = frame->now.instruction->result_shape == IR_AGGREGATE;
     call_return(frame, is_aggregate ? term_unary(&frame->terms, TERM_CONTENTS, result) : result);
 }

@@ -175,6 +175,7 @@ typedef struct {
     const Loop *loop;
     bool has_paths_apart; // its guards hold on paths that cannot happen, which no caller could tell
     bool is_in_loop_test, is_giving_up;
+    bool releases_unknown; // it releases a buffer that is neither its own nor known to be the caller's
     uint32_t escape_depth; // how many pointers the current escape has followed in a row
     uint32_t loop_depth, pass, order;
     uint32_t buffer_order; // when a buffer was last acquired or released

@@ -105,6 +105,13 @@ static bool blame_discarded_move(Frame *frame, Track *source, const Event *relea
     return false;
 }
 
+// What was read through a pointer exists only where that pointer is not null.
+static Guard where_readable(Frame *frame, const Term *value, Guard guard) {
+    for (; value->kind == TERM_INITIAL && value->left->root->kind == TERM_INITIAL; value = value->left->root)
+        guard = unless(frame, guard, term_is_zero(&frame->terms, value->left->root));
+    return guard;
+}
+
 // Opens a case if the track was released on some of the paths `here`.
 static void check_not_released(Frame *frame, IncidentKind kind, Track *track, Guard here, const Step *inner) {
     if (!overlap(frame, here, track->released)) return;
@@ -116,7 +123,7 @@ static void check_not_released(Frame *frame, IncidentKind kind, Track *track, Gu
     // A statement that meets its own release is wrong however often its loop is thought to run.
     if (latest->step.instruction == frame->now.instruction && frame->loop) spared = GUARD_NEVER;
     Guard bad = counted_from_one(frame, track, both(frame, here, track->released));
-    bad = frame_certain(frame, bad, either(frame, good, spared));
+    bad = frame_certain(frame, where_readable(frame, track->term, bad), either(frame, good, spared));
     if (bad && !track_is_object(track)) bad = unless(frame, bad, may_be_ruled_out(frame, good, spared));
     if (bad && inner && latest->step.instruction == frame->now.instruction)
         bad = unless(frame, bad, may_be_skipped(frame, track, here));
@@ -247,6 +254,16 @@ static void release_whole(Frame *frame, Term *pointer, Guard here, Guard elsewhe
     release_held(frame, pointer, here, release);
 }
 
+// What an iterator or a lookup gives may be any object, so the fields that lead from it are released somehow.
+static void note_unknown_release(Frame *frame, const Term *pointer, const Release *release) {
+    frame->releases_unknown = true;
+    if (!term_anchor(pointer)->is_unknown_result) return;
+    uint32_t count = 0;
+    for (const Term *part = pointer; part && part->kind != TERM_FRESH; part = part->left)
+        if (part->kind == TERM_FIELD && count++ >= release->known_fields)
+            ((Field *)part->entity)->is_out_of_sight = true;
+}
+
 static void release_term(Frame *frame, Term *pointer, Guard here, Guard elsewhere, const Release *release) {
     Term *root = pointer->root;
     if (pointer->kind == TERM_VIEW) return;
@@ -258,6 +275,8 @@ static void release_term(Frame *frame, Term *pointer, Guard here, Guard elsewher
         if (track_is_buffer(root->track) && root->track->lineage.family->is_memory &&
             is_surely_inside(pointer))
             report_wrong(frame, root->track, WRONG_INTERIOR, here, elsewhere, release);
+        if (root->kind == TERM_INITIAL && !effect_is_quiet(release->effect))
+            note_unknown_release(frame, pointer, release);
         escape_term(frame, pointer, here, AWAY_KEPT);
     }
 }

@@ -94,7 +94,7 @@ static Guard unreleased(Frame *frame, const Track *buffer, const Link *link, Gua
     Guard bad = unless(frame, held, released), good = both(frame, held, released);
     // What is skipped only after a failure that the constructor ignored is no fault of the destructor's.
     if (good && !frame_successes(frame, bad)) return GUARD_NEVER;
-    return certain(frame, bad, good);
+    return certain(frame, bad, either(frame, good, buffer->released));
 }
 
 static const Event *store_into(const Link *link) {

@@ -33,7 +33,8 @@ static void add_record(Frame *frame, RecordList **list, Record *record) {
 // The struct that a value of the caller's is declared to be, or to point to.
 static Record *record_of(const Frame *frame, const Term *value) {
     const Term *address = value->left;
-    while (address->kind == TERM_ELEMENT || address->kind == TERM_DECAY || address->kind == TERM_INITIAL)
+    while (address->kind == TERM_ELEMENT || address->kind == TERM_DECAY || address->kind == TERM_INITIAL ||
+           address->kind == TERM_BLOCK)
         address = address->left;
     if (address->kind == TERM_FIELD) return ((const Field *)address->entity)->record;
     if (address->kind != TERM_LOCAL) return NULL;
@@ -186,6 +187,16 @@ static bool is_callers(const Track *track) {
     return (root->kind == TERM_INITIAL || root->kind == TERM_CONTENTS) && term_has(root, TERM_IS_ENTRY);
 }
 
+// What an iterator gives may come from any container that the function gave up on.
+static void hide_given_up_fields(const Frame *frame) {
+    EACH_TRACK(track, frame) {
+        const Term *term = track->term;
+        if (!track->gone || term->kind != TERM_CONTENTS || term->left->kind != TERM_FIELD) continue;
+        Field *field = (Field *)term->left->entity;
+        field->is_out_of_sight |= field->shape == IR_AGGREGATE;
+    }
+}
+
 void owners_record_releases(Saver *saver, const Summary *summary) {
     Frame *frame = saver->frame;
     g_autoptr(GArray) drafts = g_array_new(false, false, sizeof(Draft));
@@ -211,5 +222,6 @@ void owners_record_releases(Saver *saver, const Summary *summary) {
             if (event->kind == EVENT_LENT || event->kind == EVENT_STORED)
                 record_handover(&recorder, track, event);
     }
+    if (frame->releases_unknown) hide_given_up_fields(frame);
     for (guint i = 0; i < drafts->len; i++) save_draft(saver, summary, &g_array_index(drafts, Draft, i));
 }

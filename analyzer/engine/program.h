@@ -29,7 +29,7 @@ typedef struct Field {
     bool is_number, leads_to_reals;
     FunctionList *targets; // the functions that are stored here
     const Model *model;    // of a call through this field
-    bool is_out_of_sight;  // a function that could not be followed names it, and may release it
+    bool is_out_of_sight;  // code that could not be followed names it, and may release it
     bool is_count;         // its decrement guards a release
     struct Row *row;       // in the owner table
 } Field;

@@ -65,12 +65,28 @@ static bool follows_other_filler(const Program *program, const Function *functio
     return follows;
 }
 
+// A constructor that leaves the field empty makes objects for a later step, such as loading, to fill.
+static bool may_start_empty(const Program *program, const Field *field) {
+    for (uint32_t i = 0; i < program->function_count; i++) {
+        const Function *function = &program->functions[i];
+        if (function->ir->role != IR_CONSTRUCTOR || function->ir->parameter_count != 1 ||
+            !function->is_called || is_listed(field->row->fillers, function))
+            continue;
+        IrId record = function->ir->variables[IR_FIRST_PARAMETER].record;
+        if (record != IR_NONE && function->unit->records[record] == field->owner) return true;
+        for (const FunctionList *creator = field->row->creators; creator; creator = creator->next)
+            if (strcmp(creator->function->name, function->name) == 0) return true;
+    }
+    return false;
+}
+
 static void settle_refill(const Program *program, const Function *function, const Refill *refill) {
     const Field *field = refill->pending->field;
     const Owner *owner = field->owner->owner;
     if (refill->met_empty && !refill->met_unknown) return;
-    bool is_filled_before = has_other(field->row->creators, function) ||
-                            (refill->is_untested && follows_other_filler(program, function, refill)) ||
+    bool comes_filled = has_other(field->row->creators, function) ||
+                        (refill->is_untested && follows_other_filler(program, function, refill));
+    bool is_filled_before = (comes_filled && !may_start_empty(program, field)) ||
                             (function->outcome->is_resize && has_other(field->row->fillers, function));
     bool is_repeatable = owner && has_other(owner->creators, function) && refill->is_sized_by_call &&
                          refill->is_untested && !refill->met_empty;

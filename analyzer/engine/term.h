@@ -67,6 +67,7 @@ struct Term {
     bool is_decisive;         // the fate of a buffer in the summary depends on it
     bool has_varying_element; // among its children
     bool is_given_up;         // the summary says nothing of what it points to
+    bool is_unknown_result;   // of a function with no body and no model
     bool is_visited;
     uint32_t id;         // its symbol in guards
     uint32_t possible;   // of an unknown that was read as a bool or an enum: as in IR_LOAD

@@ -71,7 +71,12 @@ Field *own_field(Body *b, CXCursor field) {
     Field *written = field_of(b->unit, field);
     if (written->owner != b->pattern) return written;
     Field *instantiated = find_field(b->unit, b->function->owner, written->name);
-    return instantiated ? instantiated : written;
+    if (instantiated) return instantiated;
+    // An instance that did not parse lists no fields, though its other members name them.
+    instantiated = arena_copy(b->unit->scratch, written, sizeof *written);
+    instantiated->owner = b->function->owner;
+    instantiated->id = IR_NONE;
+    return instantiated;
 }
 
 // The tree does not tell `.` from `->`, but the type does.

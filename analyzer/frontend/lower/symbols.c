@@ -152,6 +152,19 @@ static Function *variant_of(Unit *unit, const Function *function, const char *ke
     return variant;
 }
 
+// Where the template's own file defines and instantiates it, the key must be the one that it has there. That
+// can be told for a member with no parameters.
+static const char *instance_key(Unit *unit, Record *record, const Function *pattern) {
+    const char *class_usr = strchr(keep_string(unit->scratch, clang_getCursorUSR(record->cursor)), '@');
+    bool is_plain =
+        pattern->special == SPECIAL_DESTROY ||
+        (pattern->special == SPECIAL_CREATE && clang_Cursor_getNumArguments(pattern->cursor) == 0);
+    if (!is_plain || !class_usr || clang_isCursorDefinition(pattern->cursor))
+        return arena_printf(unit->scratch, "%s::%s", record_key(unit, record), pattern->key);
+    return arena_printf(unit->scratch, "%s@F@%.*s#", class_usr, (int)strcspn(pattern->short_name, "<"),
+                        pattern->short_name);
+}
+
 Function *method_of(Unit *unit, Record *record, CXCursor method) {
     if (!record->pattern) return function_of(unit, method);
     for (guint i = 0; record->instances && i < record->instances->len; i++) {
@@ -161,8 +174,7 @@ Function *method_of(Unit *unit, Record *record, CXCursor method) {
     }
     // Only code that the parser skipped would have instantiated it, so the template's text has to do.
     const Function *pattern = function_of(unit, method);
-    Function *variant = variant_of(
-        unit, pattern, arena_printf(unit->scratch, "%s::%s", record_key(unit, record), pattern->key));
+    Function *variant = variant_of(unit, pattern, instance_key(unit, record, pattern));
     variant->owner = record;
     return variant;
 }
