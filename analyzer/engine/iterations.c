@@ -27,8 +27,19 @@ static bool has_varying_index(const Term *address, bool is_tested) {
     return false;
 }
 
+// The field that holds an array which this function made. A standard container's storage is not that field.
+static const Field *field_holding(const Track *array) {
+    for (const Event *event = track_is_object(array) ? array->events : NULL; event; event = event->earlier) {
+        const Term *holder = event->kind == EVENT_STORED ? event->address : NULL;
+        if (holder && holder->kind == TERM_FIELD && field_is_storage(holder->entity)) holder = holder->left;
+        if (holder && holder->kind == TERM_FIELD) return holder->entity;
+    }
+    return NULL;
+}
+
 static void add_link(Arena *arena, Accumulation *accumulation, const Term *address) {
     const Field *field = term_last_field(address);
+    if (!field) field = field_holding(address->root->track);
     accumulation->has_bare_link |= !field;
     if (!field || !field->owner) return;
     FieldList link = {field, accumulation->links};

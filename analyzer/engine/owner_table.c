@@ -35,8 +35,22 @@ static void hide_fields(const Function *function) {
         if (expr->kind == IR_FIELD) function->unit->fields[expr->right]->is_out_of_sight = true;
 }
 
+// A virtual method that a destructor calls on a member may drop a reference, by ways that are not followed.
+static void hide_virtual_receivers(const Function *destructor) {
+    const IrFunction *ir = destructor->ir;
+    for (const IrInstruction *call = ir->instructions; call < ir->instructions + ir->instruction_count;
+         call++) {
+        if (call->kind != IR_CALL || !call->is_virtual || call->argument_count != 1) continue;
+        const IrArgument *receiver = &ir->arguments[call->first_argument];
+        const IrExpr *pointer = &ir->exprs[receiver->value];
+        Field *field = pointer->kind == IR_LOAD ? place_field(destructor, pointer->left) : NULL;
+        if (field && receiver->is_read_only) field->is_out_of_sight = true;
+    }
+}
+
 static void enter_function(Arena *arena, Function *function) {
     const Outcome *outcome = function->outcome;
+    if (function->ir->role == IR_DESTRUCTOR) hide_virtual_receivers(function);
     if (outcome->is_exhausted && function->is_relevant && function->releases) hide_fields(function);
     for (FieldRelease *release = outcome->releases; release; release = release->next) {
         Row *row = row_of(arena, release->field);
