@@ -145,7 +145,7 @@ Guard frame_forget_callers_fields(const Frame *frame, Guard guard) {
 static bool is_no_status(const void *terms, uint32_t symbol) { return !is_status(terms, symbol); }
 
 bool frame_is_tangled(const Frame *frame, Guard guard, uint32_t limit) {
-    return guard_count(frame->guards, guard, limit + 1, is_no_status, &frame->terms) > limit;
+    return guard_count_once(frame->guards, guard, limit + 1, is_no_status, &frame->terms) > limit;
 }
 
 bool frame_is_vague(const Frame *frame, Guard guard) {

@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 128, LARGEST_CACHE = 1 << 15 };
+enum { FIRST_CAPACITY = 128, LARGEST_CACHE = 1 << 15, KNOWN_COUNTS = 64 };
 
 // Stand in the cache where guard_choose has its third operand.
 static const uint32_t SIMPLIFY_KEY = UINT32_MAX, OVERLAP_KEY = UINT32_MAX - 1;
@@ -20,6 +20,13 @@ typedef struct {
     Guard result;
 } Visit;
 
+// The same few guards are measured again and again.
+typedef struct {
+    Guard guard;
+    uint32_t limit, count;
+    SymbolTest is_chosen;
+} KnownCount;
+
 struct Guards {
     GuardNode *nodes;
     Visit *visits;
@@ -27,6 +34,7 @@ struct Guards {
     CacheEntry *cache;
     uint32_t count, capacity, cache_size, walk;
     uint64_t steps, budget;
+    KnownCount counts[KNOWN_COUNTS];
 };
 
 static uint32_t mix(uint64_t a, uint64_t b, uint64_t c) {
@@ -139,12 +147,7 @@ static Guard remember(Guards *guards, uint32_t a, uint32_t b, uint32_t c, Guard 
     return result;
 }
 
-Guard guard_choose(Guards *guards, Guard test, Guard then, Guard otherwise) {
-    if (test <= GUARD_ALWAYS) return test ? then : otherwise;
-    if (then == test) then = GUARD_ALWAYS;
-    if (otherwise == test) otherwise = GUARD_NEVER;
-    if (then == otherwise) return then;
-    if (then == GUARD_ALWAYS && otherwise == GUARD_NEVER) return test;
+Guard guard_combine(Guards *guards, Guard test, Guard then, Guard otherwise) {
     Guard result;
     if (recall(guards, test, then, otherwise, &result)) return result;
     GuardNode top = earlier(guards->nodes[test], earlier(guards->nodes[then], guards->nodes[otherwise]));
@@ -264,6 +267,14 @@ uint32_t guard_count(Guards *guards, Guard guard, uint32_t limit, SymbolTest is_
     return count_nodes(guards, guard, limit, &(Choosing){is_chosen, context, false});
 }
 
+uint32_t guard_count_once(Guards *guards, Guard guard, uint32_t limit, SymbolTest is_chosen,
+                          const void *context) {
+    KnownCount *known = &guards->counts[mix(guard, limit, is_chosen != NULL) % KNOWN_COUNTS];
+    if (known->guard != guard || known->limit != limit || known->is_chosen != is_chosen)
+        *known = (KnownCount){guard, limit, guard_count(guards, guard, limit, is_chosen, context), is_chosen};
+    return known->count;
+}
+
 uint32_t guard_size(Guards *guards, Guard guard, uint32_t limit) {
-    return guard_count(guards, guard, limit, NULL, NULL);
+    return guard_count_once(guards, guard, limit, NULL, NULL);
 }

@@ -36,7 +36,18 @@ void guards_exhaust(Guards *guards);
 
 GuardNode guard_node(const Guards *guards, Guard guard);
 Guard guard_at_most(Guards *guards, uint32_t symbol, int64_t bound);
-Guard guard_choose(Guards *guards, Guard test, Guard then, Guard otherwise);
+// The part of guard_choose that looks at nodes.
+Guard guard_combine(Guards *guards, Guard test, Guard then, Guard otherwise);
+
+// Inline, since most calls end at one of these tests.
+static inline Guard guard_choose(Guards *guards, Guard test, Guard then, Guard otherwise) {
+    if (test <= GUARD_ALWAYS) return test ? then : otherwise;
+    if (then == test) then = GUARD_ALWAYS;
+    if (otherwise == test) otherwise = GUARD_NEVER;
+    if (then == otherwise) return then;
+    if (then == GUARD_ALWAYS && otherwise == GUARD_NEVER) return test;
+    return guard_combine(guards, test, then, otherwise);
+}
 
 static inline Guard guard_and(Guards *guards, Guard a, Guard b) {
     return guard_choose(guards, a, b, GUARD_NEVER);
@@ -67,5 +78,8 @@ bool guard_split_top(Guards *guards, Guard guard, Guard *top, Guard *rest);
 uint32_t guard_size(Guards *guards, Guard guard, uint32_t limit);
 // Likewise, but only those that test a chosen symbol.
 uint32_t guard_count(Guards *guards, Guard guard, uint32_t limit, SymbolTest is_chosen, const void *context);
+// The same, remembered: for a test that has no effects and never changes its answer for a symbol.
+uint32_t guard_count_once(Guards *guards, Guard guard, uint32_t limit, SymbolTest is_chosen,
+                          const void *context);
 
 #endif

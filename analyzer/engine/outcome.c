@@ -9,12 +9,6 @@ Location frame_location(const Frame *frame, IrSpan span) {
     return ir_location(frame->function->unit->ir, span);
 }
 
-bool track_same_site(const Track *a, const Track *b) {
-    return a == b ||
-           (track_is_object(a) && track_is_object(b) && a->acquired_at.inner == b->acquired_at.inner &&
-            a->acquired_at.instruction == b->acquired_at.instruction);
-}
-
 const Accumulation *track_undrained(const Frame *frame, const Track *buffer) {
     const Accumulation *accumulation = buffer->lineage.accumulation;
     EACH_TRACK(track, frame) {

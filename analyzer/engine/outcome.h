@@ -103,7 +103,11 @@ struct Outcome {
 Case *outcome_open_case(Frame *frame, IncidentKind kind, const Track *track, const char *name);
 Buffer track_describe(Frame *frame, const Track *track, const char *name);
 // Whether two tracks are the same buffer of the source, acquired in different passes through a loop.
-bool track_same_site(const Track *a, const Track *b);
+static inline bool track_same_site(const Track *a, const Track *b) {
+    return a == b ||
+           (track_is_object(a) && track_is_object(b) && a->acquired_at.inner == b->acquired_at.inner &&
+            a->acquired_at.instruction == b->acquired_at.instruction);
+}
 // The accumulation that the buffer is part of, unless this function releases one of its elements.
 const Accumulation *track_undrained(const Frame *frame, const Track *buffer);
 // Gives the case the branches since `since` that lead to `bad` rather than `good`.
