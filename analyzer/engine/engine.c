@@ -122,8 +122,10 @@ Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models
                            .gaps = g_array_new(false, false, sizeof(Gap))};
     summarise_all(analysis);
     owners_build_table(program);
-    for (uint32_t i = 0; i < program->function_count; i++)
+    for (uint32_t i = 0; i < program->function_count; i++) {
         if (owners_need_check(&program->functions[i])) function_check_owners(program, &program->functions[i]);
+        function_drop_frame(&program->functions[i]);
+    }
     settle_cases(program, analysis->groups, analysis->incidents);
     count_buffers(analysis);
     list_gaps(analysis);

@@ -150,7 +150,7 @@ typedef struct {
     const Value *before;
 } Change;
 
-typedef struct {
+typedef struct Frame {
     Arena *arena; // the frame's; `program->arena` outlives it
     Program *program;
     const Function *function;

@@ -2,6 +2,7 @@
 #include "engine/function_pass.h"
 
 #include "engine/algebra.h"
+#include "engine/bookmark.h"
 #include "engine/churn.h"
 #include "engine/holders.h"
 #include "engine/leftovers.h"
@@ -14,6 +15,8 @@
 
 // In steps. A function that touches no buffer is run only for its callers' sake, and they can do without.
 enum { BUDGET = 1000000, BYSTANDER_BUDGET = 8000, BUDGET_PER_EXPR = 8 };
+// A frame that cost this much is kept for the owner check, up to a total that bounds the memory.
+enum { MIN_KEPT_STEPS = 50000, MAX_KEPT_STEPS = 1000000 };
 
 static Frame *start(Program *program, const Function *function, Outcome *outcome) {
     uint64_t budget = function->is_relevant ? BUDGET : BYSTANDER_BUDGET * (function->releases ? 2 : 1);
@@ -86,23 +89,45 @@ static Summary *summarise(Frame *frame) {
     return summary;
 }
 
+static bool is_worth_keeping(const Frame *frame) {
+    uint64_t steps = guards_spent(frame->guards);
+    return steps >= MIN_KEPT_STEPS && frame->program->kept_steps + steps <= MAX_KEPT_STEPS &&
+           frame->function->is_relevant && !frame->function->is_recursive;
+}
+
+void function_drop_frame(Function *function) {
+    if (function->kept_frame) frame_free(g_steal_pointer(&function->kept_frame));
+}
+
 void function_analyse(Program *program, Function *function) {
+    function_drop_frame(function);
     Outcome *outcome = ARENA_NEW(program->arena, Outcome);
     Frame *frame = start(program, function, outcome);
     walk_function(frame);
     if (!guards_exhausted(frame->guards)) judge_end(frame);
+    Bookmark end = is_worth_keeping(frame) ? bookmark_set(frame) : (Bookmark){0};
     Summary *summary = guards_exhausted(frame->guards) ? NULL : summarise(frame);
     if (guards_exhausted(frame->guards)) *outcome = (Outcome){.is_exhausted = true};
     function->summary = outcome->is_exhausted || function->is_main || frame->has_paths_apart ? NULL : summary;
     function->outcome = outcome;
-    frame_free(frame);
+    if (end.image && outcome->fills) {
+        bookmark_return(frame, end);
+        program->kept_steps += end.steps;
+        function->kept_frame = frame;
+    } else {
+        g_free(end.image);
+        frame_free(frame);
+    }
 }
 
-void function_check_owners(Program *program, const Function *function) {
+void function_check_owners(Program *program, Function *function) {
     Outcome again = {0}, checked = {0};
-    Frame *frame = start(program, function, &again);
-    walk_function(frame);
-    judge_end(frame);
+    Frame *frame = g_steal_pointer(&function->kept_frame);
+    if (!frame) {
+        frame = start(program, function, &again);
+        walk_function(frame);
+        judge_end(frame);
+    }
     frame->outcome = &checked;
     owners_check(frame);
     for (Case *open = checked.cases, *next; open && !guards_exhausted(frame->guards); open = next) {

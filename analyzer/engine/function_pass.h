@@ -7,6 +7,8 @@
 // Replaces the function's summary and outcome.
 void function_analyse(Program *program, Function *function);
 // Adds to its outcome what the owner table says of the fields that it fills.
-void function_check_owners(Program *program, const Function *function);
+void function_check_owners(Program *program, Function *function);
+// Frees what was kept for that check.
+void function_drop_frame(Function *function);
 
 #endif

@@ -91,6 +91,7 @@ void guards_free(Guards *guards) {
 
 uint64_t guards_spent(const Guards *guards) { return guards->steps; }
 void guards_spend(Guards *guards, uint64_t steps) { guards->steps += steps; }
+void guards_refund(Guards *guards, uint64_t steps) { guards->steps -= steps; }
 bool guards_have_spent(const Guards *guards, unsigned parts) {
     return guards->steps > guards->budget / parts;
 }

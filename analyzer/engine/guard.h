@@ -28,6 +28,7 @@ Guards *guards_new(uint64_t budget);
 void guards_free(Guards *guards);
 uint64_t guards_spent(const Guards *guards);
 void guards_spend(Guards *guards, uint64_t steps);
+void guards_refund(Guards *guards, uint64_t steps);
 // Whether more than one part in `parts` of the budget is spent.
 bool guards_have_spent(const Guards *guards, unsigned parts);
 bool guards_exhausted(const Guards *guards);

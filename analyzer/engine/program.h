@@ -73,12 +73,14 @@ struct Function {
     bool is_applied;         // a caller has used its summary
     Summary *summary;        // NULL before it is analysed, and when that ran out of budget
     Outcome *outcome;
+    struct Frame *kept_frame; // as it was at its end, if running it again would be slow
 };
 
 typedef struct Program {
     Arena *arena;
     Function *functions;
     uint32_t function_count;
+    uint64_t kept_steps; // what the functions' kept frames cost
     // Fields that exist only in the analysis: a library's reference count, what an object keeps alive, and
     // the registration or mapping of a block of memory.
     Field references, held, duty;

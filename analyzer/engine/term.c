@@ -33,13 +33,17 @@ static void insert(Terms *terms, Term *term) {
     *first = term;
 }
 
-static void grow(Terms *terms) {
-    terms->capacity *= 2;
-    terms->all = g_renew(Term *, terms->all, terms->capacity);
+void terms_reindex(Terms *terms) {
     g_free((void *)terms->buckets);
     terms->buckets = g_new0(Term *, terms->capacity);
     for (uint32_t id = 1; id < terms->count; id++)
         if (!is_unique(terms->all[id])) insert(terms, terms->all[id]);
+}
+
+static void grow(Terms *terms) {
+    terms->capacity *= 2;
+    terms->all = g_renew(Term *, terms->all, terms->capacity);
+    terms_reindex(terms);
 }
 
 static Term *new_term(Terms *terms, TermKind kind) {

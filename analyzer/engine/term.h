@@ -101,6 +101,8 @@ typedef struct {
 
 void terms_init(Terms *terms, Arena *arena, Guards *guards, const IrFunction *function);
 void terms_clear(Terms *terms);
+// After `count` was lowered, forgets the terms past it.
+void terms_reindex(Terms *terms);
 
 // The term with these parts, or NULL if nothing has made it yet.
 Term *term_find(const Terms *terms, TermKind kind, Term *left, Term *right, int64_t number,
