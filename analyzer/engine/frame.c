@@ -96,20 +96,20 @@ static Guard really_happening(const Frame *frame, Guard guard) {
     return guard;
 }
 
-Guard frame_certain(const Frame *frame, Guard bad, Guard good) {
+static Guard despite_vagueness(const Frame *frame, Guard bad, Guard good) {
     bad = unless(frame, bad, frame->doubtful);
     if (!bad) return bad;
     // While one target of an indirect call runs, the call may be to any of the others.
     good = unless(frame, either(frame, good, frame->parked), frame->doubtful);
-    bad = unless(frame, bad, guard_forget(frame->guards, good, is_vague, &frame->terms));
-    return really_happening(frame, witness_prune(&frame->terms, bad));
+    return unless(frame, bad, guard_forget(frame->guards, good, is_vague, &frame->terms));
+}
+
+Guard frame_certain(const Frame *frame, Guard bad, Guard good) {
+    return really_happening(frame, witness_prune(&frame->terms, despite_vagueness(frame, bad, good)));
 }
 
 Guard frame_as_written(const Frame *frame, Guard bad) {
-    Guard elsewhere = unless(frame, frame->parked, frame->doubtful);
-    bad = unless(frame, bad, frame->doubtful);
-    return really_happening(
-        frame, unless(frame, bad, guard_forget(frame->guards, elsewhere, is_vague, &frame->terms)));
+    return really_happening(frame, despite_vagueness(frame, bad, GUARD_NEVER));
 }
 
 Guard frame_successes(const Frame *frame, Guard guard) {

@@ -246,9 +246,8 @@ static bool is_for_other_instance(const FieldRelease *release, const OwningPath 
 // Both functions convert the field from another kind of memory, so they are alternatives.
 static bool converts_likewise(const Frame *frame, const FieldRelease *wrong) {
     const Row *row = wrong->field->row;
-    const FunctionList *filler = row->fillers;
-    while (filler && filler->function != wrong->function) filler = filler->next;
-    for (const FieldRelease *own = filler ? row->releases : NULL; own; own = own->next_in_row)
+    if (!function_list_has(row->fillers, wrong->function)) return false;
+    for (const FieldRelease *own = row->releases; own; own = own->next_in_row)
         if (own->function == frame->function && own->effect == wrong->effect) return true;
     return false;
 }

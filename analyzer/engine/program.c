@@ -23,6 +23,11 @@ typedef struct {
     GHashTable *overrides;   // key of the topmost virtual method -> FunctionList
 } Linker;
 
+bool function_list_has(const FunctionList *list, const Function *function) {
+    while (list && list->function != function) list = list->next;
+    return list != NULL;
+}
+
 void function_list_add(Arena *arena, FunctionList **list, Function *function) {
     for (; *list; list = &(*list)->next)
         if ((*list)->function == function) return;

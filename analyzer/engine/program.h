@@ -95,6 +95,7 @@ bool units_are_rivals(const Unit *a, const Unit *b);
 // A standard container's storage is named after the call that gives it.
 static inline bool field_is_storage(const Field *field) { return g_str_has_suffix(field->name, "()"); }
 
+bool function_list_has(const FunctionList *list, const Function *function);
 void function_list_add(Arena *arena, FunctionList **list, Function *function);
 
 // The functions that a call may reach through a field, a global or a virtual method; NULL if none is known.

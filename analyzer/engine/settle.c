@@ -46,11 +46,6 @@ static bool assigns_field(const Function *function, const Field *field) {
     return false;
 }
 
-static bool is_listed(const FunctionList *list, const Function *function) {
-    while (list && list->function != function) list = list->next;
-    return list != NULL;
-}
-
 // It takes its size from a field that only fillers set, so another of them has run before.
 static bool follows_other_filler(const Program *program, const Function *function, const Refill *refill) {
     const FunctionList *fillers = refill->pending->field->row->fillers;
@@ -59,7 +54,7 @@ static bool follows_other_filler(const Program *program, const Function *functio
         follows |= other->function != function && assigns_field(other->function, refill->size_field);
     for (uint32_t i = 0; follows && i < program->function_count; i++) {
         const Function *other = &program->functions[i];
-        if (other->ir->role != IR_CONSTRUCTOR && !is_listed(fillers, other))
+        if (other->ir->role != IR_CONSTRUCTOR && !function_list_has(fillers, other))
             follows = !assigns_field(other, refill->size_field);
     }
     return follows;
@@ -70,7 +65,7 @@ static bool may_start_empty(const Program *program, const Field *field) {
     for (uint32_t i = 0; i < program->function_count; i++) {
         const Function *function = &program->functions[i];
         if (function->ir->role != IR_CONSTRUCTOR || function->ir->parameter_count != 1 ||
-            !function->is_called || is_listed(field->row->fillers, function))
+            !function->is_called || function_list_has(field->row->fillers, function))
             continue;
         IrId record = function->ir->variables[IR_FIRST_PARAMETER].record;
         if (record != IR_NONE && function->unit->records[record] == field->owner) return true;
