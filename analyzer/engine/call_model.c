@@ -252,6 +252,10 @@ static void run_effect(ModelCall *call, const Effect *effect) {
         break;
     case EFFECT_RESET: lifetime_reset_device(frame, guard); break;
     case EFFECT_TRIM: lifetime_trim_pool(frame, guard, NULL); break;
+    case EFFECT_LEND:
+    case EFFECT_RECALL:
+    case EFFECT_BEGIN_CAPTURE:
+    case EFFECT_END_CAPTURE:
     case EFFECT_IGNORE: break;
     }
 }

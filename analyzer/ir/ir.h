@@ -79,6 +79,9 @@ typedef struct {
 typedef struct {
     IrId value;        // an aggregate is passed as the load of its address
     bool is_read_only; // the parameter is a pointer or reference to const
+    // IR_LAUNCH: the kernel's body is in sight and keeps no copy of this argument that outlasts the launch.
+    // True for the launch's stream.
+    bool is_transient;
     IrSpan span;
 } IrArgument;
 

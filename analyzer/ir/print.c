@@ -118,6 +118,7 @@ static void print_arguments(const Printer *p, const IrInstruction *instruction) 
         const IrArgument *argument = &p->function->arguments[instruction->first_argument + i];
         if (i) put(p, ", ");
         if (argument->is_read_only) put(p, "const ");
+        if (argument->is_transient) put(p, "transient ");
         print_value(p, argument->value);
     }
     put(p, ")");

@@ -133,6 +133,7 @@ static void pass_argument(Stream *s, void *item) {
     IrArgument *argument = item;
     pass_id(s, &argument->value);
     pass_bool(s, &argument->is_read_only);
+    pass_bool(s, &argument->is_transient);
     pass_span(s, &argument->span);
 }
 

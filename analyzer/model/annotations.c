@@ -20,7 +20,8 @@ static const FamilyEntry *family_released_by(ModelSet *set, const char *function
 
 static Effect *add_effect(Model *model, Effect *effects, EffectKind kind, ModelPlace place) {
     Effect *effect = &effects[model->effect_count++];
-    *effect = (Effect){.kind = kind, .place = place, .source = place_of(MODEL_NOWHERE)};
+    *effect = (Effect){
+        .kind = kind, .place = place, .source = place_of(MODEL_NOWHERE), .slot_argument = MODEL_NOWHERE};
     return effect;
 }
 
@@ -61,7 +62,7 @@ const Model *model_set_annotated(ModelSet *set, const char *name, const char *co
                                  const int *parameters, uint32_t count) {
     if (!count) return NULL;
     Effect *effects = ARENA_ARRAY(set->arena, Effect, count);
-    Model model = {.status = place_of(MODEL_NOWHERE), .effects = effects};
+    Model model = {.status = place_of(MODEL_NOWHERE), .uses_end = true, .effects = effects};
     bool is_annotated = false;
     for (uint32_t i = 0; i < count; i++)
         if (!is_repeat(texts, parameters, i) && add_annotation(set, &model, effects, texts[i], parameters[i]))

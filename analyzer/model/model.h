@@ -51,6 +51,13 @@ typedef enum {
     EFFECT_IGNORE,  // `place` is only printed or compared, which is no use
     EFFECT_RESET,   // releases every reachable buffer whose family ends at a reset
     EFFECT_TRIM,    // gives a pool's cached memory back
+    // The holder `place` (a handle, descriptor, plan, graph, kernel or texture object) goes on using `source`
+    // after the call. An earlier effect of the same call may have acquired the holder. Where `place` is
+    // MODEL_NOWHERE, the library itself is the holder. A field of `source` may be at any depth of its struct.
+    EFFECT_LEND,
+    EFFECT_RECALL,        // `place` is set to what the holder `source` was lent in that slot
+    EFFECT_BEGIN_CAPTURE, // from here on, work is recorded in a graph instead of being run
+    EFFECT_END_CAPTURE,   // every buffer used since the capture began is lent to the graph at `place`
 } EffectKind;
 
 enum { MODEL_MAX_SIZE_FACTORS = 3 };
@@ -65,6 +72,11 @@ typedef struct {
     const ModelPlace *count; // of an acquisition into an array: how many elements; NULL if not stated
     bool only_on_success;    // acquisitions always are; other effects happen either way unless this is set
     bool only_into_null;     // of an acquisition: places that already hold something are left as they are
+    // Of a lend or a recall. A later lend to the same holder and slot replaces this one; with no slot, a lend
+    // only adds. Equal names are equal pointers.
+    const char *slot;
+    int slot_argument;  // an argument whose value picks the slot too, or MODEL_NOWHERE
+    bool only_contents; // of a lend: the holder takes over what `source` was lent, and does not need `source`
 } Effect;
 
 // How a call shows that it failed.
@@ -76,13 +88,16 @@ typedef enum {
     RESULT_NEVER,   // it does not return
 } ResultKind;
 
-// Whatever no effect mentions is borrowed: used during the call, and not kept.
+// Whatever no effect mentions is borrowed: the callee uses it, and does not own it.
 typedef struct {
     const char *name;
     const char *library; // the file that it comes from; the same pointer for all of that file's models
     ResultKind result;
-    ModelPlace status;     // with RESULT_POINTER: where a status is written too, or MODEL_NOWHERE
-    bool only_prints;      // none of its arguments is used
+    ModelPlace status; // with RESULT_POINTER: where a status is written too, or MODEL_NOWHERE
+    bool only_prints;  // none of its arguments is used
+    // The call is known to have finished with every argument that no effect mentions, by the time that a
+    // synchronising release would run. Otherwise something may go on using them, and no fix releases them.
+    bool uses_end;
     const Effect *effects; // in the order in which they happen
     uint32_t effect_count;
 } Model;

@@ -58,6 +58,7 @@ static Effect *effect_on(const Reader *reader, EffectKind kind, ModelPlace place
         .families = registry_only(reader->set, entry),
         .family_count = 1,
         .only_on_success = kind == EFFECT_ACQUIRE,
+        .slot_argument = MODEL_NOWHERE,
     };
     return effect;
 }

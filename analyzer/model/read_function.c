@@ -135,6 +135,7 @@ static void read_effect(const Reader *reader, const Node *map, const Model *mode
         return;
     }
     effect->kind = form->kind;
+    effect->slot_argument = MODEL_NOWHERE;
     read_places(reader, map, form, effect);
     read_families(reader, node_get(map, "family"), effect);
     read_size(reader, node_get(map, "size"), effect);

@@ -191,11 +191,11 @@ void emit_lost(Body *b, IrId address, IrSpan span) {
     emit(b,
          (IrInstruction){
              .kind = IR_LOST, .target = IR_NONE, .value = IR_NONE, .argument_count = 1, .span = span},
-         &(IrArgument){address, false, span});
+         &(IrArgument){.value = address, .span = span});
 }
 
 void emit_simple_call(Body *b, Function *function, IrId target, IrId first, IrId second, IrSpan span) {
-    IrArgument arguments[] = {{first, false, span}, {second, false, span}};
+    IrArgument arguments[] = {{.value = first, .span = span}, {.value = second, .span = span}};
     emit(b,
          (IrInstruction){.kind = IR_CALL,
                          .result_shape = target == IR_NONE ? IR_INTEGER : IR_POINTER,

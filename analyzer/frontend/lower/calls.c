@@ -26,7 +26,7 @@ IrArgument pass_operand(Body *b, const Call *call, uint32_t index, Operand opera
     const Type *type = parameter_type(b, call, index);
     bool is_read_only = type_shape(type) == IR_POINTER && type->inner->is_const && !may_keep_copy(call, type);
     IrId value = type->kind == TYPE_REFERENCE ? address_of(b, operand, span) : value_of(b, operand);
-    return (IrArgument){value, is_read_only, span};
+    return (IrArgument){.value = value, .is_read_only = is_read_only, .span = span};
 }
 
 static Operand build_by_value(Body *b, const Call *call, Node *node, Type *type, const Range *range) {
@@ -65,7 +65,7 @@ static IrArgument lower_default_argument(Body *b, const Call *call, uint32_t ind
     // The library's defaults are allocators and the like, which hold nothing.
     Type *type = parameter_type(b, call, index);
     if (!call->function || !is_present(value) || (call->function->is_system && referred_type(type)->record))
-        return (IrArgument){make_opaque(b, type_shape(type)), false, call->range.span};
+        return (IrArgument){.value = make_opaque(b, type_shape(type)), .span = call->range.span};
     const Range *borrowed = b->borrowed_range;
     b->borrowed_range = &call->range;
     IrArgument argument = lower_argument(b, call, index, new_node(b, value));
@@ -81,7 +81,8 @@ static uint32_t lower_arguments(Body *b, const Call *call, uint32_t given_count,
                                                           : lower_default_argument(b, call, i);
     }
     if (call->stream)
-        arguments[count++] = (IrArgument){lower_value(b, call->stream), false, node_span(b, call->stream)};
+        arguments[count++] =
+            (IrArgument){.value = lower_value(b, call->stream), .span = node_span(b, call->stream)};
     return count;
 }
 
@@ -109,8 +110,9 @@ Operand emit_call(Body *b, const Call *call, const IrArgument *given, uint32_t g
     uint32_t count = 0, capacity = given_count + call->argument_count + call->type->parameter_count + 2;
     IrArgument *arguments = ARENA_ARRAY(b->arena, IrArgument, capacity);
     if (call->function && call->function->has_this)
-        arguments[count++] = (IrArgument){address_of(b, call->object, call->range.span),
-                                          call->function->is_const, call->range.span};
+        arguments[count++] = (IrArgument){.value = address_of(b, call->object, call->range.span),
+                                          .is_read_only = call->function->is_const,
+                                          .span = call->range.span};
     for (uint32_t i = 0; i < given_count; i++) arguments[count++] = given[i];
     count += lower_arguments(b, call, given_count, arguments + count);
     bool has_result = call->result->kind != TYPE_VOID && !call->is_launch &&

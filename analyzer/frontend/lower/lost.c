@@ -95,7 +95,7 @@ static void add_root(Loss *loss, IrId address) {
     const Body *b = loss->body;
     if (address == IR_NONE) return;
     while (expr_at(b, address)->kind >= IR_FIELD) address = expr_at(b, address)->left;
-    IrArgument argument = {address, false, loss->span};
+    IrArgument argument = {.value = address, .span = loss->span};
     if (expr_at(b, address)->kind > IR_OPAQUE && g_hash_table_add(loss->seen, GUINT_TO_POINTER(address + 1)))
         g_array_append_val(loss->arguments, argument);
 }

@@ -24,16 +24,17 @@ static void call_special(Body *b, Special special, Record *record, IrId object, 
     call.result = new_type(b->unit, TYPE_VOID);
     call.is_implicit = special == SPECIAL_DESTROY;
     call.is_virtual = may_be_derived && call.function->is_virtual;
-    IrArgument argument = {
-        source, call.function->special == SPECIAL_COPY || call.function->special == SPECIAL_COPY_ASSIGN,
-        span};
+    IrArgument argument = {.value = source,
+                           .is_read_only = call.function->special == SPECIAL_COPY ||
+                                           call.function->special == SPECIAL_COPY_ASSIGN,
+                           .span = span};
     if (source != IR_NONE && call.type->parameter_count > 0 &&
         call.type->parameters[0]->kind != TYPE_REFERENCE) {
         // `operator=(T other)`
         Local *copy = new_temporary(b, record->type, NULL);
         apply_special(b, special == SPECIAL_MOVE_ASSIGN ? SPECIAL_MOVE : SPECIAL_COPY, record->type,
                       copy->address, source, span);
-        argument = (IrArgument){make_load(b, copy->address, IR_AGGREGATE), false, span};
+        argument = (IrArgument){.value = make_load(b, copy->address, IR_AGGREGATE), .span = span};
     }
     emit_call(b, &call, &argument, source != IR_NONE, UNUSED);
 }

@@ -88,7 +88,7 @@ static void run_actions(Body *b, const Local *local, IrSpan span) {
     if (local->cleanup) {
         Call call = call_of(b, local->cleanup, (Range){.span = span});
         call.is_implicit = true;
-        emit_call(b, &call, &(IrArgument){local->address, false, span}, 1, UNUSED);
+        emit_call(b, &call, &(IrArgument){.value = local->address, .span = span}, 1, UNUSED);
     }
     if (local->has_destructor) apply_special(b, SPECIAL_DESTROY, local->type, local->address, IR_NONE, span);
 }

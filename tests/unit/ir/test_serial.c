@@ -6,7 +6,7 @@
 static const char PRINTED[] = "unit /a.c\n\n"
                               "function f(m)  // /a.c:1\n"
                               "b0:\n"
-                              "  m->w = make(const -5)  // 2:3-3:9\n"
+                              "  m->w = make(const transient -5)  // 2:3-3:9\n"
                               "  if m b1 else b1\n"
                               "b1:\n"
                               "  return\n\n"
@@ -21,7 +21,7 @@ static GByteArray *sample_bytes(IrId result_address) {
                       {.kind = IR_FIELD, .left = 1},
                       {.kind = IR_FUNCTION, .left = 1},
                       {.kind = IR_CONSTANT, .value = -5}};
-    IrArgument argument = {.value = 4, .is_read_only = true};
+    IrArgument argument = {.value = 4, .is_read_only = true, .is_transient = true};
     IrInstruction call = {
         .kind = IR_CALL, .target = result_address, .value = 3, .argument_count = 1, .span = {0, 2, 3, 3, 9}};
     IrBlock blocks[] = {
