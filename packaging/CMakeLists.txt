@@ -3,7 +3,22 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 # libclang may be outside the system's library folders, as it is in a conda environment.
-set_target_properties(gpulint PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# The program is linked with its final RUNPATH. To leave room for rewriting it at install time, CMake would pad
+# it with an empty entry, which the loader reads as the working folder.
+set_target_properties(gpulint PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+# The link path leaves out folders inside the project, where a local environment may keep libclang.
+find_package(LibClang REQUIRED QUIET)
+cmake_path(GET LibClang_LIBRARY PARENT_PATH libclang_folder)
+if(NOT libclang_folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+  set_property(TARGET gpulint APPEND PROPERTY INSTALL_RPATH ${libclang_folder})
+endif()
+
+# `confirm` preloads these, so the program is not whole without them.
+add_dependencies(gpulint gpulint_tracker)
+if(TARGET gpulint_simulator)
+  add_dependencies(gpulint gpulint_simulator)
+endif()
+
 # The program looks for the runtime in ../lib/gpulint, so neither folder can be moved alone.
 install(TARGETS gpulint DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -9,6 +9,7 @@ import unittest
 from pathlib import Path
 
 BUILD, CMAKE, CPACK = (os.environ[name] for name in ("GPULINT_BUILD", "CMAKE", "CPACK"))
+REPOSITORY = Path(__file__).resolve().parents[2]
 HAS_TOOLKIT = "CUDAToolkit_ROOT" in os.environ
 
 # The release is in another file, and all of it is behind a macro that only the build defines.
@@ -40,10 +41,15 @@ add_subdirectory(lib)
 def run(*command, status=0, folder=None):
     """Returns all that the command printed. A status of None stands for any failure."""
     done = subprocess.run([str(word) for word in command], cwd=folder or SCRATCH, stdin=subprocess.DEVNULL,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", timeout=300, check=False)
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", timeout=900, check=False)
     if done.returncode == 0 if status is None else done.returncode != status:
         raise AssertionError(f"{command} ended with status {done.returncode}:\n{done.stdout}")
     return done.stdout
+
+
+def is_elf(path):
+    with path.open("rb") as file:
+        return file.read(4) == b"\x7fELF"
 
 
 def setUpModule():
@@ -104,6 +110,44 @@ class Installed(unittest.TestCase):
         report = run(GPULINT, "confirm", "--simulate", "--format", "concise", ".", "--", "-DBYTES=4096",
                      f"-I{PREFIX}/include", "--run", self.build / "train", folder=self.source, status=1)
         self.assertRegex(report, r"main\.c:7:.*confirmed")
+
+
+class SearchPaths(unittest.TestCase):
+    def test_no_binary_looks_for_libraries_in_a_relative_folder(self):
+        built = [Path(BUILD, "gpulint"), *Path(BUILD, "runtime").iterdir()]
+        binaries = [path for path in [*built, *PREFIX.rglob("*")] if path.is_file() and is_elf(path)]
+        self.assertLessEqual({built[0], GPULINT, PREFIX / "lib/gpulint/libgpulint-tracker.so"}, set(binaries))
+        for binary in binaries:
+            for listed in re.findall(r"\((?:RPATH|RUNPATH)\).*\[(.*)\]", run("readelf", "-d", binary)):
+                self.assertEqual([entry for entry in listed.split(":") if not entry.startswith("/")], [], binary)
+
+    def test_a_library_in_the_working_folder_is_not_loaded(self):
+        folder = SCRATCH / "with a library"
+        folder.mkdir()
+        (folder / "libglib-2.0.so.0").write_text("This is no library.\n" * 100)
+        for program in (Path(BUILD, "gpulint"), GPULINT):
+            run(program, "--version", folder=folder)
+            run("env", "LD_LIBRARY_PATH=.", program, "--version", folder=folder, status=None)
+
+
+@unittest.skipUnless(HAS_TOOLKIT, "there is no CUDA toolkit")
+class FirstRun(unittest.TestCase):
+    def test_confirm_works_as_the_first_command_in_a_fresh_checkout(self):
+        checkout = SCRATCH / "checkout"
+        for name in ("analyzer", "cmake", "docs", "include", "packaging", "rules", "runtime", "samples", "scripts",
+                     "tests"):
+            shutil.copytree(REPOSITORY / name, checkout / name)
+        for name in ("CMakeLists.txt", "LICENSE", "README.md"):
+            shutil.copy(REPOSITORY / name, checkout)
+        toolkit = os.environ["CUDAToolkit_ROOT"]
+        (checkout / "leak.c").write_text("#include <cuda_runtime_api.h>\n"
+                                         "int main(void) {\nvoid *p;\ncudaMalloc(&p, 8);\nreturn 0;\n}\n")
+        run(os.environ["CC"], "-g", "leak.c", f"-I{toolkit}/include", f"-L{toolkit}/lib64",
+            f"-Wl,-rpath,{toolkit}/lib64", "-lcudart", folder=checkout)
+        # An unoptimised build is the quickest.
+        report = run("env", "CMAKE_BUILD_TYPE=None", "scripts/run", "confirm", "--simulate", "--format", "concise",
+                     "leak.c", "--run", "./a.out", folder=checkout, status=1)
+        self.assertRegex(report, r"leak\.c:4:.*confirmed")
 
 
 @unittest.skipUnless(shutil.which("dpkg-shlibdeps") and shutil.which("file"), "dpkg-dev or file is not installed")
