@@ -7,6 +7,8 @@
 #include "engine/outcome.h"
 #include "engine/value.h"
 
+#include "engine/lasting.h"
+#include "engine/loans.h"
 #include <string.h>
 
 typedef struct {
@@ -184,10 +186,7 @@ static void carry_contents(Frame *frame, Term *to, const Value *sources, Guard g
 static void copy_bytes(Frame *frame, const Value *targets, const Value *sources, Guard guard) {
     EACH_CHOICE(source, sources) {
         Term *block = term_block(&frame->terms, source->term);
-        bool may_hold_pointers =
-            block->is_listed || block->kind != TERM_BLOCK ||
-            (source->term->kind == TERM_INITIAL && source->term->left->kind == TERM_LOCAL);
-        if (source->term->root->kind >= TERM_LOCAL && may_hold_pointers)
+        if (source->term->root->kind >= TERM_LOCAL && term_may_hold_pointers(block))
             escape_contents(frame, block, on_path(frame, both(frame, guard, source->guard)), AWAY_LENT);
     }
     EACH_CHOICE(target, targets) {
@@ -232,6 +231,56 @@ static void hold(ModelCall *call, const Effect *effect, Guard guard) {
                   guard);
 }
 
+static LoanSlot slot_of(ModelCall *call, const Effect *effect) {
+    if (effect->slot_argument == MODEL_NOWHERE) return (LoanSlot){effect->slot, NULL};
+    Term *key = value_single(place_value(call, (ModelPlace){.argument = effect->slot_argument}));
+    return (LoanSlot){effect->slot ? effect->slot : "", key ? key : frame_fresh(call->frame, TERM_IS_VAGUE)};
+}
+
+// Lends what each field of that name holds, at any depth inside `address`.
+static void lend_fields(ModelCall *call, const Effect *effect, const Value *holders, Term *address,
+                        Guard guard) {
+    for (Term *part = address->first_child; part; part = part->next_sibling) {
+        bool is_named = part->kind == TERM_FIELD &&
+                        strcmp(((const Field *)part->entity)->name, effect->source.field) == 0;
+        if (is_named && part->cell)
+            loans_lend(call->frame, holders, slot_of(call, effect), memory_load(call->frame, part), guard);
+        else if (part->cell)
+            lasting_mark(call->frame, part->cell, NULL);
+        lend_fields(call, effect, holders, part, guard);
+    }
+}
+
+static bool passes_struct(Frame *frame, uint32_t index) {
+    EACH_CHOICE(choice, frame->now.arguments[index]) {
+        if (choice->term->first_child) return true;
+    }
+    return false;
+}
+
+static void lend(ModelCall *call, const Effect *effect, Guard guard) {
+    Frame *frame = call->frame;
+    const Value *holders = place_value(call, effect->place);
+    int index = argument_index(call, effect->source);
+    if (effect->only_contents) {
+        loans_inherit(frame, holders, place_value(call, effect->source), guard);
+    } else if (index >= 0 && (effect->source.field || effect->source.is_each)) {
+        EACH_CHOICE(choice, frame->now.arguments[index]) {
+            if (choice->term->root->kind < TERM_LOCAL) continue;
+            Term *block = term_block(&frame->terms, choice->term);
+            if (effect->source.field && block->root->kind == TERM_LOCAL && !term_has(block, TERM_IS_ENTRY))
+                lend_fields(call, effect, holders, block, both(frame, guard, choice->guard));
+            else
+                lasting_mark_contents(frame, block, NULL);
+        }
+    } else {
+        loans_lend(frame, holders, slot_of(call, effect), place_value(call, effect->source), guard);
+        // What is passed by address may be a struct, of which the load shows only the start.
+        if (index >= 0 && effect->source.is_pointee && passes_struct(frame, (uint32_t)index))
+            lasting_mark_pointees(frame, (uint32_t)index);
+    }
+}
+
 static void run_effect(ModelCall *call, const Effect *effect) {
     Frame *frame = call->frame;
     Guard guard = effect->only_on_success ? call->succeeds : GUARD_ALWAYS;
@@ -252,10 +301,13 @@ static void run_effect(ModelCall *call, const Effect *effect) {
         break;
     case EFFECT_RESET: lifetime_reset_device(frame, guard); break;
     case EFFECT_TRIM: lifetime_trim_pool(frame, guard, NULL); break;
-    case EFFECT_LEND:
+    case EFFECT_LEND: lend(call, effect, guard); break;
     case EFFECT_RECALL:
-    case EFFECT_BEGIN_CAPTURE:
-    case EFFECT_END_CAPTURE:
+        place_set(call, effect->place,
+                  loans_recall(frame, place_value(call, effect->source), slot_of(call, effect)), guard);
+        break;
+    case EFFECT_BEGIN_CAPTURE: loans_begin_capture(frame); break;
+    case EFFECT_END_CAPTURE: loans_end_capture(frame, place_value(call, effect->place), guard); break;
     case EFFECT_IGNORE: break;
     }
 }
@@ -292,6 +344,42 @@ static void use_arguments(ModelCall *call) {
     for (uint32_t i = 0; i < call->frame->now.instruction->argument_count; i++)
         if (!(unused & argument_bit((int)i)) && !call_argument_is_aggregate(call->frame, i))
             lifetime_use(call->frame, call->frame->now.arguments[i], GUARD_ALWAYS, NULL);
+}
+
+// A call that sets a holder up, queries it or releases it does none of the holder's work.
+static bool does_work(const Model *model) {
+    for (uint32_t i = 0; i < model->effect_count; i++)
+        if (model->effects[i].kind != EFFECT_COPY && model->effects[i].kind != EFFECT_FILL) return false;
+    return model->uses_end;
+}
+
+// Whether an effect says what becomes of the argument.
+static bool is_accounted_for(const ModelCall *call, int index) {
+    for (const Effect *effect = call->model->effects;
+         effect < call->model->effects + call->model->effect_count; effect++) {
+        bool names_source = effect->kind == EFFECT_LEND || effect->kind == EFFECT_RECALL ||
+                            effect->kind == EFFECT_VIEW || effect->kind == EFFECT_ALIAS ||
+                            effect->kind == EFFECT_HOLD;
+        if (argument_index(call, effect->place) == index ||
+            (names_source && argument_index(call, effect->source) == index))
+            return true;
+    }
+    return false;
+}
+
+static void note_lasting_uses(const ModelCall *call) {
+    Frame *frame = call->frame;
+    if (call->model->only_prints || call->model->result == RESULT_PURE) return;
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) {
+        bool is_copy = call_argument_is_aggregate(frame, i);
+        if (!is_copy && does_work(call->model))
+            loans_operate(frame, frame->now.arguments[i], GUARD_ALWAYS, NULL);
+        if (is_accounted_for(call, (int)i)) continue;
+        if (!call->model->uses_end)
+            lasting_mark_argument(frame, i);
+        else if (!is_copy)
+            lasting_mark_pointees(frame, i);
+    }
 }
 
 static void write_outputs(ModelCall *call) {
@@ -354,6 +442,7 @@ void call_by_model(Frame *frame, const Model *model) {
     if (frame->unchecked && !frame->now.instruction->argument_count)
         escape_term(frame, frame->unchecked->term, unless(frame, frame->path, call.succeeds), AWAY_KEPT);
     use_arguments(&call);
+    note_lasting_uses(&call);
     if (model->result == RESULT_NEVER) {
         frame_set_path(frame, GUARD_NEVER);
         return;

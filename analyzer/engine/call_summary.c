@@ -3,7 +3,9 @@
 #include "engine/binding.h"
 #include "engine/calls.h"
 #include "engine/escape.h"
+#include "engine/lasting.h"
 #include "engine/lifetime.h"
+#include "engine/loans.h"
 #include "engine/memory.h"
 #include "engine/outcome.h"
 #include "engine/spell.h"
@@ -47,6 +49,15 @@ static void apply_escape(Binding *binding, const SavedEffect *effect, const Valu
     }
 }
 
+static void apply_lasting_use(Frame *frame, const Value *subjects, const Step *use) {
+    EACH_CHOICE(choice, subjects) {
+        if (choice->term->kind == TERM_CONTENTS)
+            lasting_mark_contents(frame, choice->term->left, use);
+        else
+            lasting_mark(frame, choice->term->alone, use);
+    }
+}
+
 static void apply_clear(Binding *binding, const SavedEffect *effect, const Value *subjects) {
     Frame *frame = binding->frame;
     EACH_CHOICE(choice, subjects) {
@@ -78,6 +89,8 @@ static bool may_be_followed(const Value *pointers) {
 
 // Once a call has cost too much, what it might still release is given up on.
 static void give_up_effect(Binding *binding, const SavedEffect *effect) {
+    if (effect->kind == SAVED_LASTING_USE)
+        apply_lasting_use(binding->frame, binding_term(binding, effect->subject), effect->step);
     if (effect->kind < SAVED_RELEASE || is_reached_from_unknown(binding, effect->subject)) return;
     SavedEffect keep = {.kind = SAVED_KEEP, .is_logged = true, .subject = effect->subject};
     apply_escape(binding, &keep, binding_term(binding, effect->subject), GUARD_ALWAYS);
@@ -91,7 +104,11 @@ static void apply_effect(Binding *binding, const SavedEffect *effect) {
     Guard guard = binding_guard(binding, effect->guard);
     if (!overlap(frame, guard, frame->path)) return;
     switch ((SavedKind)effect->kind) {
-    case SAVED_USE: lifetime_use(frame, subjects, guard, effect->step); break;
+    case SAVED_USE:
+        lifetime_use(frame, subjects, guard, effect->step);
+        if (effect->is_work) loans_operate(frame, subjects, guard, effect->step);
+        break;
+    case SAVED_LASTING_USE: apply_lasting_use(frame, subjects, effect->step); break;
     case SAVED_COPY:
         lifetime_note_copy(frame, subjects, binding_term(binding, effect->source), effect->is_gpu_copy);
         break;
@@ -202,6 +219,8 @@ static void plan_write(Binding *binding, const SavedWrite *write, GArray *stores
     EACH_CHOICE(address, addresses) {
         // An object that this call does not make has no memory to write.
         if (anchor->kind == TERM_OBJECT && address->term->root->kind != TERM_OBJECT) continue;
+        if (term_is_loan(address->term) && term_is_provided(address->term->left))
+            frame_track(frame, address->term->left)->is_reconfigured = true;
         if (write->refill) note_what_refill_meets(frame, write->refill, address->term);
         Store store = {.address = address->term,
                        .guard = address->guard,
@@ -274,6 +293,9 @@ void call_by_summary(Frame *frame, const Function *callee) {
         if (callee->outcome->is_destructor) log_destruction(frame, callee);
         apply_writes(&binding);
         lifetime_note_moves(frame, first_track);
+        if (summary->ends_capture) frame->capture_order = 0;
+        frame->ends_capture |= summary->ends_capture;
+        if (summary->begins_capture) loans_begin_capture(frame);
         if (resets) lifetime_reset_device(frame, resets);
         if (trims) lifetime_trim_pool(frame, trims, summary->trimmed);
         if (summary->scratch) note_scratch(&binding);

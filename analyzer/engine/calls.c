@@ -4,6 +4,7 @@
 #include "engine/algebra.h"
 #include "engine/escape.h"
 #include "engine/evaluate.h"
+#include "engine/lasting.h"
 #include "engine/memory.h"
 #include "engine/outcome.h"
 #include "engine/summary.h"
@@ -63,6 +64,7 @@ static Term *new_contents(Frame *frame, Term *block) {
 static void pass_argument(Frame *frame, uint32_t index, Symbol *callee, bool may_keep) {
     bool is_copy = call_argument_is_aggregate(frame, index),
          is_read_only = call_argument(frame, index)->is_read_only;
+    lasting_mark_argument(frame, index);
     EACH_CHOICE(choice, frame->now.arguments[index]) {
         if (choice->term->root->kind < TERM_LOCAL) continue;
         Guard guard = on_path(frame, choice->guard);
@@ -132,6 +134,10 @@ static void call_function(Frame *frame, Function *callee) {
     for (uint32_t i = callee->ir->parameter_count; may_keep && i < frame->now.instruction->argument_count;
          i++)
         pass_argument(frame, i, NULL, true);
+    // A summary may leave uses out, and a capture misses none.
+    for (uint32_t i = frame->capture_order ? 0 : callee->ir->parameter_count;
+         i < frame->now.instruction->argument_count; i++)
+        lasting_mark_argument(frame, i);
     call_by_summary(frame, callee);
 }
 
@@ -178,13 +184,17 @@ static void call_one_of(Frame *frame, const FunctionList *targets) {
 
 // Too many to follow: an argument escapes only if some target releases or keeps something that it leads to.
 static void call_any_of(Frame *frame, const FunctionList *targets) {
-    uint64_t kept = 0;
+    uint64_t kept = 0, lasting = frame->capture_order ? UINT64_MAX : 0;
     for (; targets; targets = targets->next) {
         note_call(frame, targets->function);
         kept |= targets->function->summary ? targets->function->summary->kept_parameters : UINT64_MAX;
+        if (targets->function->summary) lasting |= targets->function->summary->lasting_parameters;
     }
     for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++)
-        if (i >= 64 || (kept >> i & 1U)) pass_argument(frame, i, NULL, true);
+        if (i >= 64 || (kept >> i & 1U))
+            pass_argument(frame, i, NULL, true);
+        else if (lasting >> i & 1U)
+            lasting_mark_argument(frame, i);
     call_return(frame, frame_fresh(frame, TERM_IS_VAGUE));
 }
 

@@ -134,6 +134,7 @@ Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models
 
 void analysis_free(Analysis *analysis) {
     if (!analysis) return;
+    g_hash_table_unref(analysis->program->recalled_slots);
     g_array_unref(analysis->groups);
     g_array_unref(analysis->gaps);
     g_ptr_array_unref(analysis->incidents);

@@ -30,8 +30,22 @@ static void escape_candidates(Frame *frame, Term *unknown, Guard guard, Away awa
     }
 }
 
+// Code that is out of sight may replace a holder's loan, or pass it on.
+static void forget_loan(Frame *frame, Term *slot) {
+    if (!slot->cell) return;
+    EACH_CHOICE(view, slot->cell) {
+        Track *lent = view->term->root->track;
+        if (lent && !lent->lineage.lasting_use) lent->lineage.lasting_use = lent->lineage.lent_at;
+    }
+    slot->cell = term_constant(&frame->terms, 0)->alone;
+}
+
 static void escape_cells(Frame *frame, Term *address, Guard guard, Away away) {
     guards_spend(frame->guards, 1);
+    if (term_is_loan(address)) {
+        forget_loan(frame, address);
+        return;
+    }
     if (address->cell) escape_value(frame, address->cell, guard, away);
     for (Term *child = address->first_child; child; child = child->next_sibling)
         escape_cells(frame, child, guard, away);

@@ -64,6 +64,8 @@ typedef struct {
     const FieldList *claimed; // the fields whose ownership of it a callee has already put on record
     const char *name;         // of one that is unreferenced: what the code that dropped it called it
     Location size_at;         // the size argument of the API call
+    const Step *lasting_use;  // the first that may go on after its call (lasting.h)
+    const Step *lent_at;      // its first loan to a holder (loans.h)
     bool is_unreferenced;     // the code dropped a counted reference to it, and others remained
     bool is_reported;
     bool may_be_refused; // a wrapper gives it or not by a test that its callers cannot work out
@@ -82,6 +84,8 @@ typedef struct Track {
     Step used_at;
     Event *events; // the latest first
     struct Case *misuse;
+    uint32_t captured_order;           // when it was last used during a capture
+    bool is_operated, is_reconfigured; // as a holder: it did its work; it was given a loan
 
     // Only for objects.
     Lineage lineage;
@@ -190,6 +194,8 @@ typedef struct Frame {
     Track *unchecked;       // what the latest call acquired, if it dropped its status
     bool has_just_released; // the latest call did, and dropped its status
     EffectCall last_effect;
+    uint32_t capture_order; // when the capture that is under way began, or 0
+    bool ends_capture;
     Guard reset;  // where the device was reset
     Step trimmed; // the latest trim of a pool
     uint32_t trim_order;

@@ -60,6 +60,9 @@ typedef struct Incident {
     const Step *received;    // where the owner that retains it came from
     const Step *moved;       // the move that made it, copied it or consumed it
 
+    // The first use that is not known to end before a release would; then no release may be advised.
+    const Step *lasting_use;
+
     bool has_more;          // a loop has made an unknown number of some of the buffers
     bool needs_failure;     // it is lost only after a call has failed
     bool is_owner;          // `name` is the struct that holds the buffers

@@ -4,7 +4,9 @@
 #include "engine/calls.h"
 #include "engine/escape.h"
 #include "engine/evaluate.h"
+#include "engine/lasting.h"
 #include "engine/lifetime.h"
+#include "engine/loans.h"
 #include "engine/memory.h"
 #include "engine/value.h"
 
@@ -61,8 +63,13 @@ static void evaluate_arguments(Frame *frame, const IrInstruction *call) {
 
 static void launch(Frame *frame, const IrInstruction *instruction) {
     for (uint32_t i = 0; i < instruction->argument_count; i++) {
-        if (call_argument_is_aggregate(frame, i)) continue;
+        bool is_copy = call_argument_is_aggregate(frame, i);
+        if (!call_argument(frame, i)->is_transient || (is_copy && frame->capture_order))
+            lasting_mark_argument(frame, i);
+        if (is_copy) continue;
+        lasting_mark_pointees(frame, i);
         lifetime_use(frame, frame->now.arguments[i], GUARD_ALWAYS, NULL);
+        loans_operate(frame, frame->now.arguments[i], GUARD_ALWAYS, NULL);
         EACH_CHOICE(choice, frame->now.arguments[i]) {
             if (!track_is_buffer(choice->term->root->track)) continue;
             Term *contents = term_unary(&frame->terms, TERM_CONTENTS, frame_fresh(frame, 0));

@@ -62,12 +62,13 @@ void leftovers_find_dangling(Frame *frame) {
         if (!track->released || (misuse && (misuse->is_consumed || misuse->kind == INCIDENT_DANGLING)))
             continue;
         for (const Holder *holder = track->holders; holder; holder = holder->next)
-            if (judge_holder(frame, track, holder)) break;
+            if (!term_is_loan(holder->address) && judge_holder(frame, track, holder)) break;
     }
 }
 
 static const Holder *global_holder(const Track *track, unsigned depth) {
     for (const Holder *holder = track->holders; holder && depth < 6; holder = holder->next) {
+        if (term_is_loan(holder->address)) continue;
         const Term *root = holder->address->root;
         if (root->kind != TERM_LOCAL && root->kind != TERM_OBJECT) return holder;
         const Holder *outer = root->kind == TERM_OBJECT ? global_holder(root->track, depth + 1) : NULL;

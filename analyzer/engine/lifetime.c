@@ -4,6 +4,7 @@
 #include "engine/algebra.h"
 #include "engine/escape.h"
 #include "engine/holders.h"
+#include "engine/lasting.h"
 #include "engine/memory.h"
 #include "engine/outcome.h"
 #include "engine/spell.h"
@@ -155,10 +156,18 @@ static void note_use(Frame *frame, const Term *pointer, Guard guard, const Step 
     track->used = either(frame, track->used, unless(frame, here, track->released));
 }
 
+static void note_captured(Frame *frame, Term *pointer, const Step *inner) {
+    const Track *track = pointer->root->track;
+    if (!track_is_object(track) || track->lineage.family->is_memory)
+        lasting_mark(frame, pointer->alone, inner);
+    if (pointer->root->track) pointer->root->track->captured_order = ++frame->order;
+}
+
 void lifetime_use(Frame *frame, const Value *pointers, Guard guard, const Step *inner) {
     EACH_CHOICE(choice, pointers) {
         Term *root = choice->term->root;
         if (track_is_object(root->track)) root->track->is_used = true;
+        if (frame->capture_order && frame->now.touched == IR_NONE) note_captured(frame, choice->term, inner);
         bool was_released = root->track && root->track->released;
         if (!was_released && !term_is_provided(root)) continue;
         Guard chosen = both(frame, guard, choice->guard);

@@ -2,6 +2,7 @@
 #include "engine/loss.h"
 #include "engine/spell.h"
 
+#include "engine/loans.h"
 #include <string.h>
 
 enum { MAX_EXITS = 8 };
@@ -184,6 +185,13 @@ static gboolean is_made_alike(const void *a, const void *b) {
     return !one && !other;
 }
 
+// Only at the function's end is it known which holders are gone. An earlier release may come before theirs.
+static const Step *lasting_use_of(const Frame *frame, const Loss *loss) {
+    const Lineage *lineage = &loss->track->lineage;
+    if (!loss->drop && !frame->loop) return loans_lasting_use(frame, loss->track, loss->bad);
+    return lineage->lasting_use ? lineage->lasting_use : lineage->lent_at;
+}
+
 static void list_buffers(Frame *frame, GArray *losses, guint first, Incident *incident) {
     g_autoptr(GArray) buffers = g_array_new(false, false, sizeof(Buffer));
     g_autoptr(GPtrArray) listed = g_ptr_array_new();
@@ -193,6 +201,7 @@ static void list_buffers(Frame *frame, GArray *losses, guint first, Incident *in
         if (loss->is_placed || !go_together(frame, leader, loss)) continue;
         loss->is_placed = true;
         note_retained(frame, loss, incident);
+        if (!incident->lasting_use) incident->lasting_use = lasting_use_of(frame, loss);
         if (track_is_buffer(loss->track) && !loss->good) incident->is_kept_elsewhere = false;
         if (loss != leader && !track_is_buffer(loss->track)) continue;
         guint twin;
@@ -244,6 +253,7 @@ void loss_open_case(Frame *frame, GArray *losses, guint index, const LoopRun *ru
     Case *open = outcome_open_case(frame, INCIDENT_LOST, loss->track, name_of(frame, loss));
     Incident *incident = &open->incident;
     incident->is_kept_elsewhere = loss->good != GUARD_NEVER;
+    incident->lasting_use = NULL;
     list_buffers(frame, losses, index, incident);
     incident->is_in_loop = run != NULL;
     if (run) incident->loop = frame_location(frame, run->loop->span);
@@ -252,6 +262,8 @@ void loss_open_case(Frame *frame, GArray *losses, guint index, const LoopRun *ru
     if (!loss->is_handed_on) open->accumulation = track_undrained(frame, loss->track);
     incident->released = release_of_siblings(frame, loss->track);
     describe_drop(frame, loss, incident);
+    if (incident->overwritten && term_anchor(loss->drop->address)->kind == TERM_GLOBAL && !open->accumulation)
+        open->global = term_anchor(loss->drop->address)->entity;
     describe_move(frame, loss, open);
     describe_exits(frame, loss, incident);
     describe_owner(frame, loss, open);

@@ -3,7 +3,9 @@
 #include "engine/losses.h"
 
 #include "engine/algebra.h"
+#include "engine/escape.h"
 #include "engine/holders.h"
+#include "engine/loans.h"
 #include "engine/loss.h"
 
 static bool is_open_to_judgement(const Track *track, const LoopRun *run) {
@@ -60,6 +62,9 @@ static bool find_loss(Frame *frame, Track *track, Guard among, Guard in_variable
          event = event->earlier)
         if (event->kind == EVENT_UNSCOPED)
             lost = unless(frame, lost, both(frame, event->guard, in_variables));
+    Guard recallable = both(frame, lost, loans_where_recallable(frame, track));
+    escape_term(frame, track->term, recallable, AWAY_LENT);
+    lost = unless(frame, lost, recallable);
     if (!lost || is_excused_by_twin(frame, track)) return false;
     Guard bad = frame_certain(frame, lost, unless(frame, exists, lost));
     if (!bad && among == frame->returned) bad = losing_returns(frame, track, lost);

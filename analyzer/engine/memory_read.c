@@ -220,7 +220,7 @@ const Value *memory_load(Frame *frame, Term *address) {
     if (address->kind == TERM_GLOBAL && ((const Symbol *)address->entity)->is_constant)
         return value_constant(frame, ((const Symbol *)address->entity)->initial);
     if (term_is_unfollowed(address) || address->root->kind == TERM_CONSTANT) return value_vague(frame);
-    if (address->kind != TERM_LOCAL && memory_is_ambiguous(frame, address))
+    if (address->kind != TERM_LOCAL && !term_is_loan(address) && memory_is_ambiguous(frame, address))
         return load_any(frame, address)->alone;
     const Value *value = value_on_path(frame, memory_read(frame, address));
     if (value->count == 1 && value->choices[0].term->kind != TERM_CONTENTS) return value;

@@ -51,6 +51,7 @@ static bool may_be_several(const Term *term) {
 }
 
 static void log_new_pointers(Frame *frame, const Store *store) {
+    if (term_is_loan(store->address)) return;
     bool is_plain_variable = is_variable(store->address) && !is_in_array(store->address);
     EACH_CHOICE(choice, store->value) {
         Term *root = choice->term->root;
@@ -71,6 +72,7 @@ static void log_new_pointers(Frame *frame, const Store *store) {
 }
 
 static void log_old_pointers(Frame *frame, const Store *store, const Value *old) {
+    if (term_is_loan(store->address)) return;
     bool ends_life = store->value->choices[0].term->kind == TERM_UNSET;
     EACH_CHOICE(choice, old) {
         if (choice->term->root->kind != TERM_OBJECT) continue;
@@ -260,7 +262,7 @@ static bool holds_object(const Frame *frame, const Term *address, bool only_foll
     for (uint32_t i = 0; address->cell && i < address->cell->count; i++) {
         const Choice *choice = &address->cell->choices[i];
         const Track *track = choice->term->root->track;
-        if (!track_is_object(track)) continue;
+        if (!track_is_object(track) || term_is_loan(address)) continue;
         if (!only_followed) return true;
         if (unless(frame, on_path(frame, choice->guard), either(frame, track->gone, track->released)))
             return true;

@@ -44,6 +44,8 @@ Case *outcome_open_case(Frame *frame, IncidentKind kind, const Track *track, con
         Buffer buffer = track_describe(frame, track, name);
         open->incident.buffers = arena_copy(arena, &buffer, sizeof buffer);
         open->incident.buffer_count = 1;
+        open->incident.lasting_use =
+            track->lineage.lasting_use ? track->lineage.lasting_use : track->lineage.lent_at;
         if (track->loop) open->incident.loop = frame_location(frame, track->loop->span);
     }
     return frame->outcome->cases = open;

@@ -99,7 +99,9 @@ static void add_fill(Frame *frame, const Field *field, bool creates_owner) {
 
 static bool is_taken_elsewhere(const Frame *frame, const Track *old) {
     for (const Holder *holder = old->holders; holder; holder = holder->next)
-        if (holder->address != old->term->left && holders_reach(frame, holder->address)) return true;
+        if (holder->address != old->term->left && !term_is_loan(holder->address) &&
+            holders_reach(frame, holder->address))
+            return true;
     return false;
 }
 

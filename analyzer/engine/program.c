@@ -318,8 +318,15 @@ static bool note_initial_value(const Function *function, const IrInstruction *as
     return true;
 }
 
+static void note_recalls(const Program *program, const Model *model) {
+    for (uint32_t i = 0; model && i < model->effect_count; i++)
+        if (model->effects[i].kind == EFFECT_RECALL && model->effects[i].slot)
+            g_hash_table_add(program->recalled_slots,
+                             GSIZE_TO_POINTER(program_slot_number(model->effects[i].slot)));
+}
+
 // A global stays constant only while its address is used for nothing but loads.
-static void scan_function(Arena *arena, const Function *function) {
+static void scan_function(const Program *program, const Function *function) {
     const IrFunction *ir = function->ir;
     for (const IrExpr *expr = ir->exprs; expr < ir->exprs + ir->expr_count; expr++) {
         if (expr->kind >= IR_FIELD && expr->kind != IR_LOAD) note_exposed(function, expr->left);
@@ -327,10 +334,11 @@ static void scan_function(Arena *arena, const Function *function) {
     for (IrId i = 0; i < ir->argument_count; i++) note_exposed(function, ir->arguments[i].value);
     for (const IrInstruction *at = ir->instructions; at < ir->instructions + ir->instruction_count; at++) {
         if (at->kind == IR_CALL) note_exposed(function, at->target);
+        note_recalls(program, call_model(function, at));
         if (at->kind != IR_ASSIGN || note_initial_value(function, at)) continue;
         note_exposed(function, at->target);
         note_exposed(function, at->value);
-        note_stored_function(arena, function, at);
+        note_stored_function(program->arena, function, at);
     }
 }
 
@@ -351,7 +359,9 @@ static Program *new_program(Arena *arena, IrUnit *const *units, size_t unit_coun
                          .functions = ARENA_ARRAY(arena, Function, function_count),
                          .references = {.name = "", .is_count = true},
                          .held = {.name = ""},
-                         .duty = {.name = ""}};
+                         .duty = {.name = ""},
+                         .loan = {.name = "", .is_loan = true},
+                         .recalled_slots = g_hash_table_new(NULL, NULL)};
     return program;
 }
 
@@ -369,7 +379,7 @@ Program *program_link(Arena *arena, IrUnit *const *irs, size_t unit_count, Model
     for (size_t i = 0; i < unit_count; i++) add_unit(&linker, &units[i], irs[i]);
     for (size_t i = 0; i < unit_count; i++) resolve_symbols(&linker, &units[i]);
     for (size_t i = 0; i < unit_count; i++) apply_annotations(&linker, &units[i]);
-    for (uint32_t i = 0; i < program->function_count; i++) scan_function(arena, &program->functions[i]);
+    for (uint32_t i = 0; i < program->function_count; i++) scan_function(program, &program->functions[i]);
     distrust_public_globals(program, units, unit_count);
     return program;
 }

@@ -27,11 +27,13 @@ typedef struct Field {
     Record *record;
     IrShape shape;
     bool is_number, leads_to_reals;
-    FunctionList *targets; // the functions that are stored here
-    const Model *model;    // of a call through this field
-    bool is_out_of_sight;  // code that could not be followed names it, and may release it
-    bool is_count;         // its decrement guards a release
-    struct Row *row;       // in the owner table
+    bool is_loan;
+    FunctionList *targets;          // the functions that are stored here
+    const Model *model;             // of a call through this field
+    bool is_out_of_sight;           // code that could not be followed names it, and may release it
+    bool is_count;                  // its decrement guards a release
+    const struct Step *lasting_use; // of what it holds, in any function
+    struct Row *row;                // in the owner table
 } Field;
 
 typedef struct {
@@ -47,6 +49,7 @@ typedef struct {
     bool is_released_by_callback; // a global whose buffer a function that is handed out releases
     // Of a function with no body and no model: a bit for each argument that the code shows it not to keep.
     uint64_t borrowed;
+    const struct Step *lasting_use; // of what a global holds, in any function
 } Symbol;
 
 static inline uint64_t argument_bit(int index) { return index >= 0 && index < 64 ? (uint64_t)1 << index : 0; }
@@ -82,8 +85,9 @@ typedef struct Program {
     uint32_t function_count;
     uint64_t kept_steps; // what the functions' kept frames cost
     // Fields that exist only in the analysis: a library's reference count, what an object keeps alive, and
-    // the registration or mapping of a block of memory.
-    Field references, held, duty;
+    // the registration or mapping of a block of memory, and a holder's slots.
+    Field references, held, duty, loan;
+    GHashTable *recalled_slots; // the numbers of those that some call reads back
 } Program;
 
 // Everything lives in `arena`.
@@ -106,5 +110,10 @@ Symbol *call_symbol(const Function *caller, const IrInstruction *call);
 const Model *call_model(const Function *caller, const IrInstruction *call);
 // The field that an address names, whole or by element; NULL for other addresses.
 Field *place_field(const Function *function, IrId address);
+
+static inline int64_t program_slot_number(const char *name) { return (int64_t)g_str_hash(name) + 1; }
+static inline bool program_recalls(const Program *program, int64_t slot) {
+    return g_hash_table_contains(program->recalled_slots, GSIZE_TO_POINTER(slot));
+}
 
 #endif

@@ -191,6 +191,10 @@ static void settle_case(Program *program, Case *open) {
         incident->loop = open->accumulation->loop;
     }
     if (incident->kind == INCIDENT_LOST && !incident->cleared) blame_destructor(program->arena, open);
+    if (open->field && !incident->lasting_use &&
+        (incident->kind == INCIDENT_OMITTED || incident->overwritten))
+        incident->lasting_use = open->field->lasting_use;
+    if (open->global && !incident->lasting_use) incident->lasting_use = open->global->lasting_use;
     if (open->field) incident->field = open->field->name;
     if (!incident->loop.line) incident->loop = function->outcome->calling_loop;
     incident->happens_once = function->is_main && !incident->loop.line;

@@ -25,11 +25,20 @@ typedef struct {
     bool is_gpu_copy;
 } SavedObject;
 
-typedef enum { SAVED_USE, SAVED_COPY, SAVED_CLEAR, SAVED_RELEASE, SAVED_LEND, SAVED_KEEP } SavedKind;
+typedef enum {
+    SAVED_USE,
+    SAVED_LASTING_USE,
+    SAVED_COPY,
+    SAVED_CLEAR,
+    SAVED_RELEASE,
+    SAVED_LEND,
+    SAVED_KEEP
+} SavedKind;
 
 typedef struct {
     uint8_t kind;     // SavedKind
     bool is_gpu_copy; // of a copy
+    bool is_work;     // of a use: a holder does its work, with the loans that it came with
     bool is_logged;   // of an escape: the function really passes it on, rather than losing track of it
     uint32_t subject, source;
     Guard guard;
@@ -67,6 +76,8 @@ struct Summary {
     uint32_t scratch_size;
     const struct Case *discarded_move; // a move whose result lands only in a parameter
     uint64_t kept_parameters;          // bit i: it releases or keeps something that parameter i leads to
+    uint64_t lasting_parameters;       // likewise for a lasting use
+    bool begins_capture, ends_capture;
 };
 
 // Writes terms and guards into a summary's tables.

@@ -1,5 +1,6 @@
 // The effects in a summary: what the function uses, releases and gives away of its caller's.
 #include "engine/escape.h"
+#include "engine/loans.h"
 #include "engine/summary_writer.h"
 
 enum { MAX_RELEASES = 500, MAX_USES = 64, MAX_COPY_DEPTH = 3 };
@@ -116,6 +117,45 @@ Term *track_callers_source(const Track *track) {
     return NULL;
 }
 
+static void write_use(Writer *writer, Track *track, Guard used) {
+    SavedEffect *use = add_effect(writer, SAVED_USE, track->term, used);
+    use->step = step_keep(writer->frame->program->arena, track->used_at);
+    use->is_work = track->is_operated && !track->is_reconfigured;
+}
+
+// The field or the global that the pointer came from is known to have such a use, whichever object has it.
+static void note_lasting_home(const Term *pointer, const Step *use) {
+    const Term *address = pointer->left;
+    while (address->kind == TERM_ELEMENT || address->kind == TERM_DECAY) address = address->left;
+    if (address->kind == TERM_FIELD && !((const Field *)address->entity)->lasting_use)
+        ((Field *)address->entity)->lasting_use = use;
+    if (address->kind == TERM_GLOBAL && !((const Symbol *)address->entity)->lasting_use)
+        ((Symbol *)address->entity)->lasting_use = use;
+}
+
+// A use deep inside the caller's structs is put down to a pointer nearer the top, which covers it.
+static void write_lasting_uses(Writer *writer) {
+    Frame *frame = writer->frame;
+    g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
+    EACH_TRACK(track, frame) {
+        Term *subject = track->term;
+        const Step *use = term_is_callers(subject) && subject->root == subject && subject->left
+                              ? loans_lasting_use(frame, track, frame->returned)
+                              : NULL;
+        if (!use) continue;
+        note_lasting_home(subject, use);
+        unsigned deepest = g_hash_table_size(written) < MAX_USES ? MAX_SUBJECT_DEPTH : 0;
+        while ((subject->depth > deepest || term_is_unplaceable(subject)) &&
+               outer_pointer(subject) != subject)
+            subject = outer_pointer(subject);
+        if (!g_hash_table_add(written, subject)) continue;
+        add_effect(writer, SAVED_LASTING_USE, subject, GUARD_ALWAYS)->step = use;
+        if (term_anchor(subject)->kind == TERM_LOCAL)
+            writer->summary->lasting_parameters |=
+                argument_bit((int)term_anchor(subject)->number - IR_FIRST_PARAMETER);
+    }
+}
+
 void writer_write_borrowings(Writer *writer) {
     Frame *frame = writer->frame;
     Arena *arena = frame->program->arena;
@@ -124,7 +164,7 @@ void writer_write_borrowings(Writer *writer) {
             writer->effects->len >= MAX_USES || track->term->depth > MAX_SUBJECT_DEPTH)
             continue;
         Guard used = track->misuse ? GUARD_NEVER : save_minor(writer, track->used, GUARD_NEVER);
-        if (used) add_effect(writer, SAVED_USE, track->term, used)->step = step_keep(arena, track->used_at);
+        if (used) write_use(writer, track, used);
         Term *source = track->term->depth <= MAX_COPY_DEPTH ? track_callers_source(track) : NULL;
         if (source) {
             uint32_t saved = saver_term(writer->saver, source);
@@ -138,6 +178,7 @@ void writer_write_borrowings(Writer *writer) {
             add_effect(writer, SAVED_CLEAR, track->term, GUARD_ALWAYS)->step =
                 step_keep(arena, cleared->step);
     }
+    write_lasting_uses(writer);
 }
 
 void writer_write_handovers(Writer *writer) {

@@ -39,7 +39,7 @@ static const Step *store_step(const Writer *writer, const Term *address) {
 }
 
 static void add_choice(Writer *writer, SavedWrite *write, Guard guard, Term *term) {
-    if (term->root->kind == TERM_INITIAL) writer_note_kept_parameter(writer, term);
+    if (term->root->kind == TERM_INITIAL && term->kind != TERM_VIEW) writer_note_kept_parameter(writer, term);
     bool is_decisive = term->root->kind == TERM_OBJECT || write->is_result;
     // Of a status that the caller gets to see, it must also learn which values let the function return.
     term->is_decisive |= is_decisive || term_has(term, TERM_IS_STATUS);

@@ -1,5 +1,6 @@
 // Cuts a function's final state down to its summary. Whatever is too large to keep is given up on, in a way
 // that makes callers quiet: pointers escape, and values turn vague.
+#include "engine/loans.h"
 #include "engine/summary_writer.h"
 
 enum { CROWDED_CELLS = 100, MAX_ARGUMENT_TESTS = 6 };
@@ -29,6 +30,7 @@ static void describe_object(Writer *writer, const Track *track, SavedObject *obj
                             .acquired = GUARD_ALWAYS,
                             .gone = GUARD_ALWAYS,
                             .kept = GUARD_ALWAYS};
+    object->lineage.lasting_use = loans_lasting_use(frame, track, frame->returned);
     if (!writer_is_small(writer, acquired) || !writer_is_small(writer, released)) return;
     object->acquired = writer_save_decisive(writer, acquired);
     object->lineage.may_be_refused |=
@@ -132,6 +134,8 @@ void summary_write(Saver *saver, Summary *summary) {
     writer_write_handovers(&writer);
     summary->resets = save_or(&writer, frame->reset, GUARD_ALWAYS);
     summary->trims = save_or(&writer, frame->trimmed_on, GUARD_NEVER);
+    summary->begins_capture = frame->capture_order != 0;
+    summary->ends_capture = frame->ends_capture;
     summary->trimmed = step_keep(arena, frame->trimmed);
     describe_objects(&writer);
     guint described = saver->objects->len;

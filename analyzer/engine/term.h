@@ -149,6 +149,14 @@ static inline bool term_is_blank(const Term *term) {
     const Term *anchor = term_anchor(term);
     return anchor->kind == TERM_FRESH && term_has(anchor, TERM_IS_VAGUE) && !anchor->candidates;
 }
+static inline bool term_is_loan(const Term *address) {
+    return address->kind == TERM_FIELD && ((const Field *)address->entity)->is_loan;
+}
+// Of a block. What a pointer in the caller's structs points to is taken for data, unless it was written here.
+static inline bool term_may_hold_pointers(const Term *block) {
+    return block->is_listed || block->kind != TERM_BLOCK ||
+           (block->left->kind == TERM_INITIAL && block->left->left->kind == TERM_LOCAL);
+}
 static inline bool term_is_null(const Term *term) { return term->kind == TERM_CONSTANT && term->number == 0; }
 
 // Gathers choices. Those that do not fit make `spilled` hold.

@@ -109,7 +109,9 @@ Guard value_compare(Frame *frame, IrOperator op, bool is_unsigned, const Value *
 static Term *construct(Terms *terms, TermKind kind, Term *left, Term *right, int64_t number,
                        const void *entity) {
     switch (kind) {
-    case TERM_FIELD: return term_field(terms, left, entity);
+    case TERM_FIELD:
+        if (!((const Field *)entity)->is_loan) return term_field(terms, left, entity);
+        break;
     case TERM_CONTAINER: return term_container(terms, left, entity);
     case TERM_ELEMENT: return term_element(terms, left, right, number);
     case TERM_VIEW:
