@@ -14,4 +14,9 @@ static inline ModelPlace place_pointee(int argument) {
     return (ModelPlace){.argument = argument, .is_pointee = true};
 }
 
+// `0` or `1`, but not `last`, `*0` or `0.size`.
+static inline bool place_is_numbered_argument(ModelPlace place) {
+    return place.argument >= 0 && !place.is_pointee && !place.is_each && !place.field;
+}
+
 #endif

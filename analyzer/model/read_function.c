@@ -11,8 +11,8 @@ typedef struct {
     EffectKind kind;
     const char *required;
     const char
-        *source; // the key that holds the effect's source; where that is the verb, `required` is its place
-    const char *optional[5];
+        *source; // the key that holds the effect's source; where that is the verb, `to` or `in` is its place
+    const char *optional[6];
 } EffectForm;
 
 static const EffectForm forms[] = {
@@ -28,15 +28,52 @@ static const EffectForm forms[] = {
     {"ignores", EFFECT_IGNORE, NULL, NULL, {NULL}},
     {"resets", EFFECT_RESET, NULL, NULL, {NULL}},
     {"trims", EFFECT_TRIM, NULL, NULL, {NULL}},
+    {"lends", EFFECT_LEND, NULL, "lends", {"to", "slot", "slot-argument", "only-contents", "on-success"}},
+    {"empties", EFFECT_LEND, "slot", NULL, {"slot-argument", "on-success"}},
+    {"recalls", EFFECT_RECALL, "from", "from", {"slot", "slot-argument", "on-success"}},
+    {"begins-capture", EFFECT_BEGIN_CAPTURE, NULL, NULL, {NULL}},
+    {"ends-capture", EFFECT_END_CAPTURE, NULL, NULL, {NULL}},
 };
 
 // The keys of a function itself come first; an item of `effects` has only the others.
 enum { FUNCTION_KEY_COUNT = 5 };
-static const char *const keys[] = {"also",     "result",  "status",       "prints",     "effects", "acquires",
-                                   "releases", "retains", "takes",        "copies",     "view",    "alias",
-                                   "holds",    "fills",   "ignores",      "resets",     "trims",   "family",
-                                   "size",     "count",   "only-if-null", "on-success", "to",      "of",
-                                   "in",       "with",    "lives-in",     NULL};
+static const char *const keys[] = {"also",
+                                   "result",
+                                   "status",
+                                   "prints",
+                                   "effects",
+                                   "acquires",
+                                   "releases",
+                                   "retains",
+                                   "takes",
+                                   "copies",
+                                   "view",
+                                   "alias",
+                                   "holds",
+                                   "fills",
+                                   "ignores",
+                                   "resets",
+                                   "trims",
+                                   "family",
+                                   "size",
+                                   "count",
+                                   "only-if-null",
+                                   "on-success",
+                                   "to",
+                                   "of",
+                                   "in",
+                                   "with",
+                                   "lives-in",
+                                   "lends",
+                                   "empties",
+                                   "recalls",
+                                   "begins-capture",
+                                   "ends-capture",
+                                   "from",
+                                   "slot",
+                                   "slot-argument",
+                                   "only-contents",
+                                   NULL};
 static const char *const *const effect_keys = keys + FUNCTION_KEY_COUNT;
 
 static const EffectForm *find_form(const Node *map) {
@@ -88,7 +125,7 @@ static void read_families(const Reader *reader, const Node *ids, Effect *effect)
 static void read_places(const Reader *reader, const Node *map, const EffectForm *form, Effect *effect) {
     const Node *operand = node_get(map, form->verb);
     effect->place = effect->source = place_of(MODEL_NOWHERE);
-    if (form->kind == EFFECT_RESET || form->kind == EFFECT_TRIM) {
+    if (form->kind == EFFECT_RESET || form->kind == EFFECT_TRIM || form->kind == EFFECT_BEGIN_CAPTURE) {
         if (!document_flag(reader->document, operand, true))
             document_fail(reader->document, operand, "`%s` takes only `true`; leave it out otherwise",
                           form->verb);
@@ -96,7 +133,8 @@ static void read_places(const Reader *reader, const Node *map, const EffectForm 
     }
     if (form->source) effect->source = read_place(reader, node_get(map, form->source));
     bool verb_is_source = g_strcmp0(form->source, form->verb) == 0;
-    effect->place = read_place(reader, verb_is_source ? node_get(map, form->required) : operand);
+    const Node *target = node_get(map, form->kind == EFFECT_HOLD ? "in" : "to");
+    effect->place = read_place(reader, verb_is_source ? target : operand);
     bool needs_argument =
         form->kind == EFFECT_RELEASE || form->kind == EFFECT_TAKE || form->kind == EFFECT_IGNORE;
     if (needs_argument && effect->place.argument == MODEL_RESULT)
@@ -110,6 +148,25 @@ static void read_count(const Reader *reader, const Node *node, Effect *effect) {
         document_fail(reader->document, node,
                       "`count` names the argument that gives the length of an array such as \"1[]\"");
     effect->count = arena_copy(reader->set->arena, &count, sizeof count);
+}
+
+static void read_slot(const Reader *reader, const Node *map, Effect *effect) {
+    const char *name = document_text(reader->document, node_get(map, "slot"));
+    const Node *argument = node_get(map, "slot-argument");
+    ModelPlace place = read_place(reader, argument);
+    effect->slot = name ? registry_slot(reader->set, name) : NULL;
+    effect->slot_argument = place.argument;
+    if (argument && !place_is_numbered_argument(place))
+        document_fail(reader->document, argument,
+                      "`slot-argument` takes an argument by its number, as in `1`");
+    if (argument && !name) document_fail(reader->document, argument->key, "`slot-argument` needs `slot`");
+}
+
+// Without a holder, nothing could replace a lend or take its contents over.
+static void check_lend(const Reader *reader, const Node *map, const Effect *lend) {
+    if (lend->place.argument == MODEL_NOWHERE && (lend->slot || lend->only_contents))
+        document_fail(reader->document, map, "`%s` needs a holder, as in `to: 0`",
+                      lend->slot ? "slot" : "only-contents");
 }
 
 void check_acquisition(const Reader *reader, const Node *map, const Model *model, const Effect *acquisition) {
@@ -135,15 +192,17 @@ static void read_effect(const Reader *reader, const Node *map, const Model *mode
         return;
     }
     effect->kind = form->kind;
-    effect->slot_argument = MODEL_NOWHERE;
     read_places(reader, map, form, effect);
     read_families(reader, node_get(map, "family"), effect);
     read_size(reader, node_get(map, "size"), effect);
     read_count(reader, node_get(map, "count"), effect);
+    read_slot(reader, map, effect);
+    effect->only_contents = document_flag(reader->document, node_get(map, "only-contents"), false);
     effect->only_into_null = document_flag(reader->document, node_get(map, "only-if-null"), false);
     effect->only_on_success =
         document_flag(reader->document, node_get(map, "on-success"), form->kind == EFFECT_ACQUIRE);
     if (form->kind == EFFECT_ACQUIRE) check_acquisition(reader, map, model, effect);
+    if (form->kind == EFFECT_LEND) check_lend(reader, map, effect);
     if (form->kind == EFFECT_RELEASE) registry_add_release(reader->set, effect);
 }
 

@@ -6,8 +6,8 @@
 
 enum { FORMAT_VERSION = 1 };
 
-static const char *const file_keys[] = {"version",  "enabled",   "result",  "ends-at-reset",
-                                        "families", "functions", "unknown", NULL};
+static const char *const file_keys[] = {"version",   "enabled", "result",   "ends-at-reset", "families",
+                                        "functions", "unknown", "uses-end", "uses-last",     NULL};
 // In the order of ResultKind.
 static const char *const result_kinds[] = {"other", "status", "pointer", "pure", "never", NULL};
 
@@ -19,15 +19,28 @@ void state_name(const Reader *reader, const Node *node, const char *name, const 
     if (!document_failed(reader->document)) registry_add_name(reader->set, name, reader->origin, model);
 }
 
+// The names that one item of a list stands for.
+static GPtrArray *expand_names(const Reader *reader, const Node *item) {
+    GPtrArray *expanded = g_ptr_array_new_with_free_func(g_free);
+    const char *text = document_text(reader->document, item);
+    const char *problem = text ? name_expand(text, expanded) : NULL;
+    if (problem) document_fail(reader->document, item, "bad name `%s`: %s", text, problem);
+    return expanded;
+}
+
 void read_names(const Reader *reader, const Node *names, const Model *model) {
     for (const Node *item = node_first(names); item; item = node_next(names, item)) {
-        const char *text = document_text(reader->document, item);
-        if (!text) return;
-        g_autoptr(GPtrArray) expanded = g_ptr_array_new_with_free_func(g_free);
-        const char *problem = name_expand(text, expanded);
-        if (problem) document_fail(reader->document, item, "bad name `%s`: %s", text, problem);
+        g_autoptr(GPtrArray) expanded = expand_names(reader, item);
         for (guint i = 0; i < expanded->len; i++)
             state_name(reader, item, g_ptr_array_index(expanded, i), model);
+    }
+}
+
+static void read_uses(const Reader *reader, const Node *names, bool do_end) {
+    for (const Node *item = node_first(names); item; item = node_next(names, item)) {
+        g_autoptr(GPtrArray) expanded = expand_names(reader, item);
+        for (guint i = 0; i < expanded->len; i++)
+            registry_add_uses(reader->set, g_ptr_array_index(expanded, i), reader->origin, do_end);
     }
 }
 
@@ -75,7 +88,7 @@ Model *read_model(const Reader *reader, const Node *map, const Effect *effects, 
 void read_size(const Reader *reader, const Node *factors, Effect *acquisition) {
     for (const Node *item = node_first(factors); item; item = node_next(factors, item)) {
         ModelPlace factor = read_place(reader, item);
-        if (factor.argument < 0 || factor.is_pointee || factor.is_each || factor.field)
+        if (!place_is_numbered_argument(factor))
             document_fail(reader->document, item,
                           "`size` takes arguments by their numbers, as in `1` or `[0, 1]`");
         else if (acquisition->size_factor_count == MODEL_MAX_SIZE_FACTORS)
@@ -122,4 +135,6 @@ void read_definitions(ModelSet *set, Document *document, const char *origin) {
     read_section(&reader, "families", define_family);
     read_section(&reader, "functions", define_function);
     read_names(&reader, node_get(root, "unknown"), NULL);
+    read_uses(&reader, node_get(root, "uses-end"), true);
+    read_uses(&reader, node_get(root, "uses-last"), false);
 }

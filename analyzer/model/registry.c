@@ -11,6 +11,15 @@ typedef struct {
     uint32_t stated_count;
 } Release;
 
+// A name under `uses-end` or `uses-last`.
+typedef struct {
+    const char *name, *origin;
+    unsigned rank; // the highest one that matches decides
+    bool do_end;
+} Uses;
+
+enum { SLOT_CHUNK_BYTES = 256 };
+
 ModelSet *registry_new(void) {
     Arena *arena = arena_new();
     ModelSet *set = ARENA_NEW(arena, ModelSet);
@@ -21,6 +30,8 @@ ModelSet *registry_new(void) {
         .releases = g_array_new(FALSE, FALSE, sizeof(Release)),
         .exact = g_hash_table_new(g_str_hash, g_str_equal),
         .patterns = g_ptr_array_new(),
+        .uses = g_array_new(FALSE, FALSE, sizeof(Uses)),
+        .slots = g_string_chunk_new(SLOT_CHUNK_BYTES),
         .resolved = g_hash_table_new(g_str_hash, g_str_equal),
     };
     return set;
@@ -33,6 +44,8 @@ void model_set_free(ModelSet *set) {
     g_array_unref(set->releases);
     g_hash_table_unref(set->exact);
     g_ptr_array_unref(set->patterns);
+    g_array_unref(set->uses);
+    g_string_chunk_free(set->slots);
     g_hash_table_unref(set->resolved);
     arena_free(set->arena);
 }
@@ -113,6 +126,16 @@ void registry_add_name(ModelSet *set, const char *name, const char *origin, cons
     if (g_hash_table_size(set->resolved)) g_hash_table_remove_all(set->resolved);
 }
 
+void registry_add_uses(ModelSet *set, const char *name, const char *origin, bool do_end) {
+    Uses uses = {arena_strdup(set->arena, name), origin,
+                 name_is_pattern(name) ? pattern_length(name) : G_MAXUINT, do_end};
+    g_array_append_val(set->uses, uses);
+}
+
+const char *registry_slot(ModelSet *set, const char *name) {
+    return g_string_chunk_insert_const(set->slots, name);
+}
+
 // Of patterns of one length, the one stated last wins.
 static const NameEntry *longest_pattern(const ModelSet *set, const char *name, const char *plain) {
     const NameEntry *best = NULL;
@@ -126,20 +149,34 @@ static const NameEntry *longest_pattern(const ModelSet *set, const char *name, c
     return best;
 }
 
-static const NameEntry *find_entry(const ModelSet *set, const char *name) {
-    g_autofree char *plain = name_undecorated(name);
+static const NameEntry *find_entry(const ModelSet *set, const char *name, const char *plain) {
     const NameEntry *entry = g_hash_table_lookup(set->exact, name);
     if (!entry) entry = g_hash_table_lookup(set->exact, plain);
     return entry ? entry : longest_pattern(set, name, plain);
 }
 
+// Where the file does not say, a function counts as reviewed if it is named in full. A pattern also covers
+// setters and callbacks that its author never saw.
+static bool uses_end(const ModelSet *set, const NameEntry *entry, const char *name, const char *plain) {
+    const Uses *best = NULL;
+    for (guint i = 0; i < set->uses->len; i++) {
+        const Uses *uses = &g_array_index(set->uses, Uses, i);
+        if (uses->origin != entry->origin || (best && uses->rank < best->rank)) continue;
+        if (pattern_matches(uses->name, name) || pattern_matches(uses->name, plain)) best = uses;
+    }
+    return best ? best->do_end
+                : !name_is_pattern(entry->name) && !model_has_effect(entry->model, EFFECT_LEND);
+}
+
 // Messages name the call as people write it, so a model carries that name and not a pattern.
 static Model *resolve(ModelSet *set, const char *name) {
-    const NameEntry *entry = find_entry(set, name);
+    g_autofree char *plain = name_undecorated(name);
+    const NameEntry *entry = find_entry(set, name, plain);
     if (!entry || !entry->model) return NULL;
     Model *model = arena_copy(set->arena, entry->model, sizeof *model);
     model->name = name_is_pattern(entry->name) ? name : entry->name;
     model->library = entry->origin;
+    model->uses_end = uses_end(set, entry, name, plain);
     return model;
 }
 

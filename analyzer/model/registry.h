@@ -21,11 +21,13 @@ typedef struct {
 
 struct ModelSet {
     Arena *arena;
-    GPtrArray *families;  // FamilyEntry, in the order of their definition
-    GHashTable *by_id;    // the same, by id
-    GArray *releases;     // every release effect with the families that it states
-    GHashTable *exact;    // NameEntry by name
-    GPtrArray *patterns;  // NameEntry, in the order in which they were stated
+    GPtrArray *families; // FamilyEntry, in the order of their definition
+    GHashTable *by_id;   // the same, by id
+    GArray *releases;    // every release effect with the families that it states
+    GHashTable *exact;   // NameEntry by name
+    GPtrArray *patterns; // NameEntry, in the order in which they were stated
+    GArray *uses;        // the names under `uses-end` and `uses-last`, in the order in which they were stated
+    GStringChunk *slots; // the names of slots, once each
     GHashTable *resolved; // the answers of model_set_find so far
 };
 
@@ -45,5 +47,10 @@ void registry_link(ModelSet *set);
 
 // Replaces what was stated for that name or pattern. `origin` and `model` must last as long as the set.
 void registry_add_name(ModelSet *set, const char *name, const char *origin, const Model *model);
+// States whether the uses of a name or pattern end with the call. It applies to the models of that file only.
+void registry_add_uses(ModelSet *set, const char *name, const char *origin, bool do_end);
+
+// The same pointer for the same name.
+const char *registry_slot(ModelSet *set, const char *name);
 
 #endif

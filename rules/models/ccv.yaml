@@ -3,7 +3,7 @@
 version: 1
 
 families:
-  ccv-tensor: {noun: ccv tensor, release: ccv_nnc_tensor_free(%), acquired-by: ccv_nnc_tensor_new}
+  ccv-tensor: {noun: ccv tensor, release: ccv_nnc_tensor_free(%), released-by: ccv_nnc_tensor_free}
   ccv-view: {noun: ccv tensor view, release: ccv_nnc_tensor_view_free(%), like: ccv-tensor, acquired-by: ccv_nnc_tensor_view_new}
   ccv-dynamic-graph:
     noun: ccv dynamic graph
@@ -18,6 +18,8 @@ families:
     released-by: ccv_nnc_graph_exec_arena_free
 
 functions:
+  ccv_nnc_tensor_new:
+    effects: [{acquires: ret, family: ccv-tensor}, {lends: 0, to: ret}]
   ccv_nnc_tensor_resize:
     effects:
       - {acquires: ret, family: ccv-tensor}
@@ -34,3 +36,7 @@ unknown:
   - ccv_{nnc,cnnp}_*{free,hook,callback}*
   # A sub-graph goes with its parent.
   - ccv_nnc_graph_{while,case_of,set_case_of}*
+
+uses-end:
+  - ccv_nnc_{cmd_exec,tensor_zero,tensor_eq,stream_context_wait}
+uses-last: "*"

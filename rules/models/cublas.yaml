@@ -39,8 +39,31 @@ families:
 functions:
   cublas{Set,Get}Vector{,Async}: {copies: 2, to: 4}
   cublas{Set,Get}Matrix{,Async}: {copies: 3, to: 5}
+  # Setting the stream also goes back to the library's own workspace.
+  cublasSetStream:
+    effects: [{lends: 1, to: 0, slot: stream}, {empties: 0, slot: workspace}]
+  cublasGetStream: {recalls: "*1", from: 0, slot: stream}
+  cublasSetWorkspace: {lends: 1, to: 0, slot: workspace}
+  cublasSetKernelStream: {lends: 0}
+  # The bias, the scales and the auxiliary buffer are attributes, whose pointers are passed by address.
+  cublasLtMatmulDescSetAttribute: {lends: "*2", to: 0, slot: attribute, slot-argument: 1}
+  cublasLtMatmulDescGetAttribute: {recalls: "*2", from: 0, slot: attribute, slot-argument: 1}
   cublas{,Lt}GetStatus{Name,String}: {result: pure}
   cublasLtGet{,Cudart}Version: {result: pure}
   cublas[A-Z]*:
 
 unknown: cublas*{Free,Destroy}*
+
+uses-end:
+  - cublas{,Xt}[SDCZHI][a-z]*
+  - cublas{HS,TS,Gemm,Asum,Axpy,Nrm2,Rot,Uint8gemm,Free,Get}*
+  - cublasSet{Vector,Matrix}{,Async}
+  - cublasSet{AtomicsMode,MathMode,PointerMode,SmCountTarget,Stream,Workspace}
+  - cublasLt{Matmul,MatrixTransform,*Create,*Destroy,MatmulAlgo*}
+  - cublasLt{MatmulPreference,MatrixLayout,MatrixTransformDesc}{Get,Set}Attribute
+  - cublasLtMatmulDesc{Get,Set}Attribute
+uses-last:
+  - "*"
+  - cublasSet*
+  - cublasXtSet*
+  - cublasGet*Pointer

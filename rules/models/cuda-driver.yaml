@@ -56,14 +56,22 @@ families:
     like: cuda-stream
     acquired-by: [cuStreamCreate, cuStreamCreateWithPriority, cuGreenCtxStreamCreate]
   cu-event: {noun: event, release: cuEventDestroy(%), like: cuda-event, acquired-by: [cuEventCreate, cuIpcOpenEventHandle]}
-  cu-graph: {noun: graph, release: cuGraphDestroy(%), like: cuda-graph, acquired-by: [cuGraphCreate, cuGraphClone]}
+  cu-graph: {noun: graph, release: cuGraphDestroy(%), like: cuda-graph, acquired-by: cuGraphCreate}
   cu-graph-exec:
     noun: executable graph
     release: cuGraphExecDestroy(%)
     like: cuda-graph-exec
-    acquired-by: cuGraphInstantiate{,WithFlags,WithParams}
-  cu-texture: {noun: texture object, release: cuTexObjectDestroy(%), like: cuda-texture, acquired-by: cuTexObjectCreate}
-  cu-surface: {noun: surface object, release: cuSurfObjectDestroy(%), like: cuda-surface, acquired-by: cuSurfObjectCreate}
+    released-by: cuGraphExecDestroy
+  cu-texture:
+    noun: texture object
+    release: cuTexObjectDestroy(%)
+    like: cuda-texture
+    released-by: cuTexObjectDestroy
+  cu-surface:
+    noun: surface object
+    release: cuSurfObjectDestroy(%)
+    like: cuda-surface
+    released-by: cuSurfObjectDestroy
 
 functions:
   cuMemAllocPitch: {acquires: "*0", family: cu-device, size: [2, 3]}
@@ -71,11 +79,49 @@ functions:
   cuMemPoolImportPointer: {acquires: "*0", family: cu-pool}
   cuExternalMemoryGetMappedBuffer: {acquires: "*0", family: cu-device}
   cuMemCreate: {acquires: "*0", family: cu-physical, size: 1}
-  cuStreamEndCapture: {acquires: "*1", family: cu-graph}
-  cuCtxCreate: {acquires: "*0", family: cu-context}
+  # The new context becomes the thread's current one, which later calls use without naming it.
+  cuCtxCreate:
+    effects: [{acquires: "*0", family: cu-context}, {lends: "*0", on-success: true}]
 
   cuMemcpy{,HtoD,DtoH,DtoD}{,Async}: {copies: 1, to: 0}
   cuMemcpyPeer{,Async}: {copies: 2, to: 0}
+
+  # A graph needs the memory that its nodes name. A copy or an instance of it does not need the graph itself.
+  cuStreamBeginCapture{,ToGraph}: {begins-capture: true}
+  cuStreamEndCapture:
+    effects: [{acquires: "*1", family: cu-graph}, {ends-capture: "*1"}]
+  cuGraphClone:
+    effects:
+      - {acquires: "*0", family: cu-graph}
+      - {lends: 1, to: "*0", only-contents: true, on-success: true}
+  cuGraphInstantiate{,WithFlags,WithParams}:
+    effects:
+      - {acquires: "*0", family: cu-graph-exec}
+      - {lends: 1, to: "*0", slot: graph, only-contents: true, on-success: true}
+  cuGraphExecUpdate: {lends: 1, to: 0, slot: graph, only-contents: true}
+  # What a changed node used before is not known, so the instance is no longer taken to need any of it.
+  cuGraphExec*NodeSet*: {empties: 0, slot: graph}
+  cuGraphAddChildGraphNode: {lends: 4, to: 1, only-contents: true}
+  cuGraphAddMemsetNode: {lends: "*4.dst", to: 1}
+
+  cuTexObjectCreate:
+    effects:
+      - {acquires: "*0", family: cu-texture}
+      - {lends: "*1.hArray", to: "*0", slot: array, on-success: true}
+      - {lends: "*1.hMipmappedArray", to: "*0", slot: mipmap, on-success: true}
+      - {lends: "*1.devPtr", to: "*0", slot: memory, on-success: true}
+  cuTexObjectGetResourceDesc:
+    effects:
+      - {recalls: "*0.hArray", from: 1, slot: array}
+      - {recalls: "*0.hMipmappedArray", from: 1, slot: mipmap}
+      - {recalls: "*0.devPtr", from: 1, slot: memory}
+  cuSurfObjectCreate:
+    effects:
+      - {acquires: "*0", family: cu-surface}
+      - {lends: "*1.hArray", to: "*0", slot: array, on-success: true}
+  cuSurfObjectGetResourceDesc:
+    effects:
+      - {recalls: "*0.hArray", from: 1, slot: array}
 
   cuCtxDestroy:
     effects:
@@ -97,3 +143,18 @@ functions:
       - cu{Memcpy,Memset,Graphics}*
 
 unknown: cu{Graph,Link,Library,TexRef}{Destroy,Release,Unload}*
+
+uses-end:
+  - cu{Memcpy,Memset,MemAlloc,MemFree,Event,Occupancy}*
+  - cuMem{Advise,GetInfo,PrefetchAsync,RangeGetAttribute,RangeGetAttributes}
+  - cuMemPool{Create,Destroy,GetAccess,GetAttribute,SetAccess,SetAttribute,TrimTo}
+  - cuMemHost{Alloc,GetFlags,Register,Unregister}
+  - cuStream{Create*,Destroy,Synchronize,Query,WaitEvent,AttachMemAsync,AddCallback,IsCapturing}
+  - cuStream{BeginCapture,EndCapture,GetDevice,GetFlags,GetId,GetPriority,WaitValue*,WriteValue*}
+  - cuGraph{Create,Clone,Destroy,Instantiate*,ExecDestroy,ExecUpdate,Launch,Upload,DebugDotPrint}
+  - cuGraph{AddDependencies,AddEmptyNode,AddChildGraphNode}
+  - cu{ArrayGetDescriptor,Array3DGetDescriptor,LaunchHostFunc}
+  - cu{Tex,Surf}ObjectGet*Desc
+uses-last:
+  - "*"
+  - cuMemAllocFromPoolAsync

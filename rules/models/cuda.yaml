@@ -40,13 +40,10 @@ families:
     noun: event
     release: cudaEventDestroy(%)
     acquired-by: [cudaEventCreate, cudaEventCreateWithFlags, cudaIpcOpenEventHandle]
-  cuda-graph: {noun: graph, release: cudaGraphDestroy(%), acquired-by: [cudaGraphCreate, cudaGraphClone]}
-  cuda-graph-exec:
-    noun: executable graph
-    release: cudaGraphExecDestroy(%)
-    acquired-by: cudaGraphInstantiate{,WithFlags,WithParams}
-  cuda-texture: {noun: texture object, release: cudaDestroyTextureObject(%), acquired-by: cudaCreateTextureObject}
-  cuda-surface: {noun: surface object, release: cudaDestroySurfaceObject(%), acquired-by: cudaCreateSurfaceObject}
+  cuda-graph: {noun: graph, release: cudaGraphDestroy(%), acquired-by: cudaGraphCreate}
+  cuda-graph-exec: {noun: executable graph, release: cudaGraphExecDestroy(%), released-by: cudaGraphExecDestroy}
+  cuda-texture: {noun: texture object, release: cudaDestroyTextureObject(%), released-by: cudaDestroyTextureObject}
+  cuda-surface: {noun: surface object, release: cudaDestroySurfaceObject(%), released-by: cudaDestroySurfaceObject}
 
 functions:
   cudaMalloc: {acquires: "*0", family: cuda-device, size: 1}
@@ -55,13 +52,53 @@ functions:
   cudaMallocManaged: {acquires: "*0", family: cuda-managed, size: 1}
   cudaMemPoolImportPointer: {acquires: "*0", family: cuda-pool}
   cudaExternalMemoryGetMappedBuffer: {acquires: "*0", family: cuda-device}
-  cudaStreamEndCapture: {acquires: "*1", family: cuda-graph}
   cudaFree: {releases: 0, family: cuda-device}
 
   cudaMemcpy{,Async,ToSymbol,ToSymbolAsync,FromSymbol,FromSymbolAsync}: {copies: 1, to: 0}
   cudaMemcpy{2D,Peer,2DFromArray}{,Async}: {copies: 2, to: 0}
   cudaMemcpy{,2D}ToArray{,Async}: {copies: 3, to: 0}
   cudaMemcpyFromArray{,Async}: {copies: 1, to: 0}
+
+  # A graph needs the memory that its nodes name. A copy or an instance of it does not need the graph itself.
+  cudaStreamBeginCapture{,ToGraph}: {begins-capture: true}
+  cudaStreamEndCapture:
+    effects: [{acquires: "*1", family: cuda-graph}, {ends-capture: "*1"}]
+  cudaGraphClone:
+    effects:
+      - {acquires: "*0", family: cuda-graph}
+      - {lends: 1, to: "*0", only-contents: true, on-success: true}
+  cudaGraphInstantiate{,WithFlags,WithParams}:
+    effects:
+      - {acquires: "*0", family: cuda-graph-exec}
+      - {lends: 1, to: "*0", slot: graph, only-contents: true, on-success: true}
+  cudaGraphExecUpdate: {lends: 1, to: 0, slot: graph, only-contents: true}
+  # What a changed node used before is not known, so the instance is no longer taken to need any of it.
+  cudaGraphExec*NodeSet*: {empties: 0, slot: graph}
+  cudaGraphAddChildGraphNode: {lends: 4, to: 1, only-contents: true}
+  cudaGraphAddMemsetNode: {lends: "*4.dst", to: 1}
+  cudaGraphAddMemcpyNode1D:
+    effects: [{lends: 4, to: 1}, {lends: 5, to: 1}]
+  cudaGraphAddMemcpyNodeToSymbol: {lends: 5, to: 1}
+  cudaGraphAddMemcpyNodeFromSymbol: {lends: 4, to: 1}
+
+  cudaCreateTextureObject:
+    effects:
+      - {acquires: "*0", family: cuda-texture}
+      - {lends: "*1.array", to: "*0", slot: array, on-success: true}
+      - {lends: "*1.mipmap", to: "*0", slot: mipmap, on-success: true}
+      - {lends: "*1.devPtr", to: "*0", slot: memory, on-success: true}
+  cudaGetTextureObjectResourceDesc:
+    effects:
+      - {recalls: "*0.array", from: 1, slot: array}
+      - {recalls: "*0.mipmap", from: 1, slot: mipmap}
+      - {recalls: "*0.devPtr", from: 1, slot: memory}
+  cudaCreateSurfaceObject:
+    effects:
+      - {acquires: "*0", family: cuda-surface}
+      - {lends: "*1.array", to: "*0", slot: array, on-success: true}
+  cudaGetSurfaceObjectResourceDesc:
+    effects:
+      - {recalls: "*0.array", from: 1, slot: array}
 
   cudaDeviceReset: {resets: true, also: cudaThreadExit}
   cudaMemPoolTrimTo: {trims: true, also: cudaDeviceGraphMemTrim}
@@ -77,3 +114,18 @@ functions:
   cuda[A-Z]*:
 
 unknown: cuda*{Free,Destroy,Release,Delete}*
+
+uses-end:
+  - cuda{Memcpy,Memset,Malloc,Free,Destroy,Event,Occupancy}*
+  - cudaMem{Advise,GetInfo,PrefetchAsync,RangeGetAttribute,RangeGetAttributes}
+  - cudaMemPool{Create,Destroy,GetAccess,GetAttribute,SetAccess,SetAttribute,TrimTo}
+  - cudaHost{Alloc,GetFlags,Register,Unregister}
+  - cudaStream{Create*,Destroy,Synchronize,Query,WaitEvent,AttachMemAsync,AddCallback,IsCapturing}
+  - cudaStream{BeginCapture,EndCapture,GetDevice,GetFlags,GetId,GetPriority}
+  - cudaGraph{Create,Clone,Destroy,Instantiate*,ExecDestroy,ExecUpdate,Launch,Upload,DebugDotPrint}
+  - cudaGraph{AddDependencies,AddEmptyNode,AddChildGraphNode}
+  - cuda{ArrayGetInfo,GetChannelDesc,GetDevice*,GetError*,PointerGetAttributes,LaunchHostFunc}
+  - cudaGet{Texture,Surface}Object*Desc
+uses-last:
+  - "*"
+  - cudaMallocFromPoolAsync

@@ -93,7 +93,25 @@ families:
     at: "*3"
 
 functions:
+  cudnnSetStream: {lends: 1, to: 0, slot: stream}
+  cudnnGetStream: {recalls: "*1", from: 0, slot: stream}
+  cudnn{Set,Restore}DropoutDescriptor: {lends: 3, to: 0, slot: states}
+  cudnnGetDropoutDescriptor: {recalls: "*3", from: 0, slot: states}
   cudnnGet{ErrorString,Version,CudartVersion,MaxDeviceVersion}: {result: pure}
   cudnn[A-Z]*:
 
 unknown: cudnn*{Free,Destroy}*
+
+uses-end:
+  - cudnn*{Forward,Backward}*
+  - cudnn{Create,Destroy,Get,Find,Derive,Transform,DropoutGet}*
+  - cudnn{Add,Op,Reduce,Scale,Set}Tensor
+  - cudnn{CTCLoss,Im2Col,ReorderFilterAndBias,SetStream,SetDropoutDescriptor,RestoreDropoutDescriptor}
+  - cudnnSet{Activation,CTCLoss,Convolution,Filter,LRN,OpTensor,Pooling,RNNData,ReduceTensor}*
+  - cudnnSet{SeqData,SpatialTransformer,Tensor}*
+uses-last:
+  - "*"
+  - cudnnCreatePersistentRNNPlan
+  - cudnnGetFusedOps*
+  # These give pointers into the weights.
+  - cudnnGet{RNNWeightParams,RNNLinLayer*,MultiHeadAttnWeights}

@@ -11,6 +11,14 @@ families:
   cufft-xt: {noun: multi-GPU cuFFT buffer, release: cufftXtFree(%), acquired-by: cufftXtMalloc, at: "*1"}
 
 functions:
+  cufftSetStream: {lends: 1, to: 0, slot: stream}
+  cufftSetWorkArea: {lends: 1, to: 0, slot: workspace}
   cufft[A-Z]*:
 
 unknown: cufft*{Free,Destroy}*
+
+uses-end:
+  - cufft{Exec,Plan,MakePlan,Estimate,Get}*
+  - cufftSet{AutoAllocation,PlanPropertyInt64,Stream,WorkArea}
+  - cufftXt{Exec*,GetSizeMany,MakePlanMany,Memcpy,QueryPlan}
+uses-last: "*"

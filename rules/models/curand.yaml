@@ -15,4 +15,11 @@ families:
     at: "*1"
 
 functions:
+  curandSetStream: {lends: 1, to: 0, slot: stream}
   curand{Generate,Get,Set,Make}*:
+
+uses-end:
+  - curandGenerate*
+  - curandSet{Generator,PseudoRandom,QuasiRandom}*
+  - curandSetStream
+uses-last: "*"

@@ -58,6 +58,19 @@ families:
     acquired-by: cusolverSpCreateCsrluInfoHost
 
 functions:
+  cusolver{Dn,Sp}SetStream: {lends: 1, to: 0, slot: stream}
+  cusolver{Dn,Sp}GetStream: {recalls: "*1", from: 0, slot: stream}
   cusolver{Dn,Sp,Rf,Mg,Get}[A-Z]*:
 
 unknown: cusolver{Dn,Sp,Rf,Mg}*Destroy*
+
+# The sparse and refactorization interfaces work in phases, and may keep the arrays of one for the next.
+uses-end:
+  - cusolverDn[SDCZX]*
+  - cusolverDn{Get*,IRSX*,IRSParams*,SetStream,SetMathMode,SetDeterministicMode}
+  - cusolverSp[SDCZ]csr{lsv,lsq,eig}*
+  - cusolverSpXcsr{issym,metisnd,perm,sym}*
+  - cusolverSp{Get,Set}Stream
+uses-last:
+  - "*"
+  - cusolverDnSet*

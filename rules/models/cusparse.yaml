@@ -12,19 +12,19 @@ families:
   cusparse-sparse-matrix:
     noun: cuSPARSE sparse matrix descriptor
     release: cusparseDestroySpMat(%)
-    acquired-by: cusparseCreate{,Const}{Csr,Csc,Coo,Bsr,BlockedEll,SlicedEll}
+    released-by: cusparseDestroySpMat
   cusparse-sparse-vector:
     noun: cuSPARSE sparse vector descriptor
     release: cusparseDestroySpVec(%)
-    acquired-by: cusparseCreate{,Const}SpVec
+    released-by: cusparseDestroySpVec
   cusparse-dense-matrix:
     noun: cuSPARSE dense matrix descriptor
     release: cusparseDestroyDnMat(%)
-    acquired-by: cusparseCreate{,Const}DnMat
+    released-by: cusparseDestroyDnMat
   cusparse-dense-vector:
     noun: cuSPARSE dense vector descriptor
     release: cusparseDestroyDnVec(%)
-    acquired-by: cusparseCreate{,Const}DnVec
+    released-by: cusparseDestroyDnVec
   cusparse-spsv:
     noun: cuSPARSE SpSV descriptor
     release: cusparseSpSV_destroyDescr(%)
@@ -80,7 +80,78 @@ families:
     acquired-by: cusparseCreatePruneInfo
 
 functions:
+  cusparseSetStream: {lends: 1, to: 0, slot: stream}
+  cusparseGetStream: {recalls: "*1", from: 0, slot: stream}
+
+  cusparseCreate{,Const}{Csr,Csc,Coo}:
+    effects:
+      - {acquires: "*0", family: cusparse-sparse-matrix}
+      - {lends: 4, to: "*0", slot: offsets, on-success: true}
+      - {lends: 5, to: "*0", slot: indices, on-success: true}
+      - {lends: 6, to: "*0", slot: values, on-success: true}
+  cusparseCreate{,Const}{Bsr,SlicedEll}:
+    effects:
+      - {acquires: "*0", family: cusparse-sparse-matrix}
+      - {lends: 6, to: "*0", slot: offsets, on-success: true}
+      - {lends: 7, to: "*0", slot: indices, on-success: true}
+      - {lends: 8, to: "*0", slot: values, on-success: true}
+  cusparseCreate{,Const}BlockedEll:
+    effects:
+      - {acquires: "*0", family: cusparse-sparse-matrix}
+      - {lends: 5, to: "*0", slot: indices, on-success: true}
+      - {lends: 6, to: "*0", slot: values, on-success: true}
+  cusparseCreate{,Const}SpVec:
+    effects:
+      - {acquires: "*0", family: cusparse-sparse-vector}
+      - {lends: 3, to: "*0", slot: indices, on-success: true}
+      - {lends: 4, to: "*0", slot: values, on-success: true}
+  cusparseCreate{,Const}DnMat:
+    effects:
+      - {acquires: "*0", family: cusparse-dense-matrix}
+      - {lends: 4, to: "*0", slot: values, on-success: true}
+  cusparseCreate{,Const}DnVec:
+    effects:
+      - {acquires: "*0", family: cusparse-dense-vector}
+      - {lends: 2, to: "*0", slot: values, on-success: true}
+  cusparse{Csr,Csc,Coo}SetPointers:
+    effects:
+      - {lends: 1, to: 0, slot: offsets}
+      - {lends: 2, to: 0, slot: indices}
+      - {lends: 3, to: 0, slot: values}
+  cusparse{SpMat,SpVec,DnMat,DnVec}SetValues: {lends: 1, to: 0, slot: values}
+
+  cusparse{,Const}{Csr,Csc,Coo}Get:
+    effects:
+      - {recalls: "*4", from: 0, slot: offsets}
+      - {recalls: "*5", from: 0, slot: indices}
+      - {recalls: "*6", from: 0, slot: values}
+  cusparse{,Const}BlockedEllGet:
+    effects:
+      - {recalls: "*5", from: 0, slot: indices}
+      - {recalls: "*6", from: 0, slot: values}
+  cusparse{,Const}SpVecGet:
+    effects:
+      - {recalls: "*3", from: 0, slot: indices}
+      - {recalls: "*4", from: 0, slot: values}
+  cusparse{,Const}DnMatGet: {recalls: "*4", from: 0, slot: values}
+  cusparse{,Const}DnVecGet: {recalls: "*2", from: 0, slot: values}
+  cusparse{,Const}{SpMat,SpVec,DnMat,DnVec}GetValues: {recalls: "*1", from: 0, slot: values}
+
+  # The solve goes on using the buffer of its analysis.
+  cusparseSpSV_analysis: {lends: 9, to: 8, slot: workspace}
+  cusparseSpSM_analysis: {lends: 10, to: 9, slot: workspace}
+
   cusparseGetError{Name,String}: {result: pure}
   cusparse[A-Z]*:
 
 unknown: cusparse*{Free,Destroy,destroy}*
+
+uses-end:
+  - cusparse[SDCZHX]{bsr,csr,csc,coo,gebsr,gemvi,gpsv,gtsv,nnz,prune}*
+  - cusparse{Axpby,Gather,Scatter,Rot,SpVV,SpMV,SpMM,SDDMM,SparseToDense,Csr2cscEx2}
+  - cusparse{SpSV_solve,SpSM_solve,DenseToSparse_convert,SpGEMM_copy,CreateIdentityPermutation}
+  - cusparse*{_bufferSize,Get,SetMat,SetStridedBatch,SetPointers,SetValues}*
+  - cusparseSet{PointerMode,Stream}
+uses-last:
+  - "*"
+  - cusparse[SDCZ]*{_analysis,_numericBoost}

@@ -6,9 +6,7 @@ families:
   ggml-buffer:
     noun: ggml backend buffer
     release: ggml_backend_buffer_free(%)
-    acquired-by: ["ggml_backend_alloc_ctx_tensors{,_from_buft}", ggml_backend_cpu_buffer_from_ptr,
-                  ggml_backend_dev_buffer_from_host_ptr]
-    result: pointer
+    released-by: ggml_backend_buffer_free
   ggml-allocator:
     noun: ggml graph allocator
     release: ggml_gallocr_free(%)
@@ -36,6 +34,16 @@ functions:
   ggml_init: {result: pointer, acquires: ret, family: ggml-context, lives-in: 0.mem_buffer}
   ggml_free: {releases: 0, family: ggml-context}
   ggml_backend{,_buft}_alloc_buffer: {result: pointer, acquires: ret, family: ggml-buffer, size: 1}
+  # The context's tensors now live in the buffer. The context is no holder, since it can be given another.
+  ggml_backend_alloc_ctx_tensors{,_from_buft}:
+    result: pointer
+    effects: [{acquires: ret, family: ggml-buffer}, {lends: ret, on-success: true}]
+  ggml_backend_cpu_buffer_from_ptr:
+    result: pointer
+    effects: [{acquires: ret, family: ggml-buffer}, {lends: 0, to: ret, on-success: true}]
+  ggml_backend_dev_buffer_from_host_ptr:
+    result: pointer
+    effects: [{acquires: ret, family: ggml-buffer}, {lends: 1, to: ret, on-success: true}]
   ggml_backend_graph_copy:
     effects:
       - {acquires: ret.buffer, family: ggml-graph-copy}
@@ -79,3 +87,13 @@ functions:
 unknown:
   - ggml_*free*
   - ggml_backend_{buffer_init,multi_buffer_alloc_buffer}
+
+# An operator's result refers to its operands, and a graph's tensors to the allocator that placed them.
+uses-end:
+  - ggml_{new_tensor*,new_graph*,nbytes,nelements,used_mem,set_name,set_input,set_output,set_zero}
+  - ggml_{get,set}_{f32,i32}{,_1d,_nd}
+  - ggml_{graph_compute_with_ctx,graph_print,print_objects}
+  - ggml_backend_{name,is_*,synchronize,graph_compute,cpu_set_n_threads,tensor_set,tensor_get,tensor_copy}
+  - ggml_backend_buffer_{name,get_size,clear,is_host,set_usage}
+  - ggml_gallocr_get_buffer_size
+uses-last: "*"

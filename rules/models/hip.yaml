@@ -46,17 +46,14 @@ families:
     release: hipStreamDestroy(%)
     acquired-by: ["hipStreamCreate{,WithFlags,WithPriority}", hipExtStreamCreateWithCUMask]
   hip-event: {noun: event, release: hipEventDestroy(%), acquired-by: [hipEventCreate, hipEventCreateWithFlags]}
-  hip-graph: {noun: graph, release: hipGraphDestroy(%), acquired-by: [hipGraphCreate, hipGraphClone]}
-  hip-graph-exec:
-    noun: executable graph
-    release: hipGraphExecDestroy(%)
-    acquired-by: hipGraphInstantiate{,WithFlags}
+  hip-graph: {noun: graph, release: hipGraphDestroy(%), acquired-by: hipGraphCreate}
+  hip-graph-exec: {noun: executable graph, release: hipGraphExecDestroy(%), released-by: hipGraphExecDestroy}
   hip-module:
     noun: module
     release: hipModuleUnload(%)
     acquired-by: hipModuleLoad{,Data,DataEx}
-  hip-texture: {noun: texture object, release: hipDestroyTextureObject(%), acquired-by: hipCreateTextureObject}
-  hip-surface: {noun: surface object, release: hipDestroySurfaceObject(%), acquired-by: hipCreateSurfaceObject}
+  hip-texture: {noun: texture object, release: hipDestroyTextureObject(%), released-by: hipDestroyTextureObject}
+  hip-surface: {noun: surface object, release: hipDestroySurfaceObject(%), released-by: hipDestroySurfaceObject}
   hipblas-handle: {noun: hipBLAS handle, release: hipblasDestroy(%), acquired-by: hipblasCreate}
   rocblas-handle: {noun: rocBLAS handle, release: rocblas_destroy_handle(%), acquired-by: rocblas_create_handle}
 
@@ -64,10 +61,54 @@ functions:
   hip{Malloc,MemAlloc}Pitch: {acquires: "*0", family: hip-device, size: [2, 3]}
   hipMalloc3D: {acquires: "*0.ptr", family: hip-device}
   hipMallocManaged: {acquires: "*0", family: hip-managed, size: 1}
-  hipStreamEndCapture: {acquires: "*1", family: hip-graph}
 
   hipMemcpy{,HtoD,DtoH,DtoD,ToSymbol,FromSymbol}{,Async}: {copies: 1, to: 0, also: hipMemcpyWithStream}
   hipMemcpy{2D,Peer}{,Async}: {copies: 2, to: 0}
+
+  # A graph needs the memory that its nodes name. A copy or an instance of it does not need the graph itself.
+  hipStreamBeginCapture: {begins-capture: true}
+  hipStreamEndCapture:
+    effects: [{acquires: "*1", family: hip-graph}, {ends-capture: "*1"}]
+  hipGraphClone:
+    effects:
+      - {acquires: "*0", family: hip-graph}
+      - {lends: 1, to: "*0", only-contents: true, on-success: true}
+  hipGraphInstantiate{,WithFlags}:
+    effects:
+      - {acquires: "*0", family: hip-graph-exec}
+      - {lends: 1, to: "*0", slot: graph, only-contents: true, on-success: true}
+  hipGraphExecUpdate: {lends: 1, to: 0, slot: graph, only-contents: true}
+  # What a changed node used before is not known, so the instance is no longer taken to need any of it.
+  hipGraphExec*NodeSet*: {empties: 0, slot: graph}
+  hipGraphAddChildGraphNode: {lends: 4, to: 1, only-contents: true}
+  hipGraphAddMemsetNode: {lends: "*4.dst", to: 1}
+  hipGraphAddMemcpyNode1D:
+    effects: [{lends: 4, to: 1}, {lends: 5, to: 1}]
+  hipGraphAddMemcpyNodeToSymbol: {lends: 5, to: 1}
+  hipGraphAddMemcpyNodeFromSymbol: {lends: 4, to: 1}
+
+  hipCreateTextureObject:
+    effects:
+      - {acquires: "*0", family: hip-texture}
+      - {lends: "*1.array", to: "*0", slot: array, on-success: true}
+      - {lends: "*1.mipmap", to: "*0", slot: mipmap, on-success: true}
+      - {lends: "*1.devPtr", to: "*0", slot: memory, on-success: true}
+  hipGetTextureObjectResourceDesc:
+    effects:
+      - {recalls: "*0.array", from: 1, slot: array}
+      - {recalls: "*0.mipmap", from: 1, slot: mipmap}
+      - {recalls: "*0.devPtr", from: 1, slot: memory}
+  hipCreateSurfaceObject:
+    effects:
+      - {acquires: "*0", family: hip-surface}
+      - {lends: "*1.array", to: "*0", slot: array, on-success: true}
+
+  hip{blas,sparse}SetStream: {lends: 1, to: 0, slot: stream}
+  hip{blas,sparse}GetStream: {recalls: "*1", from: 0, slot: stream}
+  hip{fft,rand}SetStream: {lends: 1, to: 0, slot: stream}
+  rocblas_set_stream: {lends: 1, to: 0, slot: stream}
+  rocblas_get_stream: {recalls: "*1", from: 0, slot: stream}
+  rocblas_set_workspace: {lends: 1, to: 0, slot: workspace, also: hipfftSetWorkArea}
 
   hipDeviceReset: {resets: true}
   hipMemPoolTrimTo: {trims: true}
@@ -82,3 +123,24 @@ unknown:
   - hip*{Free,Destroy,Release,Delete}*
   - hip{blas,rand,fft,sparse,solver}*Destroy*
   - rocblas_*{free,destroy}*
+
+uses-end:
+  - hip{Memcpy,Memset,Malloc,Free,Destroy,Event,Occupancy}*
+  - hipMem{Advise,GetInfo,PrefetchAsync,RangeGetAttribute,RangeGetAttributes}
+  - hipMemPool{Create,Destroy,GetAccess,GetAttribute,SetAccess,SetAttribute,TrimTo}
+  - hipHost{Alloc,GetFlags,Register,Unregister}
+  - hipStream{Create*,Destroy,Synchronize,Query,WaitEvent,AttachMemAsync,AddCallback,IsCapturing}
+  - hipStream{BeginCapture,EndCapture,GetDevice,GetFlags,GetId,GetPriority}
+  - hipGraph{Create,Clone,Destroy,Instantiate*,ExecDestroy,ExecUpdate,Launch,Upload,DebugDotPrint}
+  - hipGraph{AddDependencies,AddEmptyNode,AddChildGraphNode}
+  - hip{ArrayGetInfo,GetChannelDesc,GetDevice*,GetError*,PointerGetAttributes,LaunchHostFunc}
+  - hipGet{Texture,Surface}Object*Desc
+  - hip{HostMalloc,HostFree,ExtMallocWithFlags}
+  - hipblas[SDCZHI][a-z]*
+  - hipblas{Gemm*,SetVector*,SetMatrix*,GetVector*,GetMatrix*}
+  - rocblas_{[sdczh]gem,[sdczh]axpy,[sdczh]dot,[sdcz]scal,[sdcz]copy,[sdcz]trs,gemm}*
+  - hip{fftExec,randGenerate}*
+uses-last:
+  - "*"
+  - hipMallocFromPoolAsync
+  - hipblasSet*

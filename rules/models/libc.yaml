@@ -98,3 +98,10 @@ functions:
   std::copy: {also: "std::{copy_n,fill,fill_n,sort,accumulate,iota,equal,max_element,min_element}"}
   # Neither answer counts as certain, since a child rightly leaves the buffers to its parent.
   fork: {result: pure, also: [vfork]}
+
+# These return a pointer into their argument, or keep one.
+uses-last:
+  - "{strchr,strrchr,strstr,strcasestr,strpbrk,strtok,strtok_r,strsep,stpcpy,memchr,memrchr,mempcpy}"
+  - "{bsearch,basename,dirname,getopt,getopt_long,pthread_attr_setstack}"
+  - std::{max,min}_element
+uses-end: ["pthread_{mutex,cond,rwlock,barrier}_*", "std::*ostream*operator<<"]

@@ -24,3 +24,9 @@ functions:
   nccl[A-Z]*:
 
 unknown: nccl*{Free,Destroy}*
+
+# A call inside a group is put off until the group ends, so a buffer that is communicated may outlast its call.
+uses-end:
+  - ncclComm{Count,CuDevice,UserRank,GetAsyncError,Finalize,Destroy,Abort}
+  - ncclMem{Alloc,Free}
+uses-last: "*"

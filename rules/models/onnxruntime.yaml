@@ -6,7 +6,7 @@ families:
   ort-value:
     noun: ONNX Runtime value
     release: api->ReleaseValue(%)
-    acquired-by: OrtApi.{CreateTensorAsOrtValue,CreateTensorWithDataAsOrtValue,CreateValue,GetValue}
+    acquired-by: OrtApi.{CreateTensorAsOrtValue,CreateValue,GetValue}
     at: "*last"
     released-by: OrtApi.ReleaseValue
   ort-memory:
@@ -62,6 +62,8 @@ families:
 
 functions:
   OrtApi.Run: {acquires: "7[]", count: 6, family: ort-value, only-if-null: true}
+  OrtApi.CreateTensorWithDataAsOrtValue:
+    effects: [{acquires: "*6", family: ort-value}, {lends: 1, to: "*6", on-success: true}]
   OrtApi.CreateTensorWithDataAndDeleterAsOrtValue:
     effects: [{takes: 1}, {acquires: "*6", family: ort-value}]
   # The array is followed; the values in it are not.
@@ -75,3 +77,8 @@ functions:
   OrtApi.*: {also: "OrtSessionOptionsAppendExecutionProvider_*"}
 
 unknown: [OrtApi.Release*, OrtApi.RunAsync]
+
+uses-end:
+  - OrtApi.{Run,RunWithBinding,IsTensor,GetTensorTypeAndShape,GetValueCount,GetValueType,SessionGet*Count}
+  - OrtApi.{SetIntraOpNumThreads,SetInterOpNumThreads,SetSessionGraphOptimizationLevel,CloneSessionOptions}
+uses-last: "*"

@@ -59,8 +59,13 @@ families:
     retained-by: clRetainEvent
 
 functions:
-  clCreateBuffer: {status: "*last", acquires: ret, family: cl-memory, size: 2}
-  clCreateBufferWithProperties: {status: "*last", acquires: ret, family: cl-memory, size: 3}
+  # Only CL_MEM_USE_HOST_PTR keeps the host's memory, so the buffer is not known to need it.
+  clCreateBuffer:
+    status: "*last"
+    effects: [{acquires: ret, family: cl-memory, size: 2}, {lends: 3}]
+  clCreateBufferWithProperties:
+    status: "*last"
+    effects: [{acquires: ret, family: cl-memory, size: 3}, {lends: 4}]
   clCreateSubBuffer:
     status: "*last"
     effects:
@@ -68,6 +73,9 @@ functions:
       - {holds: 0, in: ret, on-success: true}
   clSVMAlloc: {result: pointer, acquires: ret, family: cl-svm, size: 2}
   clSVMFree: {result: other, releases: 1, family: cl-svm}
+
+  clSetKernelArg: {lends: "*3", to: 0, slot: argument, slot-argument: 1}
+  clSetKernelArgSVMPointer: {lends: 2, to: 0, slot: argument, slot-argument: 1}
 
   # A command gives an event, unless its last argument is null.
   clEnqueue{Read,Write,Copy}{BufferRect,Image}:
@@ -103,3 +111,13 @@ functions:
   clGetExtensionFunctionAddress{,ForPlatform}: {result: other}
   cl{Get,Set,Enqueue}[A-Z]*:
     also: [clBuildProgram, clCompileProgram, clCreateKernelsInProgram, clWaitForEvents, clFlush, clFinish]
+
+# A command retains its objects, and an object its context or program. clSVMFree waits for no command.
+uses-end:
+  - clEnqueue{Read,Write,Copy,Fill}*
+  - clEnqueue{NDRangeKernel,Task,Marker*,Barrier*,WaitForEvents,MigrateMemObjects,UnmapMemObject}
+  - clCreate{Buffer*,SubBuffer,CommandQueue*,Kernel*,ProgramWith*,Sampler*,UserEvent,Pipe}
+  - cl{Get,Retain,Release}*
+  - cl{BuildProgram,CompileProgram,LinkProgram,WaitForEvents,Flush,Finish,SetUserEventStatus}
+  - clSetKernelArg{,SVMPointer}
+uses-last: "*"

@@ -59,3 +59,11 @@ unknown:
   - TF{,E}_*Delete*
   - TF_{SetOutput,AssignVariable}*
   - TFE_NewCustomDeviceTensorHandle
+
+# An operation retains its inputs, and a handle its tensor. Whatever is made in a context needs that context.
+uses-end:
+  - TF_{GetCode,Message,NumDims,Dim,TensorByteSize,TensorElementCount,TensorType,SessionRun}
+  - TFE_{NewTensorHandle,OpAddInput,OpSetDevice,Execute,TensorHandleResolve,TensorHandleCopySharingTensor}
+  - TFE_TensorHandle{DataType,NumDims,NumElements,Dim}
+  - TFE_OpSetAttr{Bool,Int,Float,Type,String,Shape}
+uses-last: "*"

@@ -60,3 +60,13 @@ functions:
   THError: {result: never, also: [_THError, _THAssertionFailed]}
   THArgCheck: {prints: true, also: [_THArgCheck, __THCudaCheck, __THCublasCheck]}
   TH*{Tensor,Storage,Blas}_*: {also: [THCState_*, THNN_*]}
+
+# A tensor that shares a storage counts as a reference to it; a plain pointer to the data does not.
+uses-end:
+  - TH*{Tensor,Storage,Blas}_*
+  - THNN_*
+  - THCuda{Malloc,Free}
+  - "{,_}THArgCheck"
+uses-last:
+  - "*"
+  - TH*{Tensor,Storage}_{data,storage,getStoragePtr,getTextureObject,newWithData*,newWithAllocator}

@@ -10,3 +10,10 @@ functions:
 unknown:
   - thrust::*{free,delete,deallocate}
   - cub::*CachingDeviceAllocator::*
+
+# A wrapper such as device_ptr keeps the pointer, and a search returns one into the buffer.
+uses-end:
+  - thrust::{sort,sort_by_key,stable_sort,stable_sort_by_key,reduce,transform_reduce,inner_product}
+  - thrust::{count,count_if,equal,fill,sequence,generate,reverse,replace,scatter}
+  - cub::*Device[A-Z]*::*
+uses-last: "*"

@@ -49,7 +49,8 @@ functions:
     effects: [{acquires: "*last", family: torch-tensor}, {copies: 0, to: "*last", on-success: true}]
   aoti_torch_copy_: {copies: 1, to: 0}
   # The first has no deleter, so the data stays the caller's; the second has one.
-  aoti_torch_create_tensor_from_blob: {acquires: "*8", family: torch-tensor}
+  aoti_torch_create_tensor_from_blob:
+    effects: [{acquires: "*8", family: torch-tensor}, {lends: 0, to: "*8", on-success: true}]
   torch_from_blob:
     effects: [{takes: 0}, {acquires: "*8", family: torch-tensor}]
 
@@ -105,3 +106,12 @@ unknown:
   - aoti_torch_*{delete,free}*
   # These consume the handles on their stack and leave new ones there.
   - aoti_torch_{call_dispatcher,proxy_executor_call_function}
+
+# A handle that shares a storage keeps it alive; a plain pointer to the data, sizes or strides does not.
+uses-end:
+  - aoti_torch_{cuda,cpu}_*
+  - aoti_torch_{clone*,copy_,zero_,as_strided,new_tensor_handle,assign_tensors*,item_*}
+  - aoti_torch_get_{dim,numel,size,stride,dtype,device_type,device_index,storage_offset,storage_size}
+uses-last:
+  - "*"
+  - aoti_torch_cuda_*{stream,guard}*

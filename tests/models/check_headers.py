@@ -20,6 +20,9 @@ SKIPPED = 77
 RESULT, NOWHERE, LAST = -1, -2, -3
 NUMBERS = {"int", "unsigned", "long", "size_t", "int64_t", "uint64_t", "cl_uint", "float", "double", "bool"}
 SOUNDS_LIKE_A_RELEASE = re.compile(r"(Free|Destroy|Release|Delete|_free|_destroy|_delete)(?![a-z])")
+SOUNDS_LIKE_A_SETTER = re.compile(r"(Set|Bind|_set)(?![a-z])")
+COPIES_WHAT_IT_SETS = re.compile(r"cublasSet(Vector|Matrix).*|cudnnSet(Tensor|RNNDataDescriptor|SeqDataDescriptor)"
+                                 r"|(cublasLt|.*MemPool).*SetAttribute|ggml_backend_tensor_set")
 
 Model = dict[str, Any]
 
@@ -39,10 +42,10 @@ LIBRARIES = {
     "cudnn": Library(("cudnn*.h",), ".*PersistentRNNPlan|cudnnGetMaxDeviceVersion"),
     "curand": Library(("curand.h",)),
     "cufft": Library(("cufft.h", "cufftXt.h")),
-    "cusparse": Library(("cusparse.h",), "cusparseCreate(Const.*|Bsr|SlicedEll)"),
+    "cusparse": Library(("cusparse.h",), "cusparseCreate(Const.*|Bsr|SlicedEll)|cusparseConst.*"),
     "cusolver": Library(("cusolver*.h",)),
     "nccl": Library(("nccl.h",), "ncclComm(Shrink|InitRankScalable)"),
-    "hip": Library(("hip/hip_runtime_api.h",), "hipUserObjectCreate|(hip|roc)blas.*"),
+    "hip": Library(("hip/hip_runtime_api.h",), "hipUserObjectCreate|(hip|roc)(blas|fft|rand|sparse).*"),
     "opencl": Library(("CL/cl.h",), not_releases="clSetProgramReleaseCallback"),
     "ggml": Library(("ggml.h", "ggml-*.h"), "ggml_(add1|rope_custom|upscale_ext).*"),
     "onnxruntime": Library(("onnxruntime_c_api.h",), tables=("OrtApi", "OrtAllocator", "OrtModelEditorApi"),
@@ -64,9 +67,9 @@ def find_headers(library: Library, folders: list[Path]) -> list[Path]:
     return []
 
 
-def type_at(prototype: Prototype, place: list[int]) -> Type:
+def type_at(prototype: Prototype, place: list[Any]) -> Type:
     """Raises ValueError if the function has no such place."""
-    argument, is_inside, _ = place
+    argument, is_inside = int(place[0]), place[1]
     if argument == RESULT:
         return prototype.result
     if argument >= len(prototype.parameters) or not prototype.parameters:
@@ -81,16 +84,40 @@ def check_effect(prototype: Prototype, effect: dict[str, Any]) -> None:
     for role in ("place", "source"):
         if effect[role][0] != NOWHERE:
             found = type_at(prototype, effect[role])
-            if not found.stars and found.base in NUMBERS | {"void"}:
+            is_untyped = effect[role][1] and found.base == "void" and effect["kind"] in ("lend", "recall")
+            if not found.stars and found.base in NUMBERS | {"void"} and not is_untyped:
                 raise ValueError(f"the {role} of its {effect['kind']} is a plain {found.base}")
     if effect["kind"] == "copy":
         target = type_at(prototype, effect["place"])
         if target.name.startswith("src") or type_at(prototype, effect["source"]).name.startswith("dst"):
             raise ValueError("copies the wrong way")
     for factor in effect["size"]:
-        found = type_at(prototype, [factor, 0, 0])
+        found = type_at(prototype, [factor, 0, ""])
         if found.stars or found.base not in NUMBERS:
             raise ValueError(f"argument {factor} is no size")
+
+
+def check_lending(prototype: Prototype, effect: dict[str, Any]) -> None:
+    holder, lent = ("place", "source") if effect["kind"] == "lend" else ("source", "place")
+    if effect[holder][0] != NOWHERE and type_at(prototype, effect[holder]).base == "void":
+        raise ValueError("has plain memory for a holder")
+    if effect["kind"] == "recall" and effect[lent][0] >= 0:
+        output = prototype.parameters[effect[lent][0]]
+        if output.is_const and output.stars < 2:
+            raise ValueError("gives back through a pointer to const")
+    if effect["slot_argument"] != NOWHERE and type_at(prototype, [effect["slot_argument"], 0, ""]).stars:
+        raise ValueError("picks its slot by a pointer")
+
+
+def check_uses(prototype: Prototype, model: Model) -> None:
+    """A setter that is given memory or a stream keeps it, so the allow list needs an effect to say so."""
+    if not model["uses_end"] or not SOUNDS_LIKE_A_SETTER.search(prototype.name):
+        return
+    mentioned = {effect[role][0] for effect in model["effects"] for role in ("place", "source")}
+    for index, parameter in enumerate(prototype.parameters):
+        is_buffer = (parameter.base == "void" and parameter.stars) or "stream" in parameter.base.lower()
+        if is_buffer and index not in mentioned and not COPIES_WHAT_IT_SETS.fullmatch(prototype.name):
+            raise ValueError(f"is taken to have finished with argument {index}")
 
 
 def check_function(prototype: Prototype, model: Model, library: Library) -> None:
@@ -103,6 +130,9 @@ def check_function(prototype: Prototype, model: Model, library: Library) -> None
         raise ValueError("returns a pointer, not a status")
     for effect in model["effects"]:
         check_effect(prototype, effect)
+        if effect["kind"] in ("lend", "recall"):
+            check_lending(prototype, effect)
+    check_uses(prototype, model)
 
 
 def plain(found: Type) -> str:
@@ -127,9 +157,19 @@ def type_faults(modelled: list[tuple[Prototype, Model]]) -> Iterator[str]:
                 yield f"{name}: gives {kind}, but its release takes {' or '.join(sorted(taken))}"
 
 
-def faults(printer: Path, name: str, prototypes: list[Prototype]) -> tuple[list[str], int]:
+def field_faults(modelled: list[tuple[Prototype, Model]], headers: list[Path]) -> Iterator[str]:
+    """A field that a place names must be declared beside the library's headers."""
+    wanted = {(effect[role][2], prototype.name) for prototype, model in modelled for effect in model["effects"]
+              for role in ("place", "source") if effect[role][2]}
+    texts = [path.read_text(errors="replace") for path in headers[0].parent.glob("*.h")] if wanted else []
+    declared = {name for text in texts for name in re.findall(r"[\s*](\w+);", text)}
+    return (f"{function}: no struct has a field `{field}`" for field, function in wanted if field not in declared)
+
+
+def faults(printer: Path, name: str, headers: list[Path]) -> tuple[list[str], int]:
     """Returns the faults, and how many of the headers' functions have a model."""
     library = LIBRARIES[name]
+    prototypes = [prototype for header in headers for prototype in read_prototypes(header, library.tables)]
     names = "".join(prototype.name + "\n" for prototype in prototypes)
     lines = subprocess.run([printer], input=names, capture_output=True, text=True, check=True).stdout.splitlines()
     modelled = [(prototype, model) for prototype, model in zip(prototypes, map(json.loads, lines)) if model]
@@ -146,7 +186,8 @@ def faults(printer: Path, name: str, prototypes: list[Prototype]) -> tuple[list[
     stated = subprocess.run([printer, f"{name}.yaml"], capture_output=True, text=True, check=True).stdout.split()
     absent = set(stated) - {model["name"] for _, model in modelled}
     missing = [f"{item}: is not in the headers" for item in absent if not re.fullmatch(library.other_versions, item)]
-    return sorted([*problems.values(), *missing, *type_faults(fitting)]), len({item.name for item, _ in modelled})
+    found = [*problems.values(), *missing, *type_faults(fitting), *field_faults(fitting, headers)]
+    return sorted(found), len({item.name for item, _ in modelled})
 
 
 def main() -> int:
@@ -160,8 +201,7 @@ def main() -> int:
     if not headers:
         print(f"skipped: {library.headers[0]} is not installed; add its folder to GPULINT_MODEL_HEADERS")
         return SKIPPED
-    prototypes = [prototype for header in headers for prototype in read_prototypes(header, library.tables)]
-    found, count = faults(args.printer, args.library, prototypes)
+    found, count = faults(args.printer, args.library, headers)
     for fault in found:
         print(fault)
     print(f"{args.library}: {count} functions checked, {len(found)} faults")

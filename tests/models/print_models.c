@@ -19,19 +19,31 @@ static void print_names(const ModelSet *set, const char *origin) {
 }
 
 static void print_place(const char *key, ModelPlace place) {
-    printf("\"%s\": [%d, %d, %d], ", key, place.argument, place.is_pointee || place.is_each,
-           place.field != NULL);
+    printf("\"%s\": [%d, %d, \"%s\"], ", key, place.argument, place.is_pointee || place.is_each,
+           place.field ? place.field : "");
 }
 
 static void print_effect(const Effect *effect) {
-    static const char *const kinds[] = {
-        [EFFECT_ACQUIRE] = "acquire", [EFFECT_RELEASE] = "release", [EFFECT_RETAIN] = "retain",
-        [EFFECT_TAKE] = "take",       [EFFECT_COPY] = "copy",       [EFFECT_VIEW] = "view",
-        [EFFECT_ALIAS] = "alias",     [EFFECT_HOLD] = "hold",       [EFFECT_FILL] = "fill",
-        [EFFECT_IGNORE] = "ignore",   [EFFECT_RESET] = "reset",     [EFFECT_TRIM] = "trim"};
+    static const char *const kinds[] = {[EFFECT_ACQUIRE] = "acquire",
+                                        [EFFECT_RELEASE] = "release",
+                                        [EFFECT_RETAIN] = "retain",
+                                        [EFFECT_TAKE] = "take",
+                                        [EFFECT_COPY] = "copy",
+                                        [EFFECT_VIEW] = "view",
+                                        [EFFECT_ALIAS] = "alias",
+                                        [EFFECT_HOLD] = "hold",
+                                        [EFFECT_FILL] = "fill",
+                                        [EFFECT_IGNORE] = "ignore",
+                                        [EFFECT_RESET] = "reset",
+                                        [EFFECT_TRIM] = "trim",
+                                        [EFFECT_LEND] = "lend",
+                                        [EFFECT_RECALL] = "recall",
+                                        [EFFECT_BEGIN_CAPTURE] = "begin-capture",
+                                        [EFFECT_END_CAPTURE] = "end-capture"};
     printf("{\"kind\": \"%s\", ", kinds[effect->kind]);
     print_place("place", effect->place);
     print_place("source", effect->source);
+    printf("\"slot_argument\": %d, ", effect->slot_argument);
     printf("\"family\": \"%s\", \"size\": [", effect->family_count ? effect->families[0]->id : "");
     for (uint32_t i = 0; i < effect->size_factor_count; i++)
         printf("%s%d", i ? ", " : "", effect->size_factors[i]);
@@ -44,6 +56,7 @@ static void print_model(const Model *model) {
         return;
     }
     printf("{\"name\": \"%s\", \"returns_status\": %d, ", model->name, model->result == RESULT_STATUS);
+    printf("\"uses_end\": %d, ", model->uses_end);
     print_place("status", model->status);
     printf("\"effects\": [");
     for (uint32_t i = 0; i < model->effect_count; i++) {

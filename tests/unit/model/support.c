@@ -32,14 +32,18 @@ static void describe_place(GString *out, const char *label, ModelPlace place) {
 }
 
 static void describe_effect(GString *out, const Effect *effect) {
-    static const char *const kinds[] = {"acquire", "release", "retain", "take",   "copy",  "view",
-                                        "alias",   "hold",    "fill",   "ignore", "reset", "trim"};
+    static const char *const kinds[] = {"acquire", "release", "retain",        "take",       "copy",  "view",
+                                        "alias",   "hold",    "fill",          "ignore",     "reset", "trim",
+                                        "lend",    "recall",  "begin capture", "end capture"};
     g_string_append(out, kinds[effect->kind]);
     describe_place(out, " ", effect->place);
     describe_place(out, " from ", effect->source);
     if (effect->kind == EFFECT_ACQUIRE) g_string_append_printf(out, " %s", effect->families[0]->id);
     for (uint32_t i = 0; i < effect->size_factor_count; i++)
         g_string_append_printf(out, "%s%d", i ? "x" : " size ", effect->size_factors[i]);
+    if (effect->slot) g_string_append_printf(out, " as %s", effect->slot);
+    if (effect->slot_argument != MODEL_NOWHERE) g_string_append_printf(out, "[%d]", effect->slot_argument);
+    if (effect->only_contents) g_string_append(out, " contents");
     if (effect->count) describe_place(out, " count ", *effect->count);
     if (effect->only_on_success && effect->kind != EFFECT_ACQUIRE) g_string_append(out, " on success");
     if (effect->only_into_null) g_string_append(out, " if null");

@@ -14,7 +14,13 @@ static const char *const facts[][2] = {
     {"cudaGetLastError", "status"},
     {"cudaLaunchHostFunc", "status: take 2"},
     {"cuMemcpyHtoDAsync_v2_ptsz", "status: copy 0 from 1"},
-    {"cuCtxCreate_v4", "status: acquire *0 cu-context"},
+    {"cuCtxCreate_v4", "status: acquire *0 cu-context, lend from *0 on success"},
+    {"cublasSetStream_v2", "status: lend 0 from 1 as stream, lend 0 as workspace"},
+    {"cudnnGetStream", "status: recall *1 from 0 as stream"},
+    {"clSetKernelArg", "status: lend 0 from *3 as argument[1]"},
+    {"cudaStreamBeginCapture", "status: begin capture"},
+    {"cudaStreamEndCapture", "status: acquire *1 cuda-graph, end capture *1"},
+    {"cudaGraphExecUpdate", "status: lend 0 from 1 as graph contents"},
     {"cuMemsetD8_v2", "status"},
     {"cuLaunchKernel", "status"},
     {"cublasCreate_v2", "status: acquire *0 cublas-handle"},
@@ -48,7 +54,7 @@ static const char *const facts[][2] = {
     {"OrtApi.Run", "status: acquire 7[] ort-value count 6 if null"},
     {"OrtApi.AllocatorFree", "status: release 1"},
     {"OrtApi.ReleaseTypeInfo", "unknown"},
-    {"aoti_torch_create_tensor_from_blob_v2", "status: acquire *8 torch-tensor"},
+    {"aoti_torch_create_tensor_from_blob_v2", "status: acquire *8 torch-tensor, lend *8 from 0 on success"},
     {"aoti_torch_cuda_mm_out", "status"},
     {"THCudaTensor_newContiguous", "other: acquire ret thc-float-tensor"},
     {"THCudaHalfTensor_newSelect", "other: acquire ret thc-tensor"},
@@ -73,6 +79,34 @@ START_TEST(states_the_facts) {
         ck_assert_msg(strcmp(actual, facts[i][1]) == 0, "%s is `%s`", facts[i][0], actual);
     }
     model_set_free(set);
+}
+
+static void assert_uses_end(const char *names, bool do_end) {
+    ModelSet *set = model_set_new();
+    g_auto(GStrv) list = g_strsplit(names, " ", -1);
+    for (char **name = list; *name; name++)
+        ck_assert_msg(model_set_find(set, *name)->uses_end == do_end, "%s", *name);
+    model_set_free(set);
+}
+
+START_TEST(copies_and_computations_finish_with_their_arguments) {
+    assert_uses_end(
+        "cudaMemcpy3DAsync cudaMemset cuMemsetD8_v2 cudaEventRecord cublasSgemm_v2 cublasSetVector "
+        "cublasLtMatmul cudnnConvolutionForward cudnnSetTensor4dDescriptor cufftExecC2C "
+        "curandGenerateUniform cusparseSpMV cusolverDnSgetrf hipMemset clEnqueueFillBuffer fwrite "
+        "printf __builtin_strlen THCudaTensor_resize2d",
+        true);
+}
+
+START_TEST(what_may_keep_an_argument_is_not_on_the_allow_list) {
+    assert_uses_end(
+        "cudaBindTexture cudaLaunchKernel cudaGraphAddKernelNode cudaIpcGetMemHandle "
+        "cudaHostGetDevicePointer cudaStreamSetAttribute cuModuleGetFunction cuTensorMapEncodeTiled "
+        "cublasSetSomethingNew cudnnBackendSetAttribute cudnnSetRNNDescriptor_v8 cufftXtSetCallback "
+        "cusparseSpMV_preprocess cusparseScsrilu02_analysis cusolverRfSetupDevice ncclCommRegister "
+        "clSetKernelExecInfo clEnqueueSVMMemFill thrust::device_pointer_cast memchr "
+        "ggml_gallocr_alloc_graph OrtApi.BindInput THCudaTensor_data aoti_torch_get_data_ptr",
+        false);
 }
 
 START_TEST(knows_which_releases_cross) {
@@ -166,6 +200,8 @@ START_TEST(a_bundled_model_can_be_named_again) {
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, states_the_facts);
+    tcase_add_test(tests, copies_and_computations_finish_with_their_arguments);
+    tcase_add_test(tests, what_may_keep_an_argument_is_not_on_the_allow_list);
     tcase_add_test(tests, knows_which_releases_cross);
     tcase_add_test(tests, every_suggested_release_releases_its_family);
     tcase_add_test(tests, host_memory_is_quiet_until_asked_for);

@@ -66,6 +66,40 @@ START_TEST(windows_text_is_read) {
     model_set_free(set);
 }
 
+START_TEST(a_lend_and_its_getter_share_a_slot) {
+    ModelSet *set = set_with(FUNCTIONS "  bind: {lends: \"*2\", to: 0, slot: input, slot-argument: 1}\n"
+                                       "  bound: {recalls: ret, from: 0, slot: input, slot-argument: 1}\n"
+                                       "  unbind: {empties: 0, slot: input}\n  watch: {lends: \"0[]\"}\n");
+    assert_model(model_set_find(set, "bind"), "other: lend 0 from *2 as input[1]");
+    assert_model(model_set_find(set, "bound"), "other: recall ret from 0 as input[1]");
+    assert_model(model_set_find(set, "unbind"), "other: lend 0 as input");
+    assert_model(model_set_find(set, "watch"), "other: lend from 0[]");
+    ck_assert_ptr_eq(model_set_find(set, "bind")->effects[0].slot,
+                     model_set_find(set, "bound")->effects[0].slot);
+    model_set_free(set);
+}
+
+START_TEST(uses_end_for_a_named_function_that_does_not_lend) {
+    ModelSet *set =
+        set_with(FUNCTIONS "  my_scale:\n  my_bind: {lends: 1, to: 0}\n  my_*:\n  cudaBindTexture:\n");
+    ck_assert(model_set_find(set, "my_scale")->uses_end);
+    ck_assert(model_set_find(set, "cudaBindTexture")->uses_end);
+    ck_assert(!model_set_find(set, "my_bind")->uses_end);
+    ck_assert(!model_set_find(set, "my_other")->uses_end);
+    model_set_free(set);
+}
+
+START_TEST(the_longest_name_says_whether_uses_end_in_its_own_file) {
+    ModelSet *set = set_with(FUNCTIONS "  my_*:\n  my_watch:\nuses-end: [\"*\", my_set_seed]\n"
+                                       "uses-last: [my_set*, my_watch]\n");
+    ck_assert(model_set_find(set, "my_scale")->uses_end);
+    ck_assert(model_set_find(set, "my_set_seed_v2")->uses_end);
+    ck_assert(!model_set_find(set, "my_set_weights")->uses_end);
+    ck_assert(!model_set_find(set, "my_watch")->uses_end);
+    ck_assert(!model_set_find(set, "cudaBindTexture")->uses_end);
+    model_set_free(set);
+}
+
 static const char *const mistakes[][2] = {
     {"", ":1: `version: 1` is missing"},
     {"version: 2\nnew: 1\n", ":1: version `2` is not supported"},
@@ -110,6 +144,13 @@ static const char *const mistakes[][2] = {
     {FUNCTIONS "  f: {size: 1}\n", ":3: `size` needs an effect"},
     {FUNCTIONS "  f: {status: 1}\n", ":3: `status` is written through an argument"},
     {FUNCTIONS "  f: {prints: yes}\n", ":3: `prints` takes `true` or `false`"},
+    {FUNCTIONS "  f: {lends: 1, slot: a}\n", ":3: `slot` needs a holder"},
+    {FUNCTIONS "  f: {lends: 1, to: 0, slot-argument: 2}\n", ":3: `slot-argument` needs `slot`"},
+    {FUNCTIONS "  f: {lends: 1, to: 0, slot: a, slot-argument: last}\n",
+     ":3: `slot-argument` takes an argument"},
+    {FUNCTIONS "  f: {recalls: ret}\n", ":3: `recalls` needs `from`"},
+    {FUNCTIONS "  f: {empties: 0}\n", ":3: `empties` needs `slot`"},
+    {"version: 1\nuses-end: f{a\n", ":2: bad name `f{a`"},
     {FUNCTIONS "  f{a,b:\n", ":3: bad name `f{a,b`: a `{` is not closed"},
     {FUNCTIONS "  f[A-Z*:\n", ":3: bad name `f[A-Z*`: a `[` is not closed"},
     {FUNCTIONS "  f, g:\n", ":3: bad name `f, g`"},
@@ -150,6 +191,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, exact_names_win_and_then_longer_patterns);
     tcase_add_test(tests, a_later_file_replaces_what_was_looked_up);
     tcase_add_test(tests, windows_text_is_read);
+    tcase_add_test(tests, a_lend_and_its_getter_share_a_slot);
+    tcase_add_test(tests, uses_end_for_a_named_function_that_does_not_lend);
+    tcase_add_test(tests, the_longest_name_says_whether_uses_end_in_its_own_file);
     tcase_add_test(tests, a_mistake_is_named_with_its_line);
     tcase_add_test(tests, a_model_that_is_not_there_is_refused);
 }
