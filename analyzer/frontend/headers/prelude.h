@@ -1,5 +1,5 @@
 // What nvcc gives every CUDA file unasked, cut down to what host code needs. Kernels do not parse cleanly
-// with it, and need not: their bodies are never read.
+// with it, and need not: their bodies are only searched for what they keep.
 #ifndef GPULINT_PRELUDE_H
 #define GPULINT_PRELUDE_H
 #pragma clang system_header

@@ -286,6 +286,11 @@ IrArgument pass_operand(Body *b, const Call *call, uint32_t index, Operand opera
 // The first argument of `__builtin_expect` and its like; else NULL.
 Node *hinted_value(Body *b, Node *node);
 
+// kernels.c
+
+// Sets `is_transient` in the arguments of a launch.
+void mark_transient_arguments(Unit *unit, const Call *call, IrArgument *arguments, uint32_t count);
+
 // lists.c
 
 Operand lower_list(Body *b, Node *list, const Want *want);

@@ -115,6 +115,7 @@ Operand emit_call(Body *b, const Call *call, const IrArgument *given, uint32_t g
                                           .span = call->range.span};
     for (uint32_t i = 0; i < given_count; i++) arguments[count++] = given[i];
     count += lower_arguments(b, call, given_count, arguments + count);
+    if (call->is_launch) mark_transient_arguments(b->unit, call, arguments, count);
     bool has_result = call->result->kind != TYPE_VOID && !call->is_launch &&
                       (!is_unused(want) || needs_special(b->unit, call->result, SPECIAL_DESTROY));
     Slot slot = has_result ? open_slot(b, want, call->result, &call->range) : (Slot){IR_NONE, NULL};

@@ -127,7 +127,8 @@ struct Function {
     Type *type;
     Record *owner;
     Special special;
-    IrId symbol; // see function_symbol
+    IrId symbol;     // see function_symbol
+    bool *transient; // of a kernel, by parameter; see kernels.c. NULL until needed.
     bool has_this, is_virtual, is_const, is_noreturn;
     bool is_system, is_internal, is_kernel, is_device_only, is_undeclared;
 };

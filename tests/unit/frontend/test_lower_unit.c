@@ -120,7 +120,7 @@ START_TEST(a_launch_uses_its_arguments_and_its_stream) {
                                 "__attribute__((global)) void k(float *x) { undeclared(x); }\n"
                                 "void f(float *x, void *s) { k<<<1, 2>>>(x); k<<<1, 2, 0, s>>>(x); }",
                                 NULL);
-    expect_blocks(unit, "f", "b0: launch k(x); launch k(x, s); return", "launches");
+    expect_blocks(unit, "f", "b0: launch k(x); launch k(x, transient s); return", "launches");
     ck_assert_uint_eq(unit->function_count, 1);
     ck_assert_uint_eq(unit->gap_count, 0);
     ir_unit_free(unit);
