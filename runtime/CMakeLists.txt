@@ -21,11 +21,11 @@ find_package(CUDAToolkit 11.2 QUIET)
 find_path(GPULINT_OPENCL_INCLUDE_DIR CL/cl.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
 
 file(GLOB library_sources CONFIGURE_DEPENDS wrappers/libraries/*.c)
-set(sources tracker/sites.c tracker/stacks.c tracker/trace_file.c tracker/tracker.c)
+set(sources tracker/sites.c tracker/stacks.c tracker/trace_file.c tracker/tracker.c wrappers/exits.c)
 set(api_includes "")
 if(CUDAToolkit_FOUND)
   list(APPEND sources tracker/outcome.c wrappers/cudart.c wrappers/cudart_readings.c wrappers/driver.c
-       ${library_sources})
+       wrappers/driver_contexts.c ${library_sources})
   list(APPEND api_includes ${CUDAToolkit_INCLUDE_DIRS})
   get_filename_component(toolkit ${CUDAToolkit_BIN_DIR} DIRECTORY)
   find_path(GPULINT_CUPTI_INCLUDE_DIR cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ${toolkit}/extras/CUPTI/include)

@@ -16,13 +16,15 @@
 #define TRACE_DIR_VARIABLE "GPULINT_TRACE_DIR"
 #define TRACE_FAIL_CALL_VARIABLE "GPULINT_FAIL_CALL"
 
-enum { TRACE_VERSION = 1, TRACE_MAX_FRAMES = 48, TRACE_MAX_PAYLOAD = 8192 };
+// Each version only adds types of record, so a reader takes all up to its own.
+enum { TRACE_VERSION = 2, TRACE_MAX_FRAMES = 48, TRACE_MAX_PAYLOAD = 8192 };
 
 enum {
     TRACE_SIMULATED = 1 << 0,
     TRACE_EXITED = 1 << 1,   // `exit_status` is set
     TRACE_KILLED = 1 << 2,   // `exit_status` is a signal; only the launcher knows
     TRACE_LAUNCHER = 1 << 3, // written by `gpulint confirm` about the program `pid`: its end, NVML's readings
+    TRACE_ENDED = TRACE_EXITED | TRACE_KILLED,
     TRACE_BY_PRELOAD = 1 << 4,
     TRACE_BY_LINK_WRAP = 1 << 5,
     TRACE_BY_CUPTI = 1 << 6,
@@ -50,7 +52,7 @@ typedef enum {
     RECORD_PHASE,  // payload: the name of the phase that begins
     RECORD_DUMP,   // payload: a label for the list of buffers that are live now
     RECORD_NOTICE, // kind: TraceNotice; address: a status; payload: its subject
-    // These have none, and all but the last two have a site.
+    // These have no payload, and have a site.
     RECORD_ACQUIRE, // address, bytes
     RECORD_RETAIN,  // address: gets one more reference
     RECORD_RELEASE, // address; written before the call, so that no thread can be given the address first
@@ -59,11 +61,20 @@ typedef enum {
     RECORD_UNMAP,   // address, bytes: a range of mappings
     RECORD_USE,     // address: the destination of a copy or a fill; bytes: the source, or 0
     RECORD_FAILED,  // address: the status; bytes: what was asked for
-    RECORD_RESET,   // the device's context is destroyed
+    RECORD_RESET,   // the device's primary context is destroyed
     RECORD_POOL_THRESHOLD, // bytes: what a pool may keep
     RECORD_POOL_TRIM,
+    // These have neither.
     RECORD_STEP,
     RECORD_READING, // kind: TraceSource; address: bytes in use; bytes: bytes free, or TRACE_UNKNOWN
+    RECORD_CONTEXT, // address: the context of the acquisitions that follow, or 0 if it is not known
+    // These have a site again. A context that no record created is a device's primary one.
+    RECORD_CONTEXT_CREATE,  // address
+    RECORD_CONTEXT_DESTROY, // address
+    // Only the launcher writes these.
+    RECORD_ORPHAN_END, // site: a pid; flags: TRACE_EXITED or TRACE_KILLED; address: the status or the signal
+    RECORD_LEFT_RUNNING, // site: the pid of a process that the launcher stopped waiting for
+    RECORD_TYPE_LIMIT,
 } TraceRecordType;
 
 typedef enum {
@@ -128,6 +139,10 @@ _Static_assert(sizeof(TraceHeader) == 128 && sizeof(TraceRecord) == 32, "the lay
 // A frame is a module's number (0 for none) above an address inside the call instruction, as the module's
 // debug information counts addresses.
 enum { TRACE_FRAME_MODULE_SHIFT = 48 };
+
+static inline bool trace_version_is_known(uint32_t version) {
+    return version >= 1 && version <= TRACE_VERSION;
+}
 
 static inline bool trace_has_payload(const TraceRecord *record) { return record->type <= RECORD_NOTICE; }
 

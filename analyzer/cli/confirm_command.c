@@ -26,9 +26,8 @@ static const char help[] =
     "\n"
     "The options of `gpulint --help` apply too.\n"
     "\n"
-    "Exit status: 0 if the run was tracked and clean, 1 if it showed a leak or a misuse, 2 for bad usage or "
-    "if\n"
-    "too little was tracked to tell.\n";
+    "Exit status: 0 if the run was tracked and clean, 1 if it showed a leak or a misuse, 2 for bad usage,\n"
+    "a crash, a process that was not seen to its end, or too little tracked to tell.\n";
 
 typedef struct {
     Options common;
@@ -169,8 +168,8 @@ static int confirm(Request *request) {
     if (report_has_failed_file(&analysis->report) ||
         ((options->strict || analysis->config->strict) && analysis->report.gap_count))
         return EXIT_TROUBLE;
-    int status = confirmation_exit_status(confirmation);
-    return status == EXIT_FINDINGS && options->exit_zero ? EXIT_CLEAN : status;
+    if (confirmation_shows_fault(confirmation) && !options->exit_zero) return EXIT_FINDINGS;
+    return confirmation_is_incomplete(confirmation) ? EXIT_TROUBLE : EXIT_CLEAN;
 }
 
 int confirm_command(char *const *arguments) {

@@ -2,7 +2,7 @@
 // each finding whether it happened. The ledger of buffers by call site decides; memory readings corroborate.
 //
 //     launch_program -> execution_read -> confirm_findings -> confirmation_render
-//                                                    -> confirmation_print_summary, confirmation_exit_status
+//                                                    -> confirmation_print_summary
 #ifndef GPULINT_CONFIRM_CONFIRM_H
 #define GPULINT_CONFIRM_CONFIRM_H
 
@@ -29,7 +29,8 @@ typedef struct Execution Execution;
 
 // Finds what would stop launch_program, before time is spent on analysis.
 bool launch_is_possible(const Launch *launch, GError **error);
-// Returns when the program has ended, however it did. NULL means that it could not be started.
+// Returns when the program and its processes have ended, however they did, or have been given up on.
+// NULL means that it could not be started.
 Execution *launch_program(const Launch *launch, GError **error);
 
 // ---- Reading traces (execution.c)
@@ -66,8 +67,11 @@ Confirmation *confirm_findings(Execution *run, const Report *report, const Scree
 void confirmation_free(Confirmation *confirmation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Confirmation, confirmation_free)
 
-// 1 if a leak or a misuse was seen; 2 if nothing was tracked, or too little to call the run clean.
-int confirmation_exit_status(const Confirmation *confirmation);
+// Whether a leak or a misuse was seen.
+bool confirmation_shows_fault(const Confirmation *confirmation);
+// Whether too little was seen to call the run clean: nothing was tracked, or a trace or a process lacks its
+// end.
+bool confirmation_is_incomplete(const Confirmation *confirmation);
 
 // ---- Output (output.c)
 

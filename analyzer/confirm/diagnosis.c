@@ -76,7 +76,7 @@ static void diagnose_process(Execution *run, const Process *process) {
     if (process->out_of_memory)
         execution_add_problem(run, false, "%s ran out of memory at %s", process_text(process).text,
                               stack_text(run, process->out_of_memory));
-    if (!process_ended_well(process) && !process->is_cut_short)
+    if ((process->header.flags & TRACE_EXITED) && !process_ended_well(process) && !process->is_cut_short)
         execution_add_problem(run, false,
                               "%s %s, so of its live buffers only those that kept growing count as leaks; "
                               "let it finish to judge the rest",
@@ -101,6 +101,63 @@ static void diagnose_processes(Execution *run) {
                               run->launch.fail_call, most_calls);
 }
 
+// ---- Ends that were not seen. What a process would have gone on to do is unknown, so the run is not clean.
+
+static bool was_left_running(const Execution *run, const Process *process) {
+    for (size_t i = 0; i < run->left_running->len; i++)
+        if (g_array_index(run->left_running, int32_t, i) == process->header.pid) return true;
+    return false;
+}
+
+static void diagnose_left_running(Execution *run) {
+    g_autoptr(GPtrArray) pids = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < run->left_running->len; i++)
+        g_ptr_array_add(pids, g_strdup_printf("%d", g_array_index(run->left_running, int32_t, i)));
+    if (pids->len)
+        execution_add_problem(
+            run, true,
+            "the program ended and left process%s %s running, so the rest of the run is unknown; "
+            "make the program wait for all that it starts, or stop it",
+            pids->len == 1 ? "" : "es", list_of(run, pids));
+}
+
+static void diagnose_unfinished_processes(Execution *run) {
+    size_t count = 0;
+    for (size_t i = 0; i < run->processes->len; i++) {
+        const Process *process = run->processes->pdata[i];
+        if ((process->header.flags & TRACE_EXITED) || was_left_running(run, process) ||
+            ++count > PROCESSES_NAMED)
+            continue;
+        execution_add_problem(run, true,
+                              "%s %s, so of its live buffers only those that kept growing count as leaks; "
+                              "let it finish to judge the rest",
+                              process_text(process).text, ending_text(&process->header).text);
+    }
+    if (count > PROCESSES_NAMED)
+        execution_add_problem(run, true, "%zu more did not reach their end", count - PROCESSES_NAMED);
+}
+
+static bool has_unfinished_process(const Execution *run, int32_t pid) {
+    for (size_t i = 0; i < run->processes->len; i++) {
+        const TraceHeader *header = &((const Process *)run->processes->pdata[i])->header;
+        if (header->pid == pid && !(header->flags & TRACE_EXITED)) return true;
+    }
+    return false;
+}
+
+// The program itself has no trace if it is a script, or leaves the GPU to its workers.
+static void diagnose_unfinished_programs(Execution *run) {
+    for (size_t i = 0; i < run->launchers->len; i++) {
+        const TraceHeader *program = &g_array_index(run->launchers, TraceHeader, i);
+        if (!(program->flags & TRACE_EXITED) && !has_unfinished_process(run, program->pid))
+            execution_add_problem(run, true,
+                                  "the program %s, so the rest of the run is unknown; let it finish",
+                                  ending_text(program).text);
+    }
+}
+
+// ---- The whole
+
 // The wrappers stood in front of this program's runtime from its start to its successful end, so here no
 // events mean no allocations, and not that the tracker missed them.
 static bool stayed_off_the_gpu(const Execution *run) {
@@ -112,6 +169,9 @@ static bool stayed_off_the_gpu(const Execution *run) {
 void diagnose(Execution *run) {
     bool blames_cupti = diagnose_cupti(run);
     diagnose_simulator(run);
+    diagnose_unfinished_programs(run);
+    diagnose_unfinished_processes(run);
+    diagnose_left_running(run);
     if (execution_was_tracked(run))
         diagnose_processes(run);
     else if (stayed_off_the_gpu(run))

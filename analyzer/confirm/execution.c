@@ -31,6 +31,8 @@ static Execution *execution_new(void) {
     run->stacks = g_ptr_array_new();
     run->misuses = g_ptr_array_new();
     run->phases = g_ptr_array_new();
+    run->launchers = g_array_new(FALSE, FALSE, sizeof(TraceHeader));
+    run->left_running = g_array_new(FALSE, FALSE, sizeof(int32_t));
     run->stacks_by_key = g_hash_table_new(g_str_hash, g_str_equal);
     run->modules_by_key = g_hash_table_new(g_str_hash, g_str_equal);
     run->phases_by_name = g_hash_table_new(g_str_hash, g_str_equal);
@@ -48,6 +50,8 @@ void execution_free(Execution *run) {
     g_hash_table_unref(run->stacks_by_key);
     g_hash_table_unref(run->modules_by_key);
     g_hash_table_unref(run->phases_by_name);
+    g_array_unref(run->launchers);
+    g_array_unref(run->left_running);
     g_array_unref(run->dumps);
     g_array_unref(run->problems);
     arena_free(run->arena);
@@ -111,6 +115,21 @@ static int compare_entries(const void *left, const void *right) {
     return strcmp(a->path, b->path);
 }
 
+static void read_launcher(Execution *run, TraceReader *reader, const char *path) {
+    run->program = reader->header;
+    g_array_append_val(run->launchers, reader->header);
+    for (TraceRecord record; trace_reader_next(reader, &record);)
+        if (record.type == RECORD_LEFT_RUNNING) g_array_append_val(run->left_running, record.site);
+    if (reader->state != TRACE_INTACT)
+        execution_add_problem(run, true, "the trace %s is %s; copy it again or record the run again", path,
+                              reader->state == TRACE_TRUNCATED ? "truncated" : "damaged");
+    if (reader->header.lost_records)
+        execution_add_problem(run, true,
+                              "the end of the trace %s could not be written (%s); free some space, or put "
+                              "the traces on another disk with --trace DIR",
+                              path, g_strerror(reader->header.write_error));
+}
+
 static void list_traces(Execution *run, GDir *listing, const char *folder, GArray *entries) {
     for (const char *name; (name = g_dir_read_name(listing));) {
         if (!g_str_has_suffix(name, TRACE_SUFFIX)) continue;
@@ -121,7 +140,7 @@ static void list_traces(Execution *run, GDir *listing, const char *folder, GArra
         g_array_append_vals(entries, &(TraceEntry){path, *header}, 1);
         run->flags |= header->flags;
         if (header->flags & TRACE_LAUNCHER) {
-            run->program = *header;
+            read_launcher(run, reader, path);
             continue;
         }
         Timeline *timeline = &run->timeline;
@@ -143,13 +162,26 @@ static const TraceEntry *launcher_of(const GArray *entries, const TraceHeader *p
     return NULL;
 }
 
-static void read_nvml_readings(const TraceEntry *launcher, const TraceHeader *process, GArray *readings) {
+static void set_ending(TraceHeader *process, uint32_t flags, int32_t status) {
+    if (!(flags & TRACE_ENDED)) return;
+    process->flags = (process->flags & ~TRACE_ENDED) | (flags & TRACE_ENDED);
+    process->exit_status = status;
+}
+
+// Takes what the launcher saw of a process: NVML's readings, and its end, since no process sees its own death
+// by a signal.
+static void read_from_launcher(const TraceEntry *launcher, TraceHeader *process, GArray *readings) {
+    if (launcher->header.pid == process->pid)
+        set_ending(process, launcher->header.flags, launcher->header.exit_status);
     g_autoptr(TraceReader) reader = trace_reader_open(launcher->path, NULL);
     uint64_t spacing = (process->last_time - process->start_time) / MOST_NVML_READINGS,
              due[SOURCE_COUNT] = {0};
     for (TraceRecord record; reader && trace_reader_next(reader, &record);) {
+        bool is_its_own = record.site == (uint32_t)process->pid;
+        if (record.type == RECORD_ORPHAN_END && is_its_own)
+            set_ending(process, record.flags, (int32_t)record.address);
         if (record.type != RECORD_READING || record.time < due[record.kind]) continue;
-        if (record.kind == SOURCE_NVML_PROCESS && record.site != (uint32_t)process->pid) continue;
+        if (record.kind == SOURCE_NVML_PROCESS && !is_its_own) continue;
         due[record.kind] = record.time + spacing;
         g_array_append_val(readings, record);
     }
@@ -183,13 +215,7 @@ static void read_process(Execution *run, const GArray *entries, const char *path
 
     g_autoptr(GArray) nvml = g_array_new(FALSE, FALSE, sizeof(TraceRecord));
     const TraceEntry *launcher = launcher_of(entries, &process->header);
-    if (launcher) read_nvml_readings(launcher, &process->header, nvml);
-    // A process does not see its own death by a signal or by _exit.
-    uint32_t ending = TRACE_EXITED | TRACE_KILLED;
-    if (launcher && launcher->header.pid == process->header.pid && (launcher->header.flags & ending)) {
-        process->header.flags = (process->header.flags & ~ending) | (launcher->header.flags & ending);
-        process->header.exit_status = launcher->header.exit_status;
-    }
+    if (launcher) read_from_launcher(launcher, &process->header, nvml);
     replay_trace(run, process, reader, nvml);
     note_missing_end(run, process, reader, path);
 }

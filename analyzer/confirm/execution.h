@@ -66,7 +66,8 @@ typedef struct {
     uint64_t numbered_calls;
     const Stack *injected_failure;
     const Stack *out_of_memory;
-    uint64_t cached_bytes; // by pools, at the last reading
+    uint32_t last_failure_tick; // of any tracked call; 0 if none failed
+    uint64_t cached_bytes;      // by pools, at the last reading
 } Process;
 
 // The buffers that one stack acquired on one device in one process.
@@ -83,7 +84,7 @@ typedef struct Origin {
     uint32_t last_acquired_tick;
     // Those that the program never released:
     uint64_t lost_count, lost_bytes;
-    uint64_t reclaimed_count; // of them, by a device reset
+    uint64_t reclaimed_count; // of them, by the end of their context
     uint32_t first_lost_tick, last_lost_tick;
     uint64_t first_lost_step, last_lost_step;
     struct Origin *sibling; // of the same site
@@ -164,7 +165,9 @@ struct Execution {
     uint64_t events, acquisitions, memory_acquisitions;
     const Stack *pool_threshold_set_at;
     uint64_t pool_threshold;
-    TraceHeader program; // the launcher's record of how the program ended; its flags are 0 without one
+    TraceHeader program;  // the launcher's record of how the program ended; its flags are 0 without one
+    GArray *launchers;    // the TraceHeader of each, since one folder may serve a job's nodes
+    GArray *left_running; // the pids of the processes that outlasted a launcher's wait
     LaunchFacts launch;
 };
 

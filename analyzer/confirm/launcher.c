@@ -1,18 +1,11 @@
-// Starts the program under the tracker and waits for it, taking NVML's readings meanwhile. The launcher
-// writes a trace of its own, with those readings and the way in which the program ended.
+// Checks that a program can be launched, runs it under the tracker, and reads the traces that it leaves.
 #include "confirm/environment.h"
-#include "confirm/nvml.h"
+#include "confirm/supervisor.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <signal.h>
-#include <spawn.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-enum { READING_INTERVAL_NS = 20 * 1000 * 1000 };
 
 static bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 static bool fail(GError **error, const char *format, ...) {
@@ -91,115 +84,19 @@ static void remove_trace_folder(const char *folder) {
     g_rmdir(folder);
 }
 
-// ---- The launcher's trace
+// ---- The launch
 
-typedef struct {
-    FILE *file;
-    TraceHeader header;
-    int64_t clock_offset; // in microseconds
-} Log;
-
-static uint64_t log_time(const Log *log) {
-    return (uint64_t)(g_get_monotonic_time() + log->clock_offset) * 1000;
-}
-
-static bool write_header(Log *log) {
-    log->header.last_time = log_time(log);
-    return fflush(log->file) == 0 &&
-           pwrite(fileno(log->file), &log->header, sizeof log->header, 0) == sizeof log->header;
-}
-
-static bool open_log(Log *log, const Launch *launch, const char *folder, GError **error) {
-    uint32_t flags = TRACE_LAUNCHER | (launch->simulate ? TRACE_SIMULATED : 0);
-    *log = (Log){.header = {TRACE_MAGIC, TRACE_VERSION, flags, .length = sizeof log->header, .rank = -1},
-                 .clock_offset = g_get_real_time() - g_get_monotonic_time()};
-    log->header.start_time = log_time(log);
-    gethostname(log->header.host, sizeof log->header.host - 1);
-    g_autofree char *path =
-        g_strdup_printf("%s/%s-%d-launcher" TRACE_SUFFIX, folder, log->header.host, getpid());
-    log->file = fopen(path, "wbe");
-    if (log->file && write_header(log) && fseek(log->file, sizeof log->header, SEEK_SET) == 0) return true;
-    fail(error, "cannot write traces in %s: %s; free some space, or name another folder with --trace DIR",
-         folder, g_strerror(errno));
-    if (log->file) fclose(log->file);
-    g_remove(path);
-    return false;
-}
-
-// On a full disk the readings stop, and the program's own trace says why.
-static void log_readings(Log *log, Nvml *nvml) {
-    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(TraceRecord));
-    nvml_read(nvml, readings);
-    for (size_t i = 0; i < readings->len; i++) g_array_index(readings, TraceRecord, i).time = log_time(log);
-    if (!readings->len || ferror(log->file)) return;
-    if (fwrite(readings->data, sizeof(TraceRecord), readings->len, log->file) == readings->len &&
-        fflush(log->file) == 0)
-        log->header.length += readings->len * sizeof(TraceRecord);
-    write_header(log);
-}
-
-// ---- Waiting
-
-// A terminal sends its Ctrl-C to the program too. One that is ignored there gets a second chance to end it.
-static void pass_on(const siginfo_t *signal, pid_t program, int interruptions) {
-    if (interruptions > 1 && signal->si_signo == SIGINT)
-        kill(program, SIGKILL);
-    else if (signal->si_code != SI_KERNEL)
-        kill(program, signal->si_signo);
-}
-
-static void wait_for(pid_t program, const sigset_t *signals, Nvml *nvml, Log *log) {
-    const struct timespec interval = {nvml ? 0 : 1, nvml ? READING_INTERVAL_NS : 0};
-    int status = 0, interruptions = 0;
-    pid_t ended = 0;
-    while ((ended = waitpid(program, &status, WNOHANG)) == 0) {
-        if (nvml) log_readings(log, nvml);
-        siginfo_t signal;
-        if (sigtimedwait(signals, &signal, &interval) > 0 && signal.si_signo != SIGCHLD)
-            pass_on(&signal, program, ++interruptions);
-    }
-    log->header.pid = program;
-    if (ended == program) log->header.flags |= WIFEXITED(status) ? TRACE_EXITED : TRACE_KILLED;
-    log->header.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
-    write_header(log);
-}
-
-// Returns 0 or an errno.
-static int spawn(const Launch *launch, const char *path, char **environment, const sigset_t *mask,
-                 pid_t *program) {
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&actions);
-    if (launch->output_to_stderr) posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    sigset_t defaults;
-    sigemptyset(&defaults);
-    sigaddset(&defaults, SIGPIPE);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, mask);
-    posix_spawnattr_setsigdefault(&attributes, &defaults);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    int failure = posix_spawn(program, path, &actions, &attributes, launch->command, environment);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return failure;
-}
-
-// The signals that would end us are blocked meanwhile, so that an interrupted run still gets its report.
-static bool run_to_its_end(const Launch *launch, const char *path, char **environment, Log *log,
-                           GError **error) {
-    static const int awaited[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP};
-    sigset_t signals, old_mask;
-    sigemptyset(&signals);
-    for (size_t i = 0; i < G_N_ELEMENTS(awaited); i++) sigaddset(&signals, awaited[i]);
-    sigprocmask(SIG_BLOCK, &signals, &old_mask);
-    Nvml *nvml = launch->simulate ? NULL : nvml_open(); // after blocking, which its threads inherit
-    fflush(NULL);
-    pid_t program = 0;
-    int failure = spawn(launch, path, environment, &old_mask, &program);
-    if (!failure) wait_for(program, &signals, nvml, log);
-    nvml_close(nvml);
-    while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0) continue;
-    sigprocmask(SIG_SETMASK, &old_mask, NULL);
+static bool record_run(const Launch *launch, const char *path, const ElfFacts *program, const char *folder,
+                       GError **error) {
+    LauncherTrace trace;
+    int failure = launcher_trace_open(&trace, folder, launch->simulate);
+    if (failure)
+        return fail(error,
+                    "cannot write traces in %s: %s; free some space, or name another folder with --trace DIR",
+                    folder, g_strerror(failure));
+    g_auto(GStrv) environment = environment_for(launch, program, folder);
+    failure = supervise(launch, path, environment, &trace);
+    launcher_trace_close(&trace);
     return !failure || fail(error, "cannot run %s: %s; check that it runs by itself", launch->command[0],
                             g_strerror(failure));
 }
@@ -211,13 +108,8 @@ static bool has_driver(void) {
 }
 
 static Execution *launch_into(const Launch *launch, const char *path, const char *folder, GError **error) {
-    Log log;
-    if (!open_log(&log, launch, folder, error)) return NULL;
     ElfFacts program = elf_file_inspect(path);
-    g_auto(GStrv) environment = environment_for(launch, &program, folder);
-    bool has_run = run_to_its_end(launch, path, environment, &log, error);
-    fclose(log.file);
-    Execution *run = has_run ? execution_read(folder, error) : NULL;
+    Execution *run = record_run(launch, path, &program, folder, error) ? execution_read(folder, error) : NULL;
     if (!run) return NULL;
     bool may_use_cuda = !launch->simulate && (!program.needs_opencl || program.needs_cuda_runtime);
     run->launch = (LaunchFacts){.was_launched = true,

@@ -30,6 +30,18 @@ static uint32_t shape_number(Replay *replay, Origin *origin, uint64_t bytes) {
     return replay->shapes->len - 1;
 }
 
+// In place of a context's handle: any device's primary context, and one that has been destroyed.
+#define PRIMARY_CONTEXT ((uint64_t)0)
+#define DESTROYED_CONTEXT UINT64_MAX
+
+static uint64_t context_of(const Replay *replay, const LiveBuffer *buffer) {
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(replay->owning_contexts, as_pointer(buffer->key)));
+}
+
+static void set_context(Replay *replay, uint64_t key, uint64_t context) {
+    g_hash_table_insert(replay->owning_contexts, as_pointer(key), as_pointer(context));
+}
+
 // ---- Misuse
 
 static Misuse *find_misuse(const Execution *run, MisuseKind kind, const Stack *stack,
@@ -87,6 +99,8 @@ static void remove_buffer(Replay *replay, LiveBuffer *buffer) {
     history_count(replay, origin_of(replay, buffer), bytes_of(replay, buffer), -1);
     if (g_hash_table_size(replay->extra_references))
         g_hash_table_remove(replay->extra_references, as_pointer(buffer->key));
+    if (g_hash_table_size(replay->owning_contexts))
+        g_hash_table_remove(replay->owning_contexts, as_pointer(buffer->key));
     live_table_remove(&replay->live, buffer);
 }
 
@@ -111,6 +125,8 @@ static void acquire(Replay *replay, const TraceRecord *record, Site *site) {
     released_reuse(replay->released, key, key_length(record->kind, bytes));
     live_table_add(&replay->live,
                    (LiveBuffer){key, replay->tick, .shape = shape_number(replay, origin, bytes)});
+    if (replay->context && g_hash_table_contains(replay->created_contexts, as_pointer(replay->context)))
+        set_context(replay, key, replay->context);
 
     origin->rounds += origin->acquired == 0 || replay->releases > origin->releases_before_last;
     origin->releases_before_last = replay->releases;
@@ -256,14 +272,31 @@ static bool goes_with_its_context(TraceKind kind) {
            kind == KIND_ARRAY || kind == KIND_STREAM || kind == KIND_EVENT;
 }
 
+static void reclaim(Replay *replay, LiveBuffer *buffer, const Stack *stack) {
+    count_loss(replay, buffer, true);
+    retire(replay, buffer, stack);
+}
+
 static void reset(Replay *replay, int device, const Stack *stack) {
     replay->last_reset_tick = replay->tick;
     for (size_t i = replay->live.count; i-- > 0;) {
         LiveBuffer *buffer = &replay->live.buffers[i];
         const Origin *origin = origin_of(replay, buffer);
-        if (origin->device != device || !goes_with_its_context(origin->kind)) continue;
-        count_loss(replay, buffer, true);
-        retire(replay, buffer, stack);
+        if (origin->device == device && goes_with_its_context(origin->kind) &&
+            context_of(replay, buffer) == PRIMARY_CONTEXT)
+            reclaim(replay, buffer, stack);
+    }
+}
+
+static void destroy_context(Replay *replay, uint64_t context, const Stack *stack) {
+    if (!g_hash_table_remove(replay->created_contexts, as_pointer(context))) return;
+    for (size_t i = replay->live.count; i-- > 0;) {
+        LiveBuffer *buffer = &replay->live.buffers[i];
+        if (context_of(replay, buffer) != context) continue;
+        if (goes_with_its_context(origin_of(replay, buffer)->kind))
+            reclaim(replay, buffer, stack);
+        else
+            set_context(replay, buffer->key, DESTROYED_CONTEXT);
     }
 }
 
@@ -278,6 +311,10 @@ void ledger_apply(Replay *replay, const TraceRecord *record, Site *site) {
     case RECORD_HOLD: hold(replay, record); break;
     case RECORD_UNMAP: unmap(replay, record, stack); break;
     case RECORD_RESET: reset(replay, record->device, stack); break;
+    case RECORD_CONTEXT_CREATE:
+        g_hash_table_add(replay->created_contexts, as_pointer(record->address));
+        break;
+    case RECORD_CONTEXT_DESTROY: destroy_context(replay, record->address, stack); break;
     case RECORD_USE:
         stack->uses++;
         use(replay, record->kind, record->address, record->flags & EVENT_TO_HOST, stack);
@@ -287,11 +324,14 @@ void ledger_apply(Replay *replay, const TraceRecord *record, Site *site) {
     }
 }
 
-// A library's handle outlives a reset, but without the memory that it held.
+// A library's handle outlives its context, but without the memory that it held.
+static bool is_emptied_handle(const Replay *replay, const LiveBuffer *buffer) {
+    if (origin_of(replay, buffer)->kind < KIND_HANDLE) return false;
+    uint64_t context = context_of(replay, buffer);
+    return context == PRIMARY_CONTEXT ? buffer->tick < replay->last_reset_tick : context == DESTROYED_CONTEXT;
+}
+
 void ledger_close(Replay *replay) {
-    for (size_t i = 0; i < replay->live.count; i++) {
-        const LiveBuffer *buffer = &replay->live.buffers[i];
-        count_loss(replay, buffer,
-                   origin_of(replay, buffer)->kind >= KIND_HANDLE && buffer->tick < replay->last_reset_tick);
-    }
+    for (size_t i = 0; i < replay->live.count; i++)
+        count_loss(replay, &replay->live.buffers[i], is_emptied_handle(replay, &replay->live.buffers[i]));
 }

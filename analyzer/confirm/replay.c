@@ -69,6 +69,7 @@ static void note_call(Replay *replay, const TraceRecord *record, Stack *stack) {
     bool is_injected = record->flags & EVENT_INJECTED;
     if (record->flags & EVENT_NUMBERED) process->numbered_calls++;
     if (is_injected) process->injected_failure = stack;
+    if (is_injected || record->type == RECORD_FAILED) process->last_failure_tick = replay->tick;
     if ((record->flags & EVENT_OUT_OF_MEMORY) && !is_injected) process->out_of_memory = stack;
     if (record->type == RECORD_POOL_TRIM) stack->trims++;
     if (record->type == RECORD_POOL_THRESHOLD) {
@@ -97,6 +98,9 @@ static bool apply(Replay *replay, const TraceRecord *record, const char *payload
     case RECORD_DUMP: history_add_dump(replay, payload); return true;
     case RECORD_STEP: history_add_step(replay); return true;
     case RECORD_READING: history_add_reading(replay, record); return true;
+    case RECORD_CONTEXT: replay->context = record->address; return true;
+    case RECORD_ORPHAN_END:
+    case RECORD_LEFT_RUNNING: return false;
     default: return apply_event(replay, record);
     }
 }
@@ -137,6 +141,8 @@ void replay_trace(Execution *run, Process *process, TraceReader *reader, const G
     g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(Site));
     g_autoptr(GHashTable) extra_references = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) holds = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) created_contexts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) owning_contexts = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
     g_autoptr(GHashTable) shape_numbers = g_hash_table_new(hash_shape, NULL);
     g_autofree Replay *replay = g_new0(Replay, 1);
@@ -149,6 +155,8 @@ void replay_trace(Execution *run, Process *process, TraceReader *reader, const G
                        .released = released_new(),
                        .extra_references = extra_references,
                        .holds = holds,
+                       .created_contexts = created_contexts,
+                       .owning_contexts = owning_contexts,
                        .first_origin = run->origins->len};
     history_begin(replay);
     read_records(replay, reader, nvml);

@@ -46,6 +46,9 @@ typedef struct {
     ReleasedSet *released;
     GHashTable *extra_references; // by key, for the buffers that have more than one
     GHashTable *holds;            // the key of a mapping or a sub-buffer, to the key that it keeps alive
+    uint64_t context;             // of the coming acquisitions
+    GHashTable *created_contexts; // those that the program made, and has not destroyed
+    GHashTable *owning_contexts;  // by key, for the buffers of those
     Doubt doubts[DOUBTS];
     size_t doubt_count;
     uint64_t releases;
@@ -63,7 +66,7 @@ typedef struct {
 // `nvml` is the launcher's readings that concern this process, as TraceRecords in time order.
 void replay_trace(Execution *run, Process *process, TraceReader *reader, const GArray *nvml);
 
-// Takes any record from RECORD_ACQUIRE to RECORD_RESET. `site` is NULL only for a nested release.
+// Takes any record with a site and no payload. `site` is NULL only for a nested release.
 void ledger_apply(Replay *replay, const TraceRecord *record, Site *site);
 // Counts what is still live as lost.
 void ledger_close(Replay *replay);

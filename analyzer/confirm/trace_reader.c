@@ -11,7 +11,7 @@ static const char *header_fault(const TraceHeader *header, size_t bytes_read) {
     if (memcmp(header->magic, TRACE_MAGIC, MIN(bytes_read, sizeof header->magic)) != 0)
         return "it is not a gpulint trace; move it out of the folder";
     if (bytes_read < sizeof *header) return "it is truncated inside its header; copy it again";
-    if (header->version != TRACE_VERSION)
+    if (!trace_version_is_known(header->version))
         return "it has another version of the format; record it with this gpulint's runtime library";
     if (header->length < sizeof *header || header->last_time < header->start_time)
         return "its header is damaged; copy it again";
@@ -45,7 +45,7 @@ void trace_reader_close(TraceReader *reader) {
 }
 
 static bool is_well_formed(const TraceRecord *record) {
-    if (record->type < RECORD_MODULE || record->type > RECORD_READING) return false;
+    if (record->type < RECORD_MODULE || record->type >= RECORD_TYPE_LIMIT) return false;
     if (trace_has_payload(record) && record->bytes > TRACE_MAX_PAYLOAD) return false;
     switch (record->type) {
     case RECORD_MODULE: return record->address <= record->bytes;

@@ -119,7 +119,7 @@ static void judge_losses(Judge *judge, Result *result, const Tally *tally) {
     const char *amount = amount_text(judge, result, tally), *verb = result->count == 1 ? "was" : "were";
     const char *end = early_end_text(judge, tally->first_lost->process);
     if (result->is_runtime_only && result->finding.level == LEVEL_NOTE) {
-        if (tally->reclaimed) end = "the device was reset";
+        if (tally->reclaimed) end = "the context ended";
         conclude(judge, result, VERDICT_NOT_EXERCISED, "%s %s live when %s, which is no proof of a leak",
                  amount, verb, end);
         return;
@@ -136,7 +136,7 @@ static void judge_losses(Judge *judge, Result *result, const Tally *tally) {
         result->caveat =
             arena_printf(judge->run->arena, "%s and the leak did not grow, so it does not fail the run", end);
     else if (tally->reclaimed)
-        result->caveat = "a reset of the device took the memory back in the end";
+        result->caveat = "the end of its context took the memory back";
     result_measure_growth(result);
     result->delta = delta_measure(judge->run, result);
 }
@@ -304,11 +304,15 @@ void confirmation_free(Confirmation *confirmation) {
     g_free(confirmation);
 }
 
-int confirmation_exit_status(const Confirmation *confirmation) {
+bool confirmation_shows_fault(const Confirmation *confirmation) {
     for (size_t i = 0; i < confirmation->results->len; i++)
-        if (g_array_index(confirmation->results, Result, i).fails_the_run) return 1;
+        if (g_array_index(confirmation->results, Result, i).fails_the_run) return true;
+    return false;
+}
+
+bool confirmation_is_incomplete(const Confirmation *confirmation) {
     const GArray *problems = confirmation->run->problems;
     for (size_t i = 0; i < problems->len; i++)
-        if (g_array_index(problems, Problem, i).is_error) return 2;
-    return 0;
+        if (g_array_index(problems, Problem, i).is_error) return true;
+    return false;
 }

@@ -60,7 +60,7 @@ Words buffers_text(uint64_t count, TraceKind kind) {
 Words ending_text(const TraceHeader *process) {
     int status = process->exit_status;
     if (process->flags & TRACE_EXITED) return words("exited with status %d", status);
-    if (!(process->flags & TRACE_KILLED)) return words("did not exit normally, or is still running");
+    if (!(process->flags & TRACE_KILLED)) return words("was killed, or is still running");
     if (status == SIGINT) return words("was interrupted");
     return words("was killed by signal %d (%s)", status, g_strsignal(status));
 }

@@ -5,13 +5,29 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const type_names[] = {
-    [RECORD_MODULE] = "module",  [RECORD_SITE] = "site",       [RECORD_PHASE] = "phase",
-    [RECORD_DUMP] = "dump",      [RECORD_NOTICE] = "notice",   [RECORD_ACQUIRE] = "acquire",
-    [RECORD_RETAIN] = "retain",  [RECORD_RELEASE] = "release", [RECORD_REFUSED] = "refused",
-    [RECORD_HOLD] = "hold",      [RECORD_UNMAP] = "unmap",     [RECORD_USE] = "use",
-    [RECORD_FAILED] = "failed",  [RECORD_RESET] = "reset",     [RECORD_POOL_THRESHOLD] = "threshold",
-    [RECORD_POOL_TRIM] = "trim", [RECORD_STEP] = "step",       [RECORD_READING] = "reading"};
+static const char *const type_names[] = {[RECORD_MODULE] = "module",
+                                         [RECORD_SITE] = "site",
+                                         [RECORD_PHASE] = "phase",
+                                         [RECORD_DUMP] = "dump",
+                                         [RECORD_NOTICE] = "notice",
+                                         [RECORD_ACQUIRE] = "acquire",
+                                         [RECORD_RETAIN] = "retain",
+                                         [RECORD_RELEASE] = "release",
+                                         [RECORD_REFUSED] = "refused",
+                                         [RECORD_HOLD] = "hold",
+                                         [RECORD_UNMAP] = "unmap",
+                                         [RECORD_USE] = "use",
+                                         [RECORD_FAILED] = "failed",
+                                         [RECORD_RESET] = "reset",
+                                         [RECORD_POOL_THRESHOLD] = "threshold",
+                                         [RECORD_POOL_TRIM] = "trim",
+                                         [RECORD_STEP] = "step",
+                                         [RECORD_READING] = "reading",
+                                         [RECORD_CONTEXT] = "context",
+                                         [RECORD_CONTEXT_CREATE] = "create-context",
+                                         [RECORD_CONTEXT_DESTROY] = "destroy-context",
+                                         [RECORD_ORPHAN_END] = "orphan-end",
+                                         [RECORD_LEFT_RUNNING] = "left-running"};
 
 static void print_text(const unsigned char *text, uint64_t bytes) {
     putchar(' ');
@@ -36,7 +52,8 @@ static bool print_payload(FILE *file, const TraceRecord *record) {
 static bool print_trace(FILE *file) {
     TraceHeader header;
     if (fread(&header, sizeof header, 1, file) != 1 ||
-        memcmp(header.magic, TRACE_MAGIC, sizeof header.magic) != 0 || header.version != TRACE_VERSION)
+        memcmp(header.magic, TRACE_MAGIC, sizeof header.magic) != 0 ||
+        !trace_version_is_known(header.version))
         return false;
     printf("process %d%s%s, %" PRIu64 " records lost\n", header.pid,
            header.flags & TRACE_SIMULATED ? ", simulated" : "",
@@ -44,7 +61,7 @@ static bool print_trace(FILE *file) {
     while ((uint64_t)ftell(file) < header.length) {
         TraceRecord record;
         if (fread(&record, sizeof record, 1, file) != 1 || record.type < RECORD_MODULE ||
-            record.type > RECORD_READING)
+            record.type >= RECORD_TYPE_LIMIT)
             return false;
         printf("%s site=%" PRIu32 " kind=%d flags=%d device=%d address=0x%" PRIx64 " bytes=%" PRIu64,
                type_names[record.type], record.site, record.kind, record.flags, record.device, record.address,
@@ -61,7 +78,7 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         FILE *file = fopen(argv[i], "rb");
         if (!file || !print_trace(file)) {
-            fprintf(stderr, "gpulint-trace: %s is unreadable, truncated, or no trace of version %d\n",
+            fprintf(stderr, "gpulint-trace: %s is unreadable, truncated, or no trace of a version up to %d\n",
                     argv[i], TRACE_VERSION);
             status = 2;
         }

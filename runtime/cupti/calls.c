@@ -17,7 +17,6 @@
     {RUNTIME(name, v), action, kind, AT(name##_##v, a), AT(name##_##v, b), NO_ARGUMENT}
 #define R3(name, v, action, kind, a, b, c) \
     {RUNTIME(name, v), action, kind, AT(name##_##v, a), AT(name##_##v, b), AT(name##_##v, c)}
-#define D0(name, action) {DRIVER(name), action, KIND_DEVICE, NO_ARGUMENT, NO_ARGUMENT, NO_ARGUMENT}
 #define D1(name, action, kind, a) {DRIVER(name), action, kind, AT(name, a), NO_ARGUMENT, NO_ARGUMENT}
 #define D2(name, action, kind, a, b) {DRIVER(name), action, kind, AT(name, a), AT(name, b), NO_ARGUMENT}
 #define D3(name, action, kind, a, b, c) {DRIVER(name), action, kind, AT(name, a), AT(name, b), AT(name, c)}
@@ -80,10 +79,13 @@ static const WatchedCall calls[] = {
     D1(cuStreamCreate, ACTION_ACQUIRE, KIND_STREAM, phStream),
     D1(cuStreamCreateWithPriority, ACTION_ACQUIRE, KIND_STREAM, phStream),
     D1(cuEventCreate, ACTION_ACQUIRE, KIND_EVENT, phEvent),
+    D2(cuMemHostRegister_v2, ACTION_REGISTER, KIND_REGISTERED, p, bytesize),
+    D1(cuMemRetainAllocationHandle, ACTION_RETAIN, KIND_PHYSICAL, handle),
     D1(cuMemFree_v2, ACTION_RELEASE, KIND_DEVICE, dptr),
     D1(cuMemFreeHost, ACTION_RELEASE, KIND_PINNED, p),
     D1(cuMemFreeAsync, ACTION_RELEASE, KIND_POOL, dptr),
     D1(cuMemFreeAsync_ptsz, ACTION_RELEASE, KIND_POOL, dptr),
+    D1(cuMemHostUnregister, ACTION_RELEASE, KIND_REGISTERED, p),
     D1(cuMemRelease, ACTION_RELEASE, KIND_PHYSICAL, handle),
     D1(cuStreamDestroy_v2, ACTION_RELEASE, KIND_STREAM, hStream),
     D1(cuEventDestroy_v2, ACTION_RELEASE, KIND_EVENT, hEvent),
@@ -92,7 +94,15 @@ static const WatchedCall calls[] = {
     D1(cuMemcpyHtoD_v2, ACTION_COPY, KIND_DEVICE, dstDevice),
     D1(cuMemcpyDtoH_v2, ACTION_COPY, KIND_DEVICE, srcDevice),
     D2(cuMemcpyDtoD_v2, ACTION_COPY, KIND_DEVICE, dstDevice, srcDevice),
-    D0(cuCtxDestroy_v2, ACTION_RESET),
+    D1(cuDevicePrimaryCtxReset_v2, ACTION_RESET, KIND_DEVICE, dev),
+    D1(cuCtxCreate_v2, ACTION_CREATE_CONTEXT, KIND_DEVICE, pctx),
+#if CUDA_VERSION >= 11040
+    D1(cuCtxCreate_v3, ACTION_CREATE_CONTEXT, KIND_DEVICE, pctx),
+#endif
+#if CUDA_VERSION >= 12050
+    D1(cuCtxCreate_v4, ACTION_CREATE_CONTEXT, KIND_DEVICE, pctx),
+#endif
+    D1(cuCtxDestroy_v2, ACTION_DESTROY_CONTEXT, KIND_DEVICE, ctx),
 };
 // clang-format on
 

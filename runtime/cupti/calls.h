@@ -17,7 +17,10 @@ typedef enum {
     ACTION_UNMAP,    // first: the address; second: the size
     ACTION_SET_POOL, // first: the attribute; second: a pointer to its value
     ACTION_TRIM,
-    ACTION_RESET,
+    ACTION_RETAIN,          // first: the out-parameter
+    ACTION_RESET,           // first: the device, if it is not the current one
+    ACTION_CREATE_CONTEXT,  // first: the out-parameter
+    ACTION_DESTROY_CONTEXT, // first: the context
     ACTION_BEGIN_CAPTURE,
     ACTION_END_CAPTURE,
 } Action;

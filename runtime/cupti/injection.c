@@ -57,7 +57,10 @@ static int device_of(const CUpti_CallbackData *data) {
 
 static void on_entry(OpenCall *open, const CUpti_CallbackData *data) {
     const WatchedCall *watched = open->watched;
-    if (watched->action == ACTION_RESET) open->device = device_of(data);
+    if (watched->action == ACTION_RESET) open->device = int_at(data, watched->first, device_of(data));
+    if (watched->action == ACTION_DESTROY_CONTEXT)
+        tracker_record(&open->call,
+                       (TraceRecord){RECORD_CONTEXT_DESTROY, .address = word_at(data, watched->first)});
     if (watched->action == ACTION_RELEASE)
         tracker_releasing(&open->call, watched->kind, word_at(data, watched->first));
     if (watched->action == ACTION_COPY) {
@@ -74,6 +77,7 @@ static void record_acquisition(Call *call, const WatchedCall *watched, const CUp
     uint64_t address = watched->action == ACTION_REGISTER ? word_at(data, watched->first)
                                                           : word_through(data, watched->first);
     TraceKind kind = watched->kind == KIND_POOL && tracker_is_capturing() ? KIND_GRAPH : watched->kind;
+    call->context = (uintptr_t)data->context;
     tracker_acquired(call, kind, device_of(data), address, bytes);
 }
 
@@ -88,6 +92,12 @@ static void on_success(OpenCall *open, const CUpti_CallbackData *data) {
         tracker_record(call, (TraceRecord){watched->action == ACTION_MAP ? RECORD_HOLD : RECORD_UNMAP,
                                            KIND_PHYSICAL, .address = word_at(data, watched->first),
                                            .bytes = word_at(data, watched->second)});
+        break;
+    case ACTION_RETAIN:
+    case ACTION_CREATE_CONTEXT:
+        tracker_record(call,
+                       (TraceRecord){watched->action == ACTION_RETAIN ? RECORD_RETAIN : RECORD_CONTEXT_CREATE,
+                                     watched->kind, .address = word_through(data, watched->first)});
         break;
     case ACTION_SET_POOL:
         if (int_at(data, watched->first, 0) == cudaMemPoolAttrReleaseThreshold)
@@ -115,6 +125,8 @@ static void on_exit_from(OpenCall *open, const CUpti_CallbackData *data) {
     } else if (watched->action == ACTION_ACQUIRE) {
         outcome_failed(&open->call, status,
                        watched->third == NO_ARGUMENT ? word_at(data, watched->second) : 0);
+    } else {
+        (void)outcome_of_work(&open->call, status);
     }
 }
 

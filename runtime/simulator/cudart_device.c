@@ -38,6 +38,10 @@ static const char *describe(cudaError_t status, bool by_name) {
     case cudaErrorInvalidValue: return by_name ? "cudaErrorInvalidValue" : "invalid argument";
     case cudaErrorMemoryAllocation: return by_name ? "cudaErrorMemoryAllocation" : "out of memory";
     case cudaErrorInvalidDevice: return by_name ? "cudaErrorInvalidDevice" : "no such device";
+    case cudaErrorHostMemoryAlreadyRegistered:
+        return by_name ? "cudaErrorHostMemoryAlreadyRegistered" : "the range is registered already";
+    case cudaErrorHostMemoryNotRegistered:
+        return by_name ? "cudaErrorHostMemoryNotRegistered" : "the memory is not registered";
     case cudaErrorNotSupported:
         return by_name ? "cudaErrorNotSupported" : "not supported by gpulint's simulator";
     default: return by_name ? "cudaErrorUnknown" : "unknown error";
@@ -102,7 +106,7 @@ CALL(cudaDeviceGetAttribute, int *result, enum cudaDeviceAttr attribute, int dev
 }
 
 CALL(cudaDeviceReset, void) {
-    device_reset();
+    memory_free_context(context_primary(device_current()));
     return cudaSuccess;
 }
 

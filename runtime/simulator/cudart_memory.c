@@ -60,8 +60,10 @@ CALL(cudaFree, void *pointer) { return runtime_result(memory_free(pointer, KIND_
 CALL(cudaFreeAsync, void *pointer, cudaStream_t stream) { return cudaFree(pointer); }
 CALL(cudaFreeHost, void *pointer) { return runtime_result(memory_free(pointer, KIND_PINNED)); }
 CALL(cudaFreeArray, cudaArray_t array) { return runtime_result(memory_free(array, KIND_ARRAY)); }
-CALL(cudaHostRegister, void *pointer, size_t size, unsigned flags) { return cudaSuccess; }
-CALL(cudaHostUnregister, void *pointer) { return cudaSuccess; }
+CALL(cudaHostRegister, void *pointer, size_t size, unsigned flags) {
+    return runtime_result(memory_register(pointer, size));
+}
+CALL(cudaHostUnregister, void *pointer) { return runtime_result(memory_free(pointer, KIND_REGISTERED)); }
 
 CALL(cudaHostGetDevicePointer, void **result, void *host, unsigned flags) {
     *result = host;
@@ -72,9 +74,9 @@ CALL(cudaPointerGetAttributes, struct cudaPointerAttributes *result, const void 
     TraceKind kind = KIND_DEVICE;
     memset(result, 0, sizeof *result);
     if (!memory_describe(pointer, &kind, &result->device)) return cudaSuccess;
-    result->type = kind == KIND_PINNED    ? cudaMemoryTypeHost
-                   : kind == KIND_MANAGED ? cudaMemoryTypeManaged
-                                          : cudaMemoryTypeDevice;
+    result->type = kind == KIND_PINNED || kind == KIND_REGISTERED ? cudaMemoryTypeHost
+                   : kind == KIND_MANAGED                         ? cudaMemoryTypeManaged
+                                                                  : cudaMemoryTypeDevice;
     result->devicePointer = (void *)pointer;
     if (result->type != cudaMemoryTypeDevice) result->hostPointer = (void *)pointer;
     return cudaSuccess;

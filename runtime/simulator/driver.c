@@ -1,5 +1,4 @@
-// The CUDA driver's memory, stream and event calls, on the same books as the runtime's. Each device has one
-// context, which is always there.
+// The CUDA driver's context, memory, stream and event calls, on the same books as the runtime's.
 #include "simulator/memory.h"
 #include "simulator/simulator.h"
 
@@ -24,7 +23,8 @@ static CUresult answer(int *result, int value) {
     return CUDA_SUCCESS;
 }
 
-static CUcontext context_of(int device) { return (CUcontext)((uintptr_t)device + 1); }
+static bool is_device(int ordinal) { return ordinal >= 0 && ordinal < device_count(); }
+static bool is_context(CUcontext context) { return is_device(context_device((Context)context)); }
 
 CALL(cuInit, unsigned flags) { return CUDA_SUCCESS; }
 CALL(cuDriverGetVersion, int *version) { return answer(version, CUDA_VERSION); }
@@ -32,7 +32,7 @@ CALL(cuDeviceGetCount, int *count) { return answer(count, device_count()); }
 CALL(cuCtxGetDevice, CUdevice *device) { return answer(device, device_current()); }
 
 CALL(cuDeviceGet, CUdevice *device, int ordinal) {
-    return ordinal >= 0 && ordinal < device_count() ? answer(device, ordinal) : CUDA_ERROR_INVALID_DEVICE;
+    return is_device(ordinal) ? answer(device, ordinal) : CUDA_ERROR_INVALID_DEVICE;
 }
 
 CALL(cuDeviceGetName, char *name, int length, CUdevice device) {
@@ -41,16 +41,42 @@ CALL(cuDeviceGetName, char *name, int length, CUdevice device) {
 }
 
 CALL(cuDevicePrimaryCtxRetain, CUcontext *context, CUdevice device) {
-    *context = context_of(device);
+    if (!is_device(device)) return CUDA_ERROR_INVALID_DEVICE;
+    *context = (CUcontext)context_primary(device);
     return CUDA_SUCCESS;
 }
 
 CALL(cuDevicePrimaryCtxRelease_v2, CUdevice device) { return CUDA_SUCCESS; }
 
-CALL(cuCtxCreate_v2, CUcontext *context, unsigned flags, CUdevice device) {
-    *context = context_of(device);
-    return (CUresult)device_select(device);
+CALL(cuDevicePrimaryCtxReset_v2, CUdevice device) {
+    if (!is_device(device)) return CUDA_ERROR_INVALID_DEVICE;
+    memory_free_context(context_primary(device));
+    return CUDA_SUCCESS;
 }
+
+CALL(cuCtxPushCurrent_v2, CUcontext context) {
+    if (!is_context(context)) return CUDA_ERROR_INVALID_CONTEXT;
+    return context_push((Context)context) ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CALL(cuCtxPopCurrent_v2, CUcontext *result) {
+    Context popped = context_pop();
+    if (result) *result = (CUcontext)popped;
+    return popped ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+}
+
+CALL(cuCtxCreate_v2, CUcontext *context, unsigned flags, CUdevice device) {
+    if (!is_device(device)) return CUDA_ERROR_INVALID_DEVICE;
+    *context = (CUcontext)context_new(device);
+    return cuCtxPushCurrent_v2(*context);
+}
+
+#if CUDA_VERSION >= 11040
+CALL(cuCtxCreate_v3, CUcontext *context, CUexecAffinityParam *affinities, int count, unsigned flags,
+     CUdevice device) {
+    return cuCtxCreate_v2(context, flags, device);
+}
+#endif
 
 #if CUDA_VERSION >= 12050
 CALL(cuCtxCreate_v4, CUcontext *context, CUctxCreateParams *parameters, unsigned flags, CUdevice device) {
@@ -58,13 +84,24 @@ CALL(cuCtxCreate_v4, CUcontext *context, CUctxCreateParams *parameters, unsigned
 }
 #endif
 
-CALL(cuCtxGetCurrent, CUcontext *context) { return cuDevicePrimaryCtxRetain(context, device_current()); }
+CALL(cuCtxGetCurrent, CUcontext *context) {
+    *context = (CUcontext)context_current();
+    return CUDA_SUCCESS;
+}
+
 CALL(cuCtxSetCurrent, CUcontext context) {
-    return context ? (CUresult)device_select((int)(uintptr_t)context - 1) : CUDA_SUCCESS;
+    if (context && !is_context(context)) return CUDA_ERROR_INVALID_CONTEXT;
+    if (context)
+        context_set_current((Context)context);
+    else
+        (void)context_pop();
+    return CUDA_SUCCESS;
 }
 
 CALL(cuCtxDestroy_v2, CUcontext context) {
-    device_reset();
+    if (!is_context(context) || context_is_primary((Context)context)) return CUDA_ERROR_INVALID_CONTEXT;
+    memory_free_context((Context)context);
+    if (context_current() == (Context)context) (void)context_pop();
     return CUDA_SUCCESS;
 }
 
@@ -108,6 +145,14 @@ CALL(cuMemAllocPitch_v2, CUdeviceptr *result, size_t *pitch, size_t width, size_
 CALL(cuMemFree_v2, CUdeviceptr pointer) { return (CUresult)memory_free(host(pointer), KIND_DEVICE); }
 CALL(cuMemFreeAsync, CUdeviceptr pointer, CUstream stream) { return cuMemFree_v2(pointer); }
 CALL(cuMemFreeHost, void *pointer) { return (CUresult)memory_free(pointer, KIND_PINNED); }
+
+CALL(cuMemHostRegister_v2, void *pointer, size_t size, unsigned flags) {
+    return (CUresult)memory_register(pointer, size);
+}
+CALL(cuMemHostUnregister, void *pointer) { return (CUresult)memory_free(pointer, KIND_REGISTERED); }
+CALL(cuMemHostGetDevicePointer_v2, CUdeviceptr *result, void *pointer, unsigned flags) {
+    return (CUresult)cudaHostGetDevicePointer((void **)result, pointer, flags);
+}
 
 CALL(cuMemGetInfo_v2, size_t *free_bytes, size_t *total) {
     device_memory(free_bytes, total);

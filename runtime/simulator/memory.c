@@ -25,6 +25,7 @@ typedef struct Buffer {
     size_t bytes;
     TraceKind kind;
     int device;
+    Context context;
     unsigned references;
     Pool *pool;
     struct Buffer *previous, *next;
@@ -45,7 +46,6 @@ static struct {
     Buffer *buffers;
     void *by_address; // the same buffers, as a tsearch tree
 } machine;
-static _Thread_local int current;
 
 static uint64_t whole_pages(uint64_t bytes) { return (bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES; }
 static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
@@ -119,7 +119,7 @@ void pool_make_current(int device, Pool *pool) {
 Pool *pool_create(void) {
     LOCKED;
     Pool *pool = malloc(sizeof *pool);
-    if (pool) add_pool(pool, current);
+    if (pool) add_pool(pool, device_current());
     return pool;
 }
 
@@ -181,7 +181,7 @@ static bool place(Buffer *buffer) {
 
 static void destroy(Buffer *buffer) {
     long pages = 0;
-    pages_give_back(buffer->start, buffer->bytes, &pages);
+    if (buffer->kind != KIND_REGISTERED) pages_give_back(buffer->start, buffer->bytes, &pages);
     if (takes_own_pages(buffer->kind)) machine.devices[buffer->device].used -= (uint64_t)-pages * PAGE_BYTES;
     if (buffer->pool) buffer->pool->used -= buffer->bytes;
     tdelete(buffer, &machine.by_address, compare_ranges);
@@ -190,18 +190,19 @@ static void destroy(Buffer *buffer) {
     free(buffer);
 }
 
-cudaError_t memory_allocate(void **result, size_t bytes, TraceKind kind, Pool *pool) {
-    if (!result || (bytes == 0 && kind == KIND_MANAGED)) return cudaErrorInvalidValue;
-    if (bytes == 0) {
-        *result = NULL;
-        return cudaSuccess;
-    }
-    LOCKED;
+// `*start` is NULL for a buffer that needs pages.
+static cudaError_t add_buffer(void **start, size_t bytes, TraceKind kind, Pool *pool) {
     Buffer *buffer = malloc(sizeof *buffer);
     if (!buffer) return cudaErrorMemoryAllocation;
-    if (kind == KIND_POOL && !pool) pool = machine.devices[current].current_pool;
-    *buffer = (Buffer){NULL, bytes, kind, current, .references = 1, .pool = pool, .next = machine.buffers};
-    if (!place(buffer)) {
+    *buffer = (Buffer){*start,
+                       bytes,
+                       kind,
+                       device_current(),
+                       context_current(),
+                       .references = 1,
+                       .pool = pool,
+                       .next = machine.buffers};
+    if (!buffer->start && !place(buffer)) {
         free(buffer);
         return cudaErrorMemoryAllocation;
     }
@@ -211,8 +212,27 @@ cudaError_t memory_allocate(void **result, size_t bytes, TraceKind kind, Pool *p
         destroy(buffer);
         return cudaErrorMemoryAllocation;
     }
-    *result = buffer->start;
+    *start = buffer->start;
     return cudaSuccess;
+}
+
+cudaError_t memory_allocate(void **result, size_t bytes, TraceKind kind, Pool *pool) {
+    if (!result || (bytes == 0 && kind == KIND_MANAGED)) return cudaErrorInvalidValue;
+    LOCKED;
+    if (kind == KIND_POOL && !pool) pool = machine.devices[device_current()].current_pool;
+    void *start = NULL;
+    cudaError_t status = bytes ? add_buffer(&start, bytes, kind, pool) : cudaSuccess;
+    if (status == cudaSuccess) *result = start;
+    return status;
+}
+
+cudaError_t memory_register(void *pointer, size_t bytes) {
+    if (!pointer || !bytes || bytes > UINTPTR_MAX - (uintptr_t)pointer) return cudaErrorInvalidValue;
+    LOCKED;
+    if (pages_contain(pointer)) return cudaErrorInvalidValue;
+    if (tfind(&(Buffer){.start = pointer, .bytes = bytes}, &machine.by_address, compare_ranges))
+        return cudaErrorHostMemoryAlreadyRegistered;
+    return add_buffer(&pointer, bytes, KIND_REGISTERED, NULL);
 }
 
 cudaError_t memory_allocate_rows(void **result, size_t *pitch, size_t width, size_t rows) {
@@ -227,11 +247,20 @@ cudaError_t memory_free(void *pointer, TraceKind kind) {
     if (!pointer) return cudaSuccess;
     LOCKED;
     Buffer *buffer = buffer_at(pointer);
+    if (!buffer && kind == KIND_REGISTERED) return cudaErrorHostMemoryNotRegistered;
     if (!buffer || buffer->start != pointer) return cudaErrorInvalidValue;
     if (kind == KIND_DEVICE ? buffer->kind > KIND_MANAGED : buffer->kind != kind)
         return cudaErrorInvalidValue;
     if (--buffer->references == 0) destroy(buffer);
     return cudaSuccess;
+}
+
+void memory_free_context(Context context) {
+    LOCKED;
+    for (Buffer *buffer = machine.buffers, *next; buffer; buffer = next) {
+        next = buffer->next;
+        if (buffer->context == context && !buffer->pool && buffer->kind != KIND_PHYSICAL) destroy(buffer);
+    }
 }
 
 cudaError_t memory_retain(void *pointer) {
@@ -300,30 +329,22 @@ int device_count(void) {
     return machine.device_count;
 }
 
-int device_current(void) { return current; }
+int device_current(void) { return context_device(context_current()); }
 
 cudaError_t device_select(int device) {
     if (device < 0 || device >= device_count()) return cudaErrorInvalidDevice;
-    current = device;
+    context_set_current(context_primary(device));
     return cudaSuccess;
 }
 
 void device_memory(size_t *free_bytes, size_t *total) {
     LOCKED;
-    if (free_bytes) *free_bytes = machine.capacity - machine.devices[current].used;
+    if (free_bytes) *free_bytes = machine.capacity - machine.devices[device_current()].used;
     if (total) *total = machine.capacity;
-}
-
-void device_reset(void) {
-    LOCKED;
-    for (Buffer *buffer = machine.buffers, *next; buffer; buffer = next) {
-        next = buffer->next;
-        if (buffer->device == current && !buffer->pool && buffer->kind != KIND_PHYSICAL) destroy(buffer);
-    }
 }
 
 void device_synchronise(void) {
     LOCKED;
     for (Pool *pool = machine.pools; pool; pool = pool->next)
-        if (pool->device == current) shrink(pool, pool->threshold);
+        if (pool->device == device_current()) shrink(pool, pool->threshold);
 }

@@ -3,6 +3,7 @@
 #ifndef GPULINT_RUNTIME_SIMULATOR_MEMORY_H
 #define GPULINT_RUNTIME_SIMULATOR_MEMORY_H
 
+#include "simulator/contexts.h"
 #include "trace_format.h"
 
 #include <cuda_runtime_api.h>
@@ -13,10 +14,9 @@ typedef struct CUmemPoolHandle_st Pool;
 
 int device_count(void);
 int device_current(void);
+// Makes the device's primary context current.
 cudaError_t device_select(int device);
 void device_memory(size_t *free_bytes, size_t *total);
-// Frees all that the current device holds, but for pool and physical memory.
-void device_reset(void);
 // Lets the pools give back what exceeds their thresholds.
 void device_synchronise(void);
 
@@ -25,9 +25,13 @@ cudaError_t memory_allocate(void **result, size_t bytes, TraceKind kind, Pool *p
 cudaError_t memory_allocate_rows(void **result, size_t *pitch, size_t width, size_t rows);
 // `kind` is KIND_DEVICE for all that cudaFree accepts.
 cudaError_t memory_free(void *pointer, TraceKind kind);
+// Frees all that a context owns. Pool and physical memory belong to none.
+void memory_free_context(Context context);
+// Pins a range of the program's own memory, until memory_free is called for KIND_REGISTERED.
+cudaError_t memory_register(void *pointer, size_t bytes);
 // Adds a reference to physical memory, which memory_free takes away.
 cudaError_t memory_retain(void *pointer);
-// Returns false for plain host memory and for what is not allocated.
+// Returns false for host memory that is not pinned, and for what is not allocated.
 bool memory_describe(const void *pointer, TraceKind *kind, int *device);
 // These fail where a range is released or runs past its buffer's end.
 cudaError_t memory_copy(void *to, const void *from, size_t bytes);

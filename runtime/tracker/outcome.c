@@ -19,6 +19,12 @@ void outcome_failed(Call *call, int status, uint64_t bytes) {
     outcome_check_driver(call, status);
 }
 
+int outcome_of_work(Call *call, int status) {
+    call->flags = 0; // an earlier record has counted the call
+    if (status != cudaSuccess) outcome_failed(call, status, 0);
+    return status;
+}
+
 // Other failures, such as the runtime unloading at exit or an earlier kernel's fault, are no fault of the
 // call.
 void outcome_of_release(Call *call, int status, uint64_t address) {

@@ -8,7 +8,10 @@
 void outcome_failed(Call *call, int status, uint64_t bytes);
 // For a release that tracker_releasing announced.
 void outcome_of_release(Call *call, int status, uint64_t address);
-// For any other call: notes a status which says that there is no GPU to use.
+// For a call that acquires and releases nothing: records a failure, after which the program may take an error
+// path.
+int outcome_of_work(Call *call, int status);
+// Notes a status which says that there is no GPU to use.
 void outcome_check_driver(const Call *call, int status);
 // `direction` is a cudaMemcpyKind.
 TraceRecord outcome_copy_record(uint64_t destination, uint64_t source, int direction);

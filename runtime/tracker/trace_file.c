@@ -129,9 +129,10 @@ void trace_file_append(TraceFile *file, TraceRecord record, const void *payload)
 }
 
 void trace_file_note_exit(TraceFile *file, int status) {
+    if (!file->header || file->header->pid != getpid()) return;
     file->header->exit_status = status & 0xff;
     file->header->last_time = monotonic_time() + file->clock_offset;
-    file->header->flags |= TRACE_EXITED;
+    __atomic_or_fetch(&file->header->flags, TRACE_EXITED, __ATOMIC_RELEASE);
 }
 
 void trace_file_forget(TraceFile *file) {

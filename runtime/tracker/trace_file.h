@@ -19,6 +19,7 @@ typedef struct {
 int trace_file_open(TraceFile *file, const char *folder, uint32_t flags);
 // Stamps the record with the time. After a failed write, it only counts what is lost.
 void trace_file_append(TraceFile *file, TraceRecord record, const void *payload);
+// Needs no serialising. It does nothing with no open file, or in a child of vfork, which sees its parent's.
 void trace_file_note_exit(TraceFile *file, int status);
 // Lets go of the file and leaves it as it is.
 void trace_file_forget(TraceFile *file);

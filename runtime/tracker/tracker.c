@@ -5,6 +5,7 @@
 #include "include/gpulint_marks.h"
 #include "tracker/sites.h"
 #include "tracker/stacks.h"
+#include "wrappers/exits.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -25,7 +26,9 @@ static struct {
 } guards = {PTHREAD_ONCE_INIT, PTHREAD_MUTEX_INITIALIZER};
 
 static struct {
-    atomic_bool is_on, is_exiting;
+    atomic_bool is_on, is_exiting, is_finalised;
+    atomic_int exit_status; // once it is exiting
+    uint64_t (*_Atomic context_query)(void);
     atomic_int captures;
     atomic_uint flags;
     _Atomic uint64_t numbered_calls;
@@ -35,6 +38,7 @@ static struct {
     char folder[PATH_MAX];
     // Under the lock:
     bool watches_exit;
+    uint64_t context; // of the last RECORD_CONTEXT
     TraceFile file;
     Sites sites;
     KnownStacks stacks;
@@ -52,17 +56,35 @@ static void restart_in_child(void) {
     sites_forget(&tracker.sites);
     known_stacks_forget(&tracker.stacks);
     tracker.numbered_calls = 0;
+    tracker.context = 0;
     thread_reader = NULL;
+    unlock();
+}
+
+// Only an exit handler learns the status, but the program's own handlers and destructors come after it, and
+// may still crash. So the end is recorded by the later of the handler and the tracker's destructor.
+static void note_end_of_exit(void) {
+    if (!tracker.is_exiting || !tracker.is_finalised) return;
+    lock();
+    trace_file_note_exit(&tracker.file, tracker.exit_status);
     unlock();
 }
 
 static void note_exit(int status, void *unused) {
     (void)unused;
+    tracker.exit_status = status;
     tracker.is_exiting = true;
-    lock();
-    if (tracker.file.header) trace_file_note_exit(&tracker.file, status);
-    unlock();
+    note_end_of_exit();
 }
+
+// The lowest priority runs last, which matters where the tracker is linked into the program.
+__attribute__((destructor(101))) static void note_finalised(void) {
+    tracker.is_finalised = true;
+    note_end_of_exit();
+}
+
+// It takes no lock, since it may have interrupted the thread that holds it.
+void tracker_exiting_at_once(int status) { trace_file_note_exit(&tracker.file, status); }
 
 // The folder is made absolute now, since the program may change its working folder.
 static bool read_settings(void) {
@@ -111,7 +133,10 @@ bool tracker_is_on(void) {
     return tracker.is_on;
 }
 
-__attribute__((constructor)) static void start_early(void) { (void)tracker_is_on(); }
+__attribute__((constructor)) static void start_early(void) {
+    exits_prepare();
+    (void)tracker_is_on();
+}
 
 // The file is made at the first event, so that the shells and helpers around a program leave none.
 static bool open_trace(void) {
@@ -129,6 +154,15 @@ static bool open_trace(void) {
     // Registered this late, it runs before the destructors of the program's globals.
     if (!tracker.watches_exit) tracker.watches_exit = on_exit(note_exit, NULL) == 0;
     return true;
+}
+
+// Under the lock, so that no other thread's record comes between an acquisition and its context.
+static void write_record(const Call *call, TraceRecord record) {
+    if (record.type == RECORD_ACQUIRE && call->context != tracker.context) {
+        tracker.context = call->context;
+        trace_file_append(&tracker.file, (TraceRecord){RECORD_CONTEXT, .address = call->context}, NULL);
+    }
+    trace_file_append(&tracker.file, record, NULL);
 }
 
 static void append(TraceRecord record, const void *payload) {
@@ -164,10 +198,10 @@ __attribute__((noinline)) static void append_with_stack(Call *call, TraceRecord 
     int saved_errno = errno;
     lock();
     if (open_trace()) {
-        call->site = known_stacks_find(&tracker.stacks, call->name, OWN_SLOT());
+        if (!call->site) call->site = known_stacks_find(&tracker.stacks, call->name, OWN_SLOT());
         if (!call->site) call->site = learn_site(call, OWN_SLOT());
         record.site = call->site;
-        trace_file_append(&tracker.file, record, NULL);
+        write_record(call, record);
     }
     unlock();
     errno = saved_errno;
@@ -175,7 +209,8 @@ __attribute__((noinline)) static void append_with_stack(Call *call, TraceRecord 
 
 Call tracker_begin(const char *name, const void *caller) {
     bool is_on = tracker_is_on(), is_outermost = depth++ == 0;
-    return (Call){name, caller, .is_tracked = is_on && is_outermost, .is_nested = is_on && !is_outermost};
+    return (Call){name, caller, .is_tracked = is_on && is_outermost, .is_nested = is_on && !is_outermost,
+                  .context = TRACE_UNKNOWN};
 }
 
 void tracker_end(Call *call) {
@@ -185,11 +220,8 @@ void tracker_end(Call *call) {
 
 void tracker_record(Call *call, TraceRecord record) {
     record.flags |= call->flags;
-    record.site = call->site;
-    if (call->is_tracked && !call->site) {
+    if (call->is_tracked) {
         append_with_stack(call, record);
-    } else if (call->is_tracked) {
-        append(record, NULL);
     } else if (call->is_nested && record.type == RECORD_RELEASE) {
         record.flags |= EVENT_NESTED;
         append(record, NULL);
@@ -199,8 +231,12 @@ void tracker_record(Call *call, TraceRecord record) {
 void tracker_acquired(Call *call, TraceKind kind, int device, uint64_t address, uint64_t bytes) {
     TraceRecord record = {RECORD_ACQUIRE, kind, .device = (uint8_t)device, .address = address,
                           .bytes = bytes};
+    uint64_t (*query)(void) = tracker.context_query;
+    if (call->is_tracked && call->context == TRACE_UNKNOWN) call->context = query ? query() : 0;
     tracker_record(call, record);
 }
+
+void tracker_set_context_query(uint64_t (*query)(void)) { tracker.context_query = query; }
 
 void tracker_releasing(Call *call, TraceKind kind, uint64_t address) {
     if (address) tracker_record(call, (TraceRecord){RECORD_RELEASE, kind, .address = address});

@@ -16,8 +16,9 @@ typedef struct {
     const void *caller; // the return address at which its stack begins, or NULL for the whole stack
     bool is_tracked;    // the tracker is on, and this is the outermost call
     bool is_nested;
-    uint8_t flags; // for its records
-    uint32_t site; // once known
+    uint8_t flags;    // for its records
+    uint32_t site;    // once known
+    uint64_t context; // the CUDA context that it runs in, or TRACE_UNKNOWN for the tracker to ask
 } Call;
 
 Call tracker_begin(const char *name, const void *caller);
@@ -31,6 +32,13 @@ void tracker_releasing(Call *call, TraceKind kind, uint64_t address);
 void tracker_notice(TraceNotice notice, int status, const char *subject);
 void tracker_add_flags(uint32_t header_flags);
 bool tracker_is_on(void);
+
+// Names the function that gives the calling thread's CUDA context. Until a program creates a context of its
+// own there is no need to ask, and no driver may be loaded to answer.
+void tracker_set_context_query(uint64_t (*query)(void));
+
+// Records that the process ends now, with no exit handlers. It is safe in a signal handler and after vfork.
+void tracker_exiting_at_once(int status);
 
 // Counts an allocation or a copy, and says whether this is the one that must fail.
 bool tracker_must_fail(Call *call);

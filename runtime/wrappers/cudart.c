@@ -66,28 +66,26 @@ static cudaError_t released(Call *call, cudaError_t status, TraceKind kind, cons
         TRACK(call, name);                                                                                   \
         bool must_fail = tracker_must_fail(&call);                                                           \
         tracker_record(&call, outcome_copy_record((uintptr_t)to, (uintptr_t)from, direction));               \
-        return must_fail ? refuse_copy() : REAL(name) arguments;                                             \
+        return outcome_of_work(&call, must_fail ? refuse_copy() : REAL(name) arguments);                     \
     }
 #define FILL(name, parameters, arguments)                                                                    \
     WRAPPER(cudaError_t, name, parameters) {                                                                 \
         TRACK(call, name);                                                                                   \
         tracker_record(&call, (TraceRecord){RECORD_USE, .address = (uintptr_t)to});                          \
-        return REAL(name) arguments;                                                                         \
+        return outcome_of_work(&call, REAL(name) arguments);                                                 \
     }
 // A pool gives memory back when the program synchronises.
 #define SYNCHRONISATION(name, parameters, arguments)                                                         \
     WRAPPER(cudaError_t, name, parameters) {                                                                 \
         TRACK(call, name);                                                                                   \
-        cudaError_t status = REAL(name) arguments;                                                           \
+        cudaError_t status = outcome_of_work(&call, REAL(name) arguments);                                   \
         if (status == cudaSuccess && cudart_has_pools()) cudart_read(&call, OCCASION_SYNCHRONISE);           \
         return status;                                                                                       \
     }
 #define START(name, parameters, arguments)                                                                   \
     WRAPPER(cudaError_t, name, parameters) {                                                                 \
         TRACK(call, name);                                                                                   \
-        cudaError_t status = REAL(name) arguments;                                                           \
-        outcome_check_driver(&call, status);                                                                 \
-        return status;                                                                                       \
+        return outcome_of_work(&call, REAL(name) arguments);                                                 \
     }
 #define BEGIN_CAPTURE(name)                                                                                  \
     WRAPPER(cudaError_t, name, (cudaStream_t stream, enum cudaStreamCaptureMode mode)) {                     \

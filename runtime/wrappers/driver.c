@@ -71,13 +71,13 @@ static CUresult released(Call *call, CUresult status, TraceKind kind, uint64_t p
         TRACK(call, name);                                                                                   \
         bool must_fail = tracker_must_fail(&call);                                                           \
         tracker_record(&call, outcome_copy_record((uint64_t)to, (uint64_t)from, direction));                 \
-        return must_fail ? CUDA_ERROR_INVALID_VALUE : REAL(name) arguments;                                  \
+        return outcome_of_work(&call, must_fail ? CUDA_ERROR_INVALID_VALUE : REAL(name) arguments);          \
     }
 #define FILL(name, Value)                                                                                    \
     WRAPPER(CUresult, name, (CUdeviceptr to, Value value, size_t count)) {                                   \
         TRACK(call, name);                                                                                   \
         tracker_record(&call, (TraceRecord){RECORD_USE, .address = to});                                     \
-        return REAL(name)(to, value, count);                                                                 \
+        return outcome_of_work(&call, REAL(name)(to, value, count));                                         \
     }
 #define AND_PER_THREAD(DEFINE, name, suffix, ...) DEFINE(name, __VA_ARGS__) DEFINE(name##suffix, __VA_ARGS__)
 
@@ -106,6 +106,7 @@ CREATION(cuEventCreate, KIND_EVENT, (CUevent *result, unsigned flags), (result, 
 
 RELEASE(cuMemFree_v2, KIND_DEVICE, (CUdeviceptr pointer), (pointer))
 RELEASE(cuMemFreeHost, KIND_PINNED, (void *pointer), (pointer))
+RELEASE(cuMemHostUnregister, KIND_REGISTERED, (void *pointer), (pointer))
 RELEASE(cuMemRelease, KIND_PHYSICAL, (CUmemGenericAllocationHandle pointer), (pointer))
 RELEASE(cuStreamDestroy_v2, KIND_STREAM, (CUstream pointer), (pointer))
 RELEASE(cuEventDestroy_v2, KIND_EVENT, (CUevent pointer), (pointer))
@@ -134,6 +135,12 @@ WRAPPER(CUresult, cuInit, (unsigned flags)) {
     return status;
 }
 
+WRAPPER(CUresult, cuMemHostRegister_v2, (void *pointer, size_t size, unsigned flags)) {
+    TRACK(call, cuMemHostRegister_v2);
+    return acquired(&call, REAL(cuMemHostRegister_v2)(pointer, size, flags), KIND_REGISTERED,
+                    (void *)&pointer, size);
+}
+
 // Physical memory lives until its handle is released and all its mappings are removed.
 WRAPPER(CUresult, cuMemMap,
         (CUdeviceptr address, size_t size, size_t offset, CUmemGenericAllocationHandle handle,
@@ -156,14 +163,5 @@ WRAPPER(CUresult, cuMemRetainAllocationHandle, (CUmemGenericAllocationHandle * h
     CUresult status = REAL(cuMemRetainAllocationHandle)(handle, address);
     if (status == CUDA_SUCCESS)
         tracker_record(&call, (TraceRecord){RECORD_RETAIN, KIND_PHYSICAL, .address = *handle});
-    return status;
-}
-
-// The context is taken to be on the current device, and to be the only one there.
-WRAPPER(CUresult, cuCtxDestroy_v2, (CUcontext context)) {
-    TRACK(call, cuCtxDestroy_v2);
-    int device = current_device(&call);
-    CUresult status = REAL(cuCtxDestroy_v2)(context);
-    if (status == CUDA_SUCCESS) tracker_record(&call, (TraceRecord){RECORD_RESET, .device = (uint8_t)device});
     return status;
 }

@@ -66,6 +66,12 @@ static cl_mem created(Call *call, cl_mem object, cl_int status, cl_int *status_o
     return object;
 }
 
+static cl_int copied(Call *call, cl_int status) {
+    call->flags = 0; // the record of its use has counted the call
+    if (status != CL_SUCCESS) tracker_record(call, (TraceRecord){RECORD_FAILED, .address = (uint64_t)status});
+    return status;
+}
+
 // The arguments pass `&status` for the caller's `status_out`.
 #define CREATION(name, parameters, arguments)                                                                \
     WRAPPER(cl_mem, name, parameters) {                                                                      \
@@ -80,7 +86,7 @@ static cl_mem created(Call *call, cl_mem object, cl_int status, cl_int *status_o
         bool must_fail = tracker_must_fail(&call);                                                           \
         TraceRecord use = {RECORD_USE, KIND_OPENCL, .address = (uintptr_t)(to), .bytes = (uintptr_t)(from)}; \
         tracker_record(&call, use);                                                                          \
-        return must_fail ? CL_OUT_OF_RESOURCES : REAL(name) arguments;                                       \
+        return copied(&call, must_fail ? CL_OUT_OF_RESOURCES : REAL(name) arguments);                        \
     }
 
 // clang-format off

@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <link.h>
 #include <stdio.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { EXIT_SYMBOL_MISSING = 127 };
@@ -50,7 +51,7 @@ void *find_real_function(void *_Atomic *cache, const char *name) {
     if (!function) {
         dprintf(STDERR_FILENO, "gpulint: the program called %s, but no library that it loaded has it\n",
                 name);
-        _exit(EXIT_SYMBOL_MISSING);
+        syscall(SYS_exit_group, EXIT_SYMBOL_MISSING); // not _exit, whose wrapper comes here
     }
     *cache = function;
     errno = saved_errno;

@@ -6,8 +6,8 @@ import signal
 import subprocess
 import unittest
 
-from confirming import (GPULINT, HANG_SECONDS, MIB, SCENARIOS, ConfirmTest, Outcome, claim, confirm, line_of, record,
-                        simulate)
+from confirming import (GPULINT, HANG_SECONDS, HERE, MIB, SCENARIOS, ConfirmTest, Outcome, claim, confirm, line_of,
+                        record, simulate)
 
 ACTIVATIONS = line_of("activations")
 LEAK = {ACTIVATIONS: ("runtime-leak", 10, 40 * MIB)}
@@ -128,6 +128,11 @@ class Traces(ConfirmTest):
         outcome = self.expect(confirm("--trace", self.folder), 1, "foreign.gltrace: it is not a gpulint trace",
                               "empty.gltrace: it is empty", "future.gltrace: it has another version", "regular file")
         self.assertEqual(outcome.seen(), LEAK)
+
+    def test_traces_of_version_1_are_read_whole(self):
+        outcome = self.expect(confirm("--trace", HERE / "version1"), 1, "exited with status 0; 26 events")
+        self.assertEqual([problem for problem in outcome.report["problems"] if problem["level"] == "error"], [])
+        self.assertEqual(list(outcome.seen().values()), [("runtime-leak", 4, 4 * MIB)])
 
     def test_a_record_that_makes_no_sense_ends_the_trace(self):
         path, data = self.recorded("clean")

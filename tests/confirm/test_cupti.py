@@ -41,6 +41,12 @@ class Injection(ConfirmTest):
         self.expect(self.run_trainer(MOCK_CUPTI_STATUS="15"), 2, "error 15")
         self.expect(self.run_trainer(GPULINT_CUPTI=self.folder / "none.so"), 2, "CUPTI could not be loaded")
 
+    def test_a_context_ends_only_its_own_buffers(self):
+        mock = {"GPULINT_CUPTI": BUILT / "libcupti_mock.so"}
+        self.expect(confirm("--run", BUILT / "cupti_contexts", **mock), 0, "through CUPTI")
+        leaky = self.expect(confirm("--run", BUILT / "cupti_contexts", "leak", **mock), 1)
+        self.assertEqual(list(leaky.seen().values()), [("runtime-leak", 1, 512)])
+
     def test_what_cupti_cannot_do_is_said(self):
         self.expect(self.run_trainer("--fail-call", "2"), 1, "--fail-call cannot work through CUPTI")
         self.expect(self.run_trainer("--attach", "wrappers"), 2, "nothing was tracked")

@@ -8,6 +8,7 @@ enum { MOST_IDS = 2048 };
 
 static CUpti_CallbackFunc subscribed;
 static void *subscribed_data;
+static CUcontext current_context = (CUcontext)&subscribed;
 static bool is_enabled[CUPTI_CB_DOMAIN_SIZE][MOST_IDS];
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -35,11 +36,13 @@ CUptiResult CUPTIAPI cuptiGetDeviceId(CUcontext context, uint32_t *device) {
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
+void mock_cupti_set_context(CUcontext context) { current_context = context; }
+
 void mock_cupti_raise(CUpti_CallbackDomain domain, CUpti_CallbackId id, CUpti_ApiCallbackSite site,
                       const void *parameters, int status) {
     CUpti_CallbackData data = {.callbackSite = site,
                                .functionParams = parameters,
                                .functionReturnValue = site == CUPTI_API_EXIT ? &status : NULL,
-                               .context = (CUcontext)&subscribed};
+                               .context = current_context};
     if (subscribed && is_enabled[domain][id]) subscribed(subscribed_data, domain, id, &data);
 }

@@ -6,5 +6,7 @@
 
 void mock_cupti_raise(CUpti_CallbackDomain domain, CUpti_CallbackId id, CUpti_ApiCallbackSite site,
                       const void *parameters, int status);
+// The context that later callbacks name.
+void mock_cupti_set_context(CUcontext context);
 
 #endif
