@@ -68,8 +68,13 @@ GArray *rules_judge(const Analysis *analysis, Arena *arena) {
         const Rule *rule = rule_for(incidents->pdata[i]);
         if (!rule) continue;
         Finding finding = write_finding(rule, incidents->pdata[i], arena, sources);
-        if (g_hash_table_add(seen, identity(&finding, incidents->pdata[i])))
-            g_array_append_val(findings, finding);
+        g_autofree char *key = identity(&finding, incidents->pdata[i]);
+        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(seen, key));
+        if (!number) {
+            number = g_array_append_val(findings, finding)->len;
+            g_hash_table_insert(seen, g_steal_pointer(&key), GUINT_TO_POINTER(number));
+        }
+        signature_add(&g_array_index(findings, Finding, number - 1).signature, incidents->pdata[i], arena);
     }
     return findings;
 }

@@ -36,6 +36,9 @@ void tell_exits(Draft *draft, const char *what);
 // Says how often the loss happens, in the finding's fields and in a note.
 void tell_growth(Draft *draft);
 
+// Adds an incident to the signature of the finding that reports it. One finding may report several.
+void signature_add(Signature *signature, const Incident *incident, Arena *arena);
+
 // "device buffer, 2 MiB" or "2 device buffers, 2 MiB", for all of the incident's buffers.
 const char *phrase_buffers(Draft *draft);
 // The call that would release `name`: the project's own if there is one.

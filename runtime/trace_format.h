@@ -16,7 +16,7 @@
 #define TRACE_DIR_VARIABLE "GPULINT_TRACE_DIR"
 #define TRACE_FAIL_CALL_VARIABLE "GPULINT_FAIL_CALL"
 
-// Each version only adds types of record, so a reader takes all up to its own.
+// Each version only adds types of record and flags, so a reader takes all up to its own.
 enum { TRACE_VERSION = 2, TRACE_MAX_FRAMES = 48, TRACE_MAX_PAYLOAD = 8192 };
 
 enum {
@@ -120,7 +120,8 @@ enum {
     EVENT_NESTED = 1 << 2,    // a release inside another tracked call, which is never the program's mistake
     EVENT_TO_HOST = 1 << 3,   // the call says that the destination is host memory
     EVENT_FROM_HOST = 1 << 4, // or the source
-    EVENT_OUT_OF_MEMORY = 1 << 5 // why it failed
+    EVENT_OUT_OF_MEMORY = 1 << 5, // why it failed
+    EVENT_INTO_STATIC = 1 << 6,   // a handle went into a static variable, whose address is in `bytes`
 };
 
 typedef struct {
@@ -143,6 +144,9 @@ enum { TRACE_FRAME_MODULE_SHIFT = 48 };
 static inline bool trace_version_is_known(uint32_t version) {
     return version >= 1 && version <= TRACE_VERSION;
 }
+
+// These kinds have no size.
+static inline bool trace_kind_is_handle(TraceKind kind) { return kind >= KIND_STREAM; }
 
 static inline bool trace_has_payload(const TraceRecord *record) { return record->type <= RECORD_NOTICE; }
 

@@ -66,7 +66,8 @@ typedef struct {
     uint64_t numbered_calls;
     const Stack *injected_failure;
     const Stack *out_of_memory;
-    uint32_t last_failure_tick; // of any tracked call; 0 if none failed
+    const Stack *last_failure;  // of any tracked call
+    uint32_t last_failure_tick; // 0 if none failed
     uint64_t cached_bytes;      // by pools, at the last reading
 } Process;
 
@@ -85,6 +86,7 @@ typedef struct Origin {
     // Those that the program never released:
     uint64_t lost_count, lost_bytes;
     uint64_t reclaimed_count; // of them, by the end of their context
+    uint64_t kept_count;      // of them, handles that a static variable still held
     uint32_t first_lost_tick, last_lost_tick;
     uint64_t first_lost_step, last_lost_step;
     struct Origin *sibling; // of the same site

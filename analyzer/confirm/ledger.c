@@ -95,12 +95,16 @@ static Origin *origin_for(Replay *replay, Site *site, TraceKind kind, int device
     return site->origins = origin;
 }
 
+// The tables are mostly empty, and this is quicker than hashing.
+static void forget(GHashTable *table, uint64_t key) {
+    if (g_hash_table_size(table)) g_hash_table_remove(table, as_pointer(key));
+}
+
 static void remove_buffer(Replay *replay, LiveBuffer *buffer) {
     history_count(replay, origin_of(replay, buffer), bytes_of(replay, buffer), -1);
-    if (g_hash_table_size(replay->extra_references))
-        g_hash_table_remove(replay->extra_references, as_pointer(buffer->key));
-    if (g_hash_table_size(replay->owning_contexts))
-        g_hash_table_remove(replay->owning_contexts, as_pointer(buffer->key));
+    forget(replay->extra_references, buffer->key);
+    forget(replay->owning_contexts, buffer->key);
+    forget(replay->variables, buffer->key);
     live_table_remove(&replay->live, buffer);
 }
 
@@ -114,19 +118,26 @@ static void retire(Replay *replay, LiveBuffer *buffer, const Stack *released_at)
     remove_buffer(replay, buffer);
 }
 
+static void note_owners(Replay *replay, const TraceRecord *record, uint64_t key) {
+    if (replay->context && g_hash_table_contains(replay->created_contexts, as_pointer(replay->context)))
+        set_context(replay, key, replay->context);
+    if (!(record->flags & EVENT_INTO_STATIC)) return;
+    g_hash_table_insert(replay->variables, as_pointer(key), as_pointer(record->bytes));
+    g_hash_table_insert(replay->variable_values, as_pointer(record->bytes), as_pointer(key));
+}
+
 static void acquire(Replay *replay, const TraceRecord *record, Site *site) {
     Origin *origin = origin_for(replay, site, record->kind, record->device);
     if (!record->address && is_address(record->kind)) return; // a request for no bytes
     uint64_t key = key_of(record->kind, record->address),
-             bytes = MIN(record->bytes, UINT64_MAX >> ORIGIN_BITS);
+             bytes = trace_kind_is_handle(record->kind) ? 0 : MIN(record->bytes, UINT64_MAX >> ORIGIN_BITS);
     // Its release went unseen, or CUPTI reported one allocation on two levels.
     LiveBuffer *same = live_table_find(&replay->live, key);
     if (same) remove_buffer(replay, same);
     released_reuse(replay->released, key, key_length(record->kind, bytes));
     live_table_add(&replay->live,
                    (LiveBuffer){key, replay->tick, .shape = shape_number(replay, origin, bytes)});
-    if (replay->context && g_hash_table_contains(replay->created_contexts, as_pointer(replay->context)))
-        set_context(replay, key, replay->context);
+    note_owners(replay, record, key);
 
     origin->rounds += origin->acquired == 0 || replay->releases > origin->releases_before_last;
     origin->releases_before_last = replay->releases;
@@ -260,10 +271,16 @@ static void unmap(Replay *replay, const TraceRecord *record, const Stack *stack)
 
 // ---- Losses
 
+static bool is_kept_in_variable(const Replay *replay, const LiveBuffer *buffer) {
+    void *variable = g_hash_table_lookup(replay->variables, as_pointer(buffer->key));
+    return variable && g_hash_table_lookup(replay->variable_values, variable) == as_pointer(buffer->key);
+}
+
 static void count_loss(Replay *replay, const LiveBuffer *buffer, bool was_reclaimed) {
     Origin *origin = origin_of(replay, buffer);
     if (buffer->was_misused || origin->kind == KIND_GRAPH) return;
     origin->reclaimed_count += was_reclaimed;
+    origin->kept_count += is_kept_in_variable(replay, buffer);
     history_count_loss(replay, origin, bytes_of(replay, buffer), buffer->tick);
 }
 

@@ -69,7 +69,10 @@ static void note_call(Replay *replay, const TraceRecord *record, Stack *stack) {
     bool is_injected = record->flags & EVENT_INJECTED;
     if (record->flags & EVENT_NUMBERED) process->numbered_calls++;
     if (is_injected) process->injected_failure = stack;
-    if (is_injected || record->type == RECORD_FAILED) process->last_failure_tick = replay->tick;
+    if (is_injected || record->type == RECORD_FAILED) {
+        process->last_failure = stack;
+        process->last_failure_tick = replay->tick;
+    }
     if ((record->flags & EVENT_OUT_OF_MEMORY) && !is_injected) process->out_of_memory = stack;
     if (record->type == RECORD_POOL_TRIM) stack->trims++;
     if (record->type == RECORD_POOL_THRESHOLD) {
@@ -143,6 +146,8 @@ void replay_trace(Execution *run, Process *process, TraceReader *reader, const G
     g_autoptr(GHashTable) holds = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) created_contexts = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) owning_contexts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) variable_values = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
     g_autoptr(GHashTable) shape_numbers = g_hash_table_new(hash_shape, NULL);
     g_autofree Replay *replay = g_new0(Replay, 1);
@@ -155,6 +160,8 @@ void replay_trace(Execution *run, Process *process, TraceReader *reader, const G
                        .released = released_new(),
                        .extra_references = extra_references,
                        .holds = holds,
+                       .variables = variables,
+                       .variable_values = variable_values,
                        .created_contexts = created_contexts,
                        .owning_contexts = owning_contexts,
                        .first_origin = run->origins->len};

@@ -49,6 +49,8 @@ typedef struct {
     uint64_t context;             // of the coming acquisitions
     GHashTable *created_contexts; // those that the program made, and has not destroyed
     GHashTable *owning_contexts;  // by key, for the buffers of those
+    GHashTable *variables;        // by key, the static variable that a handle was created in
+    GHashTable *variable_values;  // by such a variable, the key of the last handle created in it
     Doubt doubts[DOUBTS];
     size_t doubt_count;
     uint64_t releases;

@@ -2,7 +2,7 @@
 #ifndef GPULINT_CONFIRM_RESULTS_H
 #define GPULINT_CONFIRM_RESULTS_H
 
-#include "confirm/execution.h"
+#include "confirm/places.h"
 
 typedef enum { VERDICT_CONFIRMED, VERDICT_NOT_REPRODUCED, VERDICT_NOT_EXERCISED, VERDICT_COUNT } Verdict;
 
@@ -17,6 +17,9 @@ typedef struct {
     const char *explanation; // why the two differ, or why nothing was measured; NULL if they agree
 } Delta;
 
+// Why a lost buffer of a finding's own family and site does not confirm it.
+typedef enum { NO_OTHER_LOSS, LOST_TO_OTHER_FINDING, LOST_WITHOUT_FAILURE, LOST_WITH_ITS_OWNER } OtherLoss;
+
 typedef struct {
     Finding finding;
     bool is_runtime_only;
@@ -24,9 +27,10 @@ typedef struct {
     GPtrArray *origins; // the ones that it accounts for
     GPtrArray *misuses;
     bool is_matched_by_function;
-    // For `overwritten`: the unexplained losses that could be the buffer which its line replaced. A single
-    // one is taken to be it.
-    size_t possible_predecessors;
+    // For `overwritten`: an unexplained loss could be the buffer which its line replaced, and was taken to
+    // be.
+    bool may_have_predecessor, is_matched_by_order;
+    OtherLoss other_loss; // it counts only if no loss is the finding's own
 
     Verdict verdict;
     const char *reason; // what the run showed, as one sentence with no full stop
@@ -54,12 +58,7 @@ const char *verdict_name(Verdict verdict);
 typedef struct {
     GPtrArray *origins, *misuses;
 } Unexplained;
-typedef struct Matcher Matcher;
-Matcher *matcher_new(const Execution *run);
-void matcher_free(Matcher *matcher);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matcher, matcher_free)
-Unexplained matcher_assign(Matcher *matcher, GArray *results);
-bool matcher_stack_passes(Matcher *matcher, const Stack *stack, Location where);
+Unexplained match_results(const Execution *run, Places *places, GArray *results);
 bool rule_is_misuse(const RuleInfo *rule);
 
 // Appends results for what no finding explains (runtime_findings.c).

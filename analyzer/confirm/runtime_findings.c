@@ -114,11 +114,12 @@ static const Frame *telling_frame(const Stack *stack, GHashTable *innocent_lines
 }
 
 // A buffer that is merely still live is no leak if the run was cut short, or a reset took it, or it is a
-// library's.
+// library's. Nor is a handle that a static variable keeps for the life of the process, as the analysis
+// agrees.
 static Level leak_level(const Origin *origin) {
     Repetition repetition = origin_repetition(origin);
     bool was_reclaimed = origin->reclaimed_count == origin->lost_count;
-    if (was_reclaimed || origin->stack->is_inside_library)
+    if (was_reclaimed || origin->kept_count == origin->lost_count || origin->stack->is_inside_library)
         return repetition == REPEATS_WITH_THE_WORK ? LEVEL_WARNING : LEVEL_NOTE;
     if (process_ended_well(origin->process)) return LEVEL_WARNING;
     Repetition needed = origin->process->injected_failure ? REPEATS_WITH_THE_WORK : REPEATS_THROUGHOUT;

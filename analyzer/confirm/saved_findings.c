@@ -130,11 +130,60 @@ static void read_trace(const Log *log, const cJSON *result, Finding *finding) {
     }
 }
 
+static Acquisition read_acquisition(const Log *log, const cJSON *object) {
+    const cJSON *saved = member(object, "calls"), *call = NULL;
+    Location *calls = ARENA_ARRAY(log->arena, Location, cJSON_GetArraySize(saved) + 1);
+    Acquisition acquisition = {arena_strdup(log->arena, text_of(object, "family")),
+                               cJSON_IsTrue(member(object, "memory")), calls, 0};
+    cJSON_ArrayForEach(call, saved) {
+        Location where = read_location(log, call);
+        if (where.path) calls[acquisition.call_count++] = where;
+    }
+    return acquisition;
+}
+
+static Signature read_signature(const Log *log, const cJSON *object) {
+    const cJSON *saved = member(object, "acquisitions"), *entry = NULL;
+    Acquisition *acquisitions = ARENA_ARRAY(log->arena, Acquisition, cJSON_GetArraySize(saved) + 1);
+    Signature signature = {acquisitions, .release = read_location(log, member(object, "release")),
+                           .destructor = arena_strdup(log->arena, text_of(object, "destructor")),
+                           .filler = arena_strdup(log->arena, text_of(object, "filler"))};
+    cJSON_ArrayForEach(entry, saved) acquisitions[signature.acquisition_count++] =
+        read_acquisition(log, entry);
+    for (Precondition condition = PRECONDITION_NONE; condition <= PRECONDITION_FAILED_CALL; condition++)
+        if (g_strcmp0(text_of(object, "condition"), precondition_name(condition)) == 0)
+            signature.condition = condition;
+    if (!signature.release.path) signature.release.line = 0;
+    return signature;
+}
+
+// For a result with no signature. Each run of ever deeper acquiring steps in its trace is one acquisition,
+// and a step that is neither a key one nor a call is a branch.
+static Signature signature_from_trace(const Log *log, const Finding *finding) {
+    Acquisition *acquisitions = ARENA_ARRAY(log->arena, Acquisition, finding->trace_count + 1);
+    Location *calls = ARENA_ARRAY(log->arena, Location, finding->trace_count + 1);
+    Signature signature = {.acquisitions = acquisitions};
+    const TraceStep *previous = NULL, *end = finding->trace + finding->trace_count;
+    for (const TraceStep *step = finding->trace; step < end; step++) {
+        bool is_call = step + 1 < end && step[1].depth > step->depth;
+        if (!step->is_acquisition && !step->is_key && !is_call) signature.condition = PRECONDITION_BRANCH;
+        if (!step->is_acquisition || !step->where.path) continue;
+        if (!previous || step->depth <= previous->depth)
+            acquisitions[signature.acquisition_count++].calls = calls;
+        acquisitions[signature.acquisition_count - 1].call_count++;
+        *calls++ = step->where;
+        previous = step;
+    }
+    return signature;
+}
+
 static void read_properties(const Log *log, const cJSON *properties, Finding *finding) {
     static const char *const growths[] = {[GROWTH_ONCE] = "once",
                                           [GROWTH_PER_CALL] = "per-call",
                                           [GROWTH_PER_OBJECT] = "per-object",
                                           [GROWTH_PER_ITERATION] = "per-iteration"};
+    const cJSON *signature = member(properties, "signature");
+    finding->signature = signature ? read_signature(log, signature) : signature_from_trace(log, finding);
     finding->subject = arena_strdup(log->arena, text_of(properties, "buffer"));
     finding->help = arena_strdup(log->arena, text_of(properties, "help"));
     for (size_t i = GROWTH_ONCE; i < G_N_ELEMENTS(growths); i++)

@@ -9,7 +9,7 @@
 
 typedef struct {
     Execution *run;
-    Matcher *matcher;
+    Places *places;
 } Judge;
 
 const char *verdict_name(Verdict verdict) {
@@ -42,7 +42,7 @@ static Calls calls_through(Judge *judge, Location where) {
     Calls calls = {0};
     for (size_t i = 0; i < judge->run->stacks->len; i++) {
         const Stack *stack = judge->run->stacks->pdata[i];
-        if (!matcher_stack_passes(judge->matcher, stack, where)) continue;
+        if (!stack_passes(judge->places, stack, where)) continue;
         calls.any = true;
         calls.uses += stack->uses;
         calls.releases += stack->releases;
@@ -50,7 +50,7 @@ static Calls calls_through(Judge *judge, Location where) {
     }
     for (size_t i = 0; calls.any && i < judge->run->origins->len; i++) {
         const Origin *origin = judge->run->origins->pdata[i];
-        if (matcher_stack_passes(judge->matcher, origin->stack, where))
+        if (stack_passes(judge->places, origin->stack, where))
             calls.acquired_and_released += origin->released;
     }
     return calls;
@@ -120,8 +120,9 @@ static void judge_losses(Judge *judge, Result *result, const Tally *tally) {
     const char *end = early_end_text(judge, tally->first_lost->process);
     if (result->is_runtime_only && result->finding.level == LEVEL_NOTE) {
         if (tally->reclaimed) end = "the context ended";
-        conclude(judge, result, VERDICT_NOT_EXERCISED, "%s %s live when %s, which is no proof of a leak",
-                 amount, verb, end);
+        const char *state = tally->first_lost->kept_count ? "in a static variable" : "live";
+        conclude(judge, result, VERDICT_NOT_EXERCISED, "%s %s %s when %s, which is no proof of a leak",
+                 amount, verb, state, end);
         return;
     }
     if (!tally->is_proven && !tally->is_on_failing_path) {
@@ -155,30 +156,55 @@ static void judge_untaken_path(Judge *judge, Result *result, uint64_t acquired) 
              acquired, plural(acquired), advice);
 }
 
+static void judge_other_loss(Judge *judge, Result *result) {
+    static const char *const reasons[] = {
+        [LOST_TO_OTHER_FINDING] = "its buffers were lost, but another finding explains that at least as well",
+        [LOST_WITHOUT_FAILURE] = "its buffers were lost in another way: the losing path needs a call to "
+                                 "fail, and no tracked one did; try --fail-call N",
+        [LOST_WITH_ITS_OWNER] = "the destructor seems not to have run: it released nothing, and the owner's "
+                                "other buffers were lost too",
+    };
+    conclude(judge, result, VERDICT_NOT_EXERCISED, "%s", reasons[result->other_loss]);
+}
+
+// That all were released refutes only a finding which says that they never are.
+static void judge_released(Judge *judge, Result *result, uint64_t acquired) {
+    Precondition condition = result->finding.signature.condition;
+    if (rule_is(result, "leak-on-path") || condition == PRECONDITION_FAILED_CALL)
+        judge_untaken_path(judge, result, acquired);
+    else if (acquired == 1 && rule_is(result, "leak-in-loop"))
+        conclude(judge, result, VERDICT_NOT_EXERCISED,
+                 "the loop acquired only one buffer, and that was released; run more iterations");
+    else if (rule_is(result, "overwritten") && !calls_through(judge, result->finding.where).any)
+        conclude(judge, result, VERDICT_NOT_EXERCISED,
+                 "the buffer was released, and no tracked call shows that this line ran");
+    else if (condition == PRECONDITION_BRANCH)
+        conclude(judge, result, VERDICT_NOT_EXERCISED,
+                 "the condition for the leak never held: the line acquired %" PRIu64
+                 " buffer%s and lost none; run with input that meets it",
+                 acquired, plural(acquired));
+    else
+        conclude(judge, result, VERDICT_NOT_REPRODUCED,
+                 "%" PRIu64 " buffer%s acquired here, and none was lost", acquired,
+                 acquired == 1 ? " was" : "s were");
+}
+
 static void judge_leak(Judge *judge, Result *result) {
     Tally tally = tally_origins(result);
     if (tally.first_lost)
         judge_losses(judge, result, &tally);
-    else if (result->possible_predecessors)
+    else if (result->other_loss)
+        judge_other_loss(judge, result);
+    else if (result->may_have_predecessor)
         conclude(judge, result, VERDICT_NOT_EXERCISED,
                  "the line ran, but the run cannot tell whether it replaced one of the buffers reported as "
                  "`runtime-leak`");
-    else if (tally.acquired && rule_is(result, "leak-on-path"))
-        judge_untaken_path(judge, result, tally.acquired);
-    else if (tally.acquired == 1 && rule_is(result, "leak-in-loop"))
-        conclude(judge, result, VERDICT_NOT_EXERCISED,
-                 "the loop acquired only one buffer, and that was released; run more iterations");
-    else if (tally.acquired && rule_is(result, "overwritten") &&
-             !calls_through(judge, result->finding.where).any)
-        conclude(judge, result, VERDICT_NOT_EXERCISED,
-                 "the buffer was released, and no tracked call shows that this line ran");
     else if (tally.acquired)
-        conclude(judge, result, VERDICT_NOT_REPRODUCED,
-                 "%" PRIu64 " buffer%s acquired here, and none was lost", tally.acquired,
-                 tally.acquired == 1 ? " was" : "s were");
+        judge_released(judge, result, tally.acquired);
     else if (calls_through(judge, result->finding.where).any)
         conclude(judge, result, VERDICT_NOT_EXERCISED,
-                 "the line ran, but acquired nothing that is tracked (plain host memory is not)");
+                 "the line ran, but no tracked buffer is of this finding's family and site (plain host "
+                 "memory is not tracked)");
     else
         conclude(judge, result, VERDICT_NOT_EXERCISED,
                  "no tracked call came from this line; if it did run, build with -Og, since optimising can "
@@ -207,20 +233,30 @@ static void judge_misuse(Judge *judge, Result *result) {
              plural(result->count));
 }
 
+// Whether the line ran on the path that the finding describes, as far as the run can show.
+static bool met_its_condition(Judge *judge, const Signature *signature) {
+    return signature->condition == PRECONDITION_NONE &&
+           (!signature->release.line || calls_through(judge, signature->release).releases);
+}
+
 static void judge_unseen_misuse(Judge *judge, Result *result) {
     Calls calls = calls_through(judge, result->finding.where);
     bool is_release = rule_is(result, "double-free") || rule_is(result, "mismatched-free");
-    if (is_release ? calls.releases : calls.uses)
-        conclude(judge, result, VERDICT_NOT_REPRODUCED,
-                 "the line ran, and was given only live buffers; the fault may need another path, which "
-                 "--fail-call N can reach");
-    else if (is_release)
+    if (is_release && !calls.releases)
         conclude(judge, result, VERDICT_NOT_EXERCISED,
                  "no tracked release came from this line (`free` is not tracked)");
-    else
+    else if (!is_release && !calls.uses)
         conclude(
             judge, result, VERDICT_NOT_EXERCISED,
             "no copy or fill met the released buffer; uses by kernels, libraries and host code are not seen");
+    else if (!met_its_condition(judge, &result->finding.signature))
+        conclude(judge, result, VERDICT_NOT_EXERCISED,
+                 "the line ran, but the condition for the fault never held; run with input that meets it, or "
+                 "try --fail-call N");
+    else
+        conclude(judge, result, VERDICT_NOT_REPRODUCED,
+                 "the line ran, and did not misuse this buffer; the fault may need another path, which "
+                 "--fail-call N can reach");
 }
 
 static void judge_churn(Judge *judge, Result *result) {
@@ -279,13 +315,13 @@ static int compare_places(const void *a, const void *b) {
 
 Confirmation *confirm_findings(Execution *run, const Report *report, const Screen *screen) {
     GArray *results = results_of_analysis(report, screen->unscreened);
-    g_autoptr(Matcher) matcher = matcher_new(run);
-    Unexplained unexplained = matcher_assign(matcher, results);
+    g_autoptr(Places) places = places_new(run);
+    Unexplained unexplained = match_results(run, places, results);
     if (execution_was_tracked(run)) add_runtime_results(run, unexplained, results);
     g_ptr_array_unref(unexplained.origins);
     g_ptr_array_unref(unexplained.misuses);
 
-    Judge judge = {run, matcher};
+    Judge judge = {run, places};
     for (size_t i = results->len; i-- > 0;) {
         Result *result = &g_array_index(results, Result, i);
         if (result->is_screened_out ||

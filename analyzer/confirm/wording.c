@@ -126,10 +126,9 @@ GPtrArray *result_details(Execution *run, const Result *result) {
     if (result->delta.is_measured || result->delta.explanation)
         g_ptr_array_add(details, (void *)delta_text(run, &result->delta));
     if (result->caveat) g_ptr_array_add(details, (void *)result->caveat);
-    if (result->possible_predecessors == 1)
+    if (result->is_matched_by_order)
         g_ptr_array_add(
-            details,
-            "matched by order: nothing else that was acquired before this line ran was lost unexplained");
+            details, "matched by order: no other unexplained loss can be the buffer that this line replaced");
     if (result->is_matched_by_function)
         g_ptr_array_add(details, "matched by function alone, since the program has no source lines");
     return details;

@@ -4,6 +4,7 @@
 #define GPULINT_REPORT_FINDING_H
 
 #include "base/location.h"
+#include "report/signature.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -60,6 +61,7 @@ typedef struct {
     const TraceStep *trace;
     size_t trace_count;
     Omission omission;
+    Signature signature;
     Growth growth;
     Location loop;                   // with GROWTH_PER_ITERATION
     uint64_t bytes;                  // lost each time; 0 where the source does not show it

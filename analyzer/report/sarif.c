@@ -156,6 +156,7 @@ static void add_result_properties(Log *log, cJSON *result, size_t index) {
     sarif_add_string(properties, "help", finding->help);
     sarif_add_string(properties, "destructor", finding->omission.destructor);
     sarif_add_string(properties, "lineToAdd", finding->omission.line_to_add);
+    sarif_add_signature(properties, &log->places, &finding->signature);
     const SarifProperties *extra = &log->report->properties;
     if (extra->result) extra->result(properties, finding, index, extra->context);
 }

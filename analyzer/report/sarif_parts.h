@@ -28,6 +28,7 @@ Location editor_edit(Sources *sources, const Edit *edit);
 char *sarif_file_uri(const char *path);
 // Returns a location object. `where.path` must not be NULL.
 cJSON *sarif_location(const SarifPlaces *places, Location where);
+void sarif_add_signature(cJSON *properties, const SarifPlaces *places, const Signature *signature);
 void sarif_add_fix(cJSON *result, const SarifPlaces *places, const Fix *fix);
 
 // These build a message's text out of plain text, escaping what SARIF would read as a placeholder or a link.

@@ -77,6 +77,7 @@ static void record_acquisition(Call *call, const WatchedCall *watched, const CUp
     uint64_t address = watched->action == ACTION_REGISTER ? word_at(data, watched->first)
                                                           : word_through(data, watched->first);
     TraceKind kind = watched->kind == KIND_POOL && tracker_is_capturing() ? KIND_GRAPH : watched->kind;
+    call->result = (const void *)word_at(data, watched->first);
     call->context = (uintptr_t)data->context;
     tracker_acquired(call, kind, device_of(data), address, bytes);
 }

@@ -51,6 +51,10 @@ static int match_module(struct dl_phdr_info *object, size_t size, void *context)
     return 1;
 }
 
+bool is_in_module(const void *address) {
+    return dl_iterate_phdr(match_module, &(Module){.address = (uintptr_t)address});
+}
+
 static void write_module(TraceFile *file, const Module *module, uint32_t number) {
     static char payload[MAX_BUILD_ID + PATH_MAX]; // off the stack, which may be a small thread's
     char *path = payload + module->build_id_bytes;

@@ -17,6 +17,8 @@ typedef struct {
 
 // `frames` are return addresses, the innermost first. `call` is the name of the API call, a string constant.
 uint32_t sites_number(Sites *sites, TraceFile *file, const char *call, void *const *frames, int frame_count);
+// Whether an address is inside the program or one of its libraries, as a static variable's is.
+bool is_in_module(const void *address);
 void sites_forget(Sites *sites);
 
 #endif

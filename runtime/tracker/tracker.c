@@ -162,6 +162,11 @@ static void write_record(const Call *call, TraceRecord record) {
         tracker.context = call->context;
         trace_file_append(&tracker.file, (TraceRecord){RECORD_CONTEXT, .address = call->context}, NULL);
     }
+    if (record.type == RECORD_ACQUIRE && trace_kind_is_handle(record.kind) && call->result &&
+        is_in_module(call->result)) {
+        record.flags |= EVENT_INTO_STATIC;
+        record.bytes = (uintptr_t)call->result;
+    }
     trace_file_append(&tracker.file, record, NULL);
 }
 

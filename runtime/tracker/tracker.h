@@ -16,9 +16,10 @@ typedef struct {
     const void *caller; // the return address at which its stack begins, or NULL for the whole stack
     bool is_tracked;    // the tracker is on, and this is the outermost call
     bool is_nested;
-    uint8_t flags;    // for its records
-    uint32_t site;    // once known
-    uint64_t context; // the CUDA context that it runs in, or TRACE_UNKNOWN for the tracker to ask
+    uint8_t flags;      // for its records
+    uint32_t site;      // once known
+    const void *result; // where it writes the handle that it creates, or NULL
+    uint64_t context;   // the CUDA context that it runs in, or TRACE_UNKNOWN for the tracker to ask
 } Call;
 
 Call tracker_begin(const char *name, const void *caller);

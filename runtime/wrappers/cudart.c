@@ -23,6 +23,7 @@ static cudaError_t acquired(Call *call, cudaError_t status, TraceKind kind, cons
         outcome_failed(call, status, bytes);
         return status;
     }
+    call->result = result;
     tracker_acquired(call, kind, cudart_device(call), *(const uintptr_t *)result, bytes);
     if (lives_on_device(kind)) cudart_read(call, OCCASION_CALL);
     return status;

@@ -37,6 +37,7 @@ static CUresult acquired(Call *call, CUresult status, TraceKind kind, const void
         outcome_failed(call, status, bytes);
         return status;
     }
+    call->result = result;
     tracker_acquired(call, kind, current_device(call), *(const uint64_t *)result, bytes);
     read_for(call, kind);
     return status;

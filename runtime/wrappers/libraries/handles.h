@@ -31,6 +31,7 @@
     WRAPPER(int, name, parameters) {                                                                         \
         TRACK(call, name);                                                                                   \
         int status = REAL(name) arguments;                                                                   \
+        call.result = (const void *)result;                                                                  \
         if (status == 0) tracker_acquired(&call, kind, 0, (uintptr_t)*result, 0);                            \
         return status;                                                                                       \
     }
