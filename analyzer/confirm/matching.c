@@ -93,7 +93,7 @@ static int score_misuse(Places *places, const Misuse *misuse, const Finding *fin
     return fit.is_of_family ? score_by_function(misuse->stack, finding) : 0;
 }
 
-// ---- Assignment
+// ---- Assignment. A finding that the project has silenced keeps its buffers however they were lost.
 
 static Result *result_at(const Matcher *matcher, size_t index) {
     return &g_array_index(matcher->results, Result, index);
@@ -122,7 +122,7 @@ static void assign_loss(const Matcher *matcher, Origin *origin, GPtrArray *unexp
         Result *result = result_at(matcher, i);
         int score = score_origin(matcher->places, origin, &result->finding);
         if (!score) continue;
-        if (lacks_failed_call(matcher->run, &result->finding, origin)) {
+        if (!result->is_screened_out && lacks_failed_call(matcher->run, &result->finding, origin)) {
             result->other_loss = LOST_WITHOUT_FAILURE;
             continue;
         }
@@ -215,7 +215,7 @@ static void find_predecessor(Places *places, Result *result, GPtrArray *unexplai
 // Moves to `dropped` the buffers of objects that were never destroyed, of which their destructor is innocent.
 static void drop_undestroyed(const Execution *run, Result *result, const GPtrArray *unexplained,
                              GPtrArray *dropped) {
-    for (size_t i = result->origins->len; i-- > 0;) {
+    for (size_t i = result->is_screened_out ? 0 : result->origins->len; i-- > 0;) {
         if (!lacks_destruction(run, &result->finding, result->origins->pdata[i], unexplained)) continue;
         g_ptr_array_add(dropped, g_ptr_array_remove_index(result->origins, i));
         result->other_loss = LOST_WITH_ITS_OWNER;

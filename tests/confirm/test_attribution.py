@@ -178,6 +178,9 @@ int main(int argc, char **argv) {
         self.check("variance", "field-not-freed", [], "confirmed", (1, 80))
         left = self.check("variance", "field-not-freed", ["quit"], "not-exercised", reason="seems not to have run")
         self.assertEqual(sorted(left.seen().values()), [("runtime-leak", 1, 40), ("runtime-leak", 1, 80)])
+        silenced = confirm("--ignore", "field-not-freed", "--findings", "a.sarif", "--simulate", "--run", "./a.out",
+                           "quit", folder=self.folder)
+        self.assertEqual(list(silenced.seen().values()), [("runtime-leak", 1, 40)])
 
     def test_a_refill_takes_only_a_buffer_of_the_function_that_filled_it(self):
         self.build("""

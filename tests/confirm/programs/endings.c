@@ -23,7 +23,8 @@ static void leave(int signal) { _exit(signal - SIGTERM); }
 
 // A helper that shares the process's memory, and so its tracker, until it ends.
 static void run_helper(void) {
-    if (vfork() == 0) _exit(0); // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+    // NOLINTNEXTLINE(*-unsafe-functions,cert-msc*,*.vfork)
+    if (vfork() == 0) _exit(0);
     wait(NULL);
 }
 
