@@ -1,2 +1,6 @@
-gpulint_component(confirm gpulint_report ${CMAKE_DL_LIBS})
-gpulint_embed(gpulint_confirm embedded_page_style ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/page.css)
+# Each folder links only those before it that it includes; see confirm.h.
+foreach(folder traces launch judge output)
+  add_subdirectory(${folder})
+endforeach()
+add_library(gpulint_confirm INTERFACE)
+target_link_libraries(gpulint_confirm INTERFACE gpulint_confirm_launch gpulint_confirm_output)

@@ -1,5 +1,6 @@
 // A trace, judged and written out in every format of confirm's own.
-#include "confirm/execution.h"
+#include "confirm/confirm.h"
+#include "confirm/traces/execution.h"
 #include "fuzz.h"
 
 static bool keeps_all(Finding *finding, void *context) {

@@ -1,6 +1,6 @@
 // A stand-in for NVML with one device. MOCK_NVML_HIDES_PIDS makes it act as in a container where another
 // process also grows. Where the real nvml.h is at hand, this is compiled against it and checks our layouts.
-#include "confirm/nvml_abi.h"
+#include "confirm/launch/nvml_abi.h"
 #include "mock_gpu.h"
 
 #include <stddef.h>

@@ -1,5 +1,5 @@
-#include "confirm/live_table.h"
-#include "confirm/released.h"
+#include "confirm/traces/live_table.h"
+#include "confirm/traces/released.h"
 #include "unit.h"
 
 START_TEST(the_live_table_agrees_with_a_plain_array) {

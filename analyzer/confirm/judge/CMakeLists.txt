@@ -1,0 +1,1 @@
+gpulint_component(confirm_judge gpulint_confirm_traces)

@@ -1,0 +1,36 @@
+// Says of each finding whether it happened in a run.
+#ifndef GPULINT_CONFIRM_JUDGE_JUDGE_H
+#define GPULINT_CONFIRM_JUDGE_JUDGE_H
+
+#include "base/arena.h"
+#include "confirm/traces/traces.h"
+
+// Returns an array of Finding from a SARIF log. Paths that do not exist are looked for under `root`.
+GArray *saved_findings_read(const char *path, const char *root, Arena *arena, GError **error);
+
+// The rule of a leak that only the run saw.
+const RuleInfo *runtime_leak_rule(void);
+
+typedef struct Confirmation Confirmation;
+
+// What the project has asked not to hear of.
+typedef struct {
+    // The report's findings and those that were left out of it. These still explain their buffers, which
+    // would otherwise come back as leaks that only the run saw.
+    const GArray *unscreened;
+    // Whether to report something that only the run saw. It may change the level.
+    bool (*keeps)(Finding *finding, void *context);
+    void *context;
+} Screen;
+
+// Borrows the run and the report.
+Confirmation *confirm_findings(Execution *run, const Report *report, const Screen *screen);
+void confirmation_free(Confirmation *confirmation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Confirmation, confirmation_free)
+
+// Whether a leak or a misuse was seen.
+bool confirmation_shows_fault(const Confirmation *confirmation);
+// Whether too little was seen to call the run clean, as when a trace or a process lacks its end.
+bool confirmation_is_incomplete(const Confirmation *confirmation);
+
+#endif

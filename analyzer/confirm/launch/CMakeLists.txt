@@ -1,0 +1,1 @@
+gpulint_component(confirm_launch gpulint_confirm_traces ${CMAKE_DL_LIBS})

@@ -1,0 +1,30 @@
+// A printf that escapes its arguments.
+#include "confirm/output/markup.h"
+
+#include "report/report.h"
+
+// Escaping needs valid UTF-8.
+static void append_text(GString *page, const char *text) {
+    g_autofree char *printable = report_printable(text);
+    g_autofree char *escaped = g_markup_escape_text(printable, -1);
+    g_string_append(page, escaped);
+}
+
+// Only %s, %d and %u are understood, which is all that the page needs.
+void html_append(GString *page, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    for (const char *at = format; *at; at++) {
+        if (*at != '%') {
+            g_string_append_c(page, *at);
+            continue;
+        }
+        switch (*++at) {
+        case 's': append_text(page, va_arg(arguments, const char *)); break;
+        case 'd': g_string_append_printf(page, "%d", va_arg(arguments, int)); break;
+        case 'u': g_string_append_printf(page, "%u", va_arg(arguments, unsigned)); break;
+        default: g_assert_not_reached();
+        }
+    }
+    va_end(arguments);
+}

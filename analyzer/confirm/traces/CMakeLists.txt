@@ -1,0 +1,1 @@
+gpulint_component(confirm_traces gpulint_report)
