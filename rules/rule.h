@@ -2,7 +2,8 @@
 #ifndef GPULINT_RULES_RULE_H
 #define GPULINT_RULES_RULE_H
 
-#include "engine/incident.h"
+#include "engine/engine.h"
+#include "engine/state/incident.h"
 #include "report/finding.h"
 #include "report/source.h"
 

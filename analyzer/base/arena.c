@@ -5,11 +5,10 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { ALIGNMENT = 8, FIRST_CHUNK_BYTES = 4096, LARGEST_CHUNK_BYTES = 65536 };
+enum { ALIGNMENT = 8, FIRST_CHUNK_BYTES = 512, LARGEST_CHUNK_BYTES = 65536 };
 
 typedef struct Chunk {
     struct Chunk *previous;
-    size_t capacity;
     char bytes[];
 } Chunk;
 
@@ -20,17 +19,13 @@ struct Arena {
 
 Arena *arena_new(void) { return g_new0(Arena, 1); }
 
-static void free_chunks_after(Arena *arena, const Chunk *kept) {
-    while (arena->last != kept) {
+void arena_free(Arena *arena) {
+    if (!arena) return;
+    while (arena->last) {
         Chunk *previous = arena->last->previous;
         g_free(arena->last);
         arena->last = previous;
     }
-}
-
-void arena_free(Arena *arena) {
-    if (!arena) return;
-    free_chunks_after(arena, NULL);
     g_free(arena);
 }
 
@@ -40,7 +35,7 @@ static void add_chunk(Arena *arena, size_t at_least) {
     arena->used = 0;
     Chunk *chunk = g_malloc0(sizeof *chunk + arena->capacity);
     chunk->previous = arena->last;
-    chunk->capacity = arena->capacity;
+
     arena->last = chunk;
 }
 
@@ -50,31 +45,6 @@ void *arena_alloc(Arena *arena, size_t bytes) {
     void *memory = arena->last->bytes + arena->used;
     arena->used += padded;
     return memory;
-}
-
-struct ArenaImage {
-    Arena arena;
-    char bytes[];
-};
-
-ArenaImage *arena_save(const Arena *arena) {
-    size_t total = 0;
-    for (const Chunk *chunk = arena->last; chunk; chunk = chunk->previous) total += chunk->capacity;
-    ArenaImage *image = g_malloc(sizeof *image + total);
-    image->arena = *arena;
-    char *to = image->bytes;
-    for (const Chunk *chunk = arena->last; chunk; to += chunk->capacity, chunk = chunk->previous)
-        memcpy(to, chunk->bytes, chunk->capacity);
-    return image;
-}
-
-void arena_restore(Arena *arena, ArenaImage *image) {
-    free_chunks_after(arena, image->arena.last);
-    *arena = image->arena;
-    const char *from = image->bytes;
-    for (Chunk *chunk = arena->last; chunk; from += chunk->capacity, chunk = chunk->previous)
-        memcpy(chunk->bytes, from, chunk->capacity);
-    g_free(image);
 }
 
 void *arena_copy(Arena *arena, const void *source, size_t bytes) {

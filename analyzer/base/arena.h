@@ -16,11 +16,6 @@ void *arena_copy(Arena *arena, const void *source, size_t bytes);
 const char *arena_strdup(Arena *arena, const char *text);
 const char *arena_printf(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-// A copy of all that is in the arena. Restoring it undoes every later write and allocation, and frees it.
-typedef struct ArenaImage ArenaImage;
-ArenaImage *arena_save(const Arena *arena);
-void arena_restore(Arena *arena, ArenaImage *image);
-
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc((arena), sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc((arena), sizeof(Type) * (size_t)(count)))
 

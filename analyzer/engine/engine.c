@@ -1,75 +1,21 @@
 // The analysis from end to end: link, summarise callees before callers, check the owner table, settle.
 #include "engine/engine.h"
 
-#include "engine/function_pass.h"
-#include "engine/owners.h"
+#include "engine/group.h"
+#include "engine/link/linker.h"
+#include "engine/ownership/owners.h"
+#include "engine/rounds.h"
 #include "engine/settle.h"
 
 struct Analysis {
     Arena *arena;
     Program *program;
     GArray *groups;
+    GPtrArray *arenas; // of the groups' results
     GPtrArray *incidents;
     GArray *gaps;
     BufferCounts counts;
 };
-
-static uint32_t count_borrowers(const Function *function) {
-    uint32_t count = 0;
-    for (IrId i = 0; i < function->ir->instruction_count; i++) {
-        const Symbol *callee = call_symbol(function, &function->ir->instructions[i]);
-        count += callee ? (uint32_t)__builtin_popcountll(callee->borrowed) : 0;
-    }
-    return count;
-}
-
-// In recursion the first round takes the calls that close the circle as unknown, and the second reads them by
-// the first's summaries. Further rounds would only say the same of deeper nodes. Returns whether it found a
-// borrower.
-static bool analyse_group(Program *program, const CallGroup *group) {
-    bool found_borrower = false;
-    for (int round = 0; round < (group->is_recursive ? 2 : 1); round++) {
-        for (uint32_t i = 0; i < group->count; i++) {
-            Function *function = group->functions[i];
-            function->known_borrowers = count_borrowers(function);
-            function_analyse(program, function);
-            found_borrower |= function->outcome->found_borrower;
-        }
-    }
-    return found_borrower;
-}
-
-static bool is_stale(const CallGroup *group, const bool *is_redone) {
-    for (uint32_t i = 0; i < group->count; i++) {
-        if (count_borrowers(group->functions[i]) > group->functions[i]->known_borrowers) return true;
-        for (const FunctionList *edge = group->functions[i]->callees; edge; edge = edge->next)
-            if (is_redone[edge->function->index]) return true;
-    }
-    return false;
-}
-
-// Functions that turned out to be mere borrowers were taken, until then, to keep what they were given.
-static void redo_with_borrowers(const Analysis *analysis) {
-    g_autofree bool *is_redone = g_new0(bool, analysis->program->function_count);
-    for (guint i = 0; i < analysis->groups->len; i++) {
-        const CallGroup *group = &g_array_index(analysis->groups, CallGroup, i);
-        if (!is_stale(group, is_redone)) continue;
-        analyse_group(analysis->program, group);
-        for (uint32_t k = 0; k < group->count; k++) is_redone[group->functions[k]->index] = true;
-    }
-}
-
-static void summarise_all(const Analysis *analysis) {
-    bool found_borrower = false;
-    for (guint i = 0; i < analysis->groups->len; i++) {
-        const CallGroup *group = &g_array_index(analysis->groups, CallGroup, i);
-        if (!analyse_group(analysis->program, group)) continue;
-        found_borrower = true;
-        // At once, so that its callers need not be done twice.
-        analyse_group(analysis->program, group);
-    }
-    if (found_borrower) redo_with_borrowers(analysis);
-}
 
 static char *site_key(const Step *step) {
     Location where = step_location(step);
@@ -111,6 +57,16 @@ static void list_gaps(const Analysis *analysis) {
     }
 }
 
+static void check_owners(const Analysis *analysis, const Function *function) {
+    Outcome *checked = function_check_owners(analysis->program, function, analysis->arena);
+    for (Incident *open = checked->incidents, *next; open; open = next) {
+        next = open->next;
+        open->is_from_table = true;
+        open->next = function->outcome->incidents;
+        function->outcome->incidents = open;
+    }
+}
+
 Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models) {
     Arena *arena = arena_new();
     Analysis *analysis = ARENA_NEW(arena, Analysis);
@@ -118,15 +74,15 @@ Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models
     *analysis = (Analysis){.arena = arena,
                            .program = program,
                            .groups = call_graph_order(program),
+                           .arenas = g_ptr_array_new_with_free_func((GDestroyNotify)arena_free),
                            .incidents = g_ptr_array_new(),
                            .gaps = g_array_new(false, false, sizeof(Gap))};
-    summarise_all(analysis);
+    rounds_run(program, analysis->groups, analysis->arenas);
     owners_build_table(program);
-    for (uint32_t i = 0; i < program->function_count; i++) {
-        if (owners_need_check(&program->functions[i])) function_check_owners(program, &program->functions[i]);
-        function_drop_frame(&program->functions[i]);
+    EACH_FUNCTION(function, program) {
+        if (owners_need_check(function)) check_owners(analysis, function);
     }
-    settle_cases(program, analysis->groups, analysis->incidents);
+    settle_incidents(program, analysis->groups, analysis->incidents);
     count_buffers(analysis);
     list_gaps(analysis);
     return analysis;
@@ -134,7 +90,8 @@ Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models
 
 void analysis_free(Analysis *analysis) {
     if (!analysis) return;
-    g_hash_table_unref(analysis->program->recalled_slots);
+    program_clear(analysis->program);
+    g_ptr_array_unref(analysis->arenas);
     g_array_unref(analysis->groups);
     g_array_unref(analysis->gaps);
     g_ptr_array_unref(analysis->incidents);

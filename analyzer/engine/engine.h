@@ -18,6 +18,9 @@ typedef struct {
 Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models);
 void analysis_free(Analysis *analysis);
 
+// An array of `const Incident *`, which lives as long as the analysis.
+const GPtrArray *analysis_incidents(const Analysis *analysis);
+const struct Program *analysis_program(const Analysis *analysis);
 BufferCounts analysis_buffer_counts(const Analysis *analysis);
 // The analysis's own gaps; each unit lists the parser's.
 const Gap *analysis_gaps(const Analysis *analysis, size_t *count);

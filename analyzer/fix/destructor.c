@@ -1,7 +1,7 @@
 // Picks the spots in a destructor for a field that it leaves out. Beside a release of the same kind is best:
 // the struct is still alive there, and the project has already decided under which conditions it belongs.
-#include "engine/lifetime.h"
-#include "engine/owners.h"
+#include "engine/ownership/owners.h"
+#include "engine/state/lifetime.h"
 #include "fix/places.h"
 #include "fix/remedy.h"
 #include "fix/stores.h"

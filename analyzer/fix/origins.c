@@ -3,7 +3,7 @@
 // An object is known by the variable that leads to it.
 #include "fix/origins.h"
 
-#include "engine/owners.h"
+#include "engine/ownership/owners.h"
 #include "fix/places.h"
 #include "fix/stores.h"
 

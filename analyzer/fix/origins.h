@@ -2,7 +2,7 @@
 #ifndef GPULINT_FIX_ORIGINS_H
 #define GPULINT_FIX_ORIGINS_H
 
-#include "engine/program.h"
+#include "engine/link/program.h"
 
 // Returns a place where the field's struct comes into being and the field may stay unset; else line 0. The
 // release would be in the function `reader`, before `before` or, if that is NULL, anywhere.

@@ -1,7 +1,7 @@
 // A depth-first walk over a function's blocks.
 #include "fix/paths.h"
 
-#include "engine/summary.h"
+#include "engine/summary/summary.h"
 #include "fix/places.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef GPULINT_FIX_PATHS_H
 #define GPULINT_FIX_PATHS_H
 
-#include "engine/program.h"
+#include "engine/link/program.h"
 
 typedef enum {
     PATH_GOES_ON,
@@ -20,12 +20,5 @@ typedef struct {
 
 // Starts with the instruction `first`, or at the function's entry if that is NULL.
 bool path_exists(const Function *function, const IrInstruction *first, const PathQuery *query);
-
-#define EACH_INSTRUCTION(name, function)                                                                     \
-    for (const IrInstruction *(name) = (function)->ir->instructions;                                         \
-         (name) < (function)->ir->instructions + (function)->ir->instruction_count; (name)++)
-#define EACH_FUNCTION(name, program)                                                                         \
-    for (const Function *(name) = (program)->functions;                                                      \
-         (name) < (program)->functions + (program)->function_count; (name)++)
 
 #endif

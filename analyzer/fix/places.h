@@ -2,7 +2,7 @@
 #ifndef GPULINT_FIX_PLACES_H
 #define GPULINT_FIX_PLACES_H
 
-#include "engine/program.h"
+#include "engine/link/program.h"
 
 static inline const IrExpr *expr_at(const Function *function, IrId id) { return &function->ir->exprs[id]; }
 

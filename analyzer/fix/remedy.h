@@ -2,7 +2,7 @@
 #ifndef GPULINT_FIX_REMEDY_H
 #define GPULINT_FIX_REMEDY_H
 
-#include "engine/incident.h"
+#include "engine/state/incident.h"
 #include "fix/code.h"
 #include "report/finding.h"
 

@@ -1,7 +1,7 @@
 // Objects of one type are not told apart, so one doubtful use of a field speaks against all of them.
 #include "fix/sharing.h"
 
-#include "engine/owners.h"
+#include "engine/ownership/owners.h"
 #include "fix/places.h"
 
 enum { MAX_KEPT_PARAMETERS = 64, MAX_WRAPPERS = 6 };

@@ -19,24 +19,4 @@ START_TEST(memory_is_zeroed_aligned_and_kept_across_chunks) {
 }
 END_TEST
 
-START_TEST(restoring_undoes_later_writes_and_allocations) {
-    Arena *arena = arena_new();
-    int *early = ARENA_ARRAY(arena, int, 5000), *late = ARENA_NEW(arena, int);
-    early[4999] = *late = 1;
-    ArenaImage *image = arena_save(arena);
-    int *after = ARENA_NEW(arena, int);
-    early[4999] = *late = *after = 2;
-    arena_alloc(arena, 200000);
-    arena_restore(arena, image);
-    ck_assert_int_eq(early[4999], 1);
-    ck_assert_int_eq(*late, 1);
-    ck_assert_ptr_eq(ARENA_NEW(arena, int), after);
-    ck_assert_int_eq(*after, 0);
-    arena_free(arena);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, memory_is_zeroed_aligned_and_kept_across_chunks);
-    tcase_add_test(tests, restoring_undoes_later_writes_and_allocations);
-}
+void add_tests(TCase *tests) { tcase_add_test(tests, memory_is_zeroed_aligned_and_kept_across_chunks); }

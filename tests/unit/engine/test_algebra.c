@@ -1,5 +1,5 @@
 // Different spellings of one number, address or condition must come out the same.
-#include "engine/algebra.h"
+#include "engine/logic/algebra.h"
 #include "unit.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 // Checks guards against truth tables, over three symbols that each take five values.
-#include "engine/guard.h"
+#include "engine/logic/guard.h"
 #include "unit.h"
 
 #include <glib.h>

@@ -1,0 +1,21 @@
+// A buffer gets one finding, so a check that comes earlier has the first claim to it.
+#include "engine/checks/checks.h"
+#include "engine/ownership/inference.h"
+
+const Subscriber *const *all_subscribers(void) {
+    static const Subscriber *const SUBSCRIBERS[] = {&CHECK_WRONG_RELEASE,
+                                                    &CHECK_AFTER_RELEASE,
+                                                    &CHECK_LEAK,
+                                                    &CHECK_ACCUMULATION,
+                                                    &CHECK_CHURN,
+                                                    &CHECK_DANGLING,
+                                                    &CHECK_KEPT_AT_EXIT,
+                                                    &CHECK_REFILL,
+                                                    &CHECK_DROPPED_MOVE,
+                                                    &CHECK_FIELD_FAMILY,
+                                                    &CHECK_FIELD_NOT_FREED,
+                                                    &INFER_BORROWERS,
+                                                    &INFER_COUNTS,
+                                                    NULL};
+    return SUBSCRIBERS;
+}

@@ -1,0 +1,131 @@
+// A function fills a field with a buffer that another function's release of that field cannot release.
+#include "engine/checks/checks.h"
+#include "engine/link/linker.h"
+#include "engine/ownership/owners.h"
+#include "engine/state/holders.h"
+#include "engine/state/lifetime.h"
+#include "engine/state/spell.h"
+
+// Where one struct serves several kinds of object, each kind's file has its own constructor and resize.
+static bool is_for_other_objects(const Frame *frame, const FieldRelease *release) {
+    const Function *releaser = release->function;
+    if (releaser->outcome->is_destructor || releaser->unit == frame->function->unit) return false;
+    const Owner *owner = release->field->owner->owner;
+    for (const FunctionList *creator = owner ? owner->creators : NULL; creator; creator = creator->next)
+        if (creator->function->unit == releaser->unit) return true;
+    return false;
+}
+
+// Or this function's file has a release of its own for the field, and the other file resizes its objects.
+static bool has_own_resize(const Frame *frame, const FieldRelease *wrong, const Track *buffer) {
+    if (!wrong->is_refilled || wrong->function->unit == frame->function->unit) return false;
+    for (const FieldRelease *own = wrong->field->row->releases; own; own = own->next_in_row)
+        if (own->function->unit == frame->function->unit && own->is_refilled && own->effect &&
+            effect_accepts(own->effect, buffer->lineage.family))
+            return true;
+    return false;
+}
+
+// Or each kind has its own destructor.
+static bool has_own_destructor(const FieldRelease *wrong, const Track *buffer) {
+    if (!wrong->function->outcome->is_destructor) return false;
+    for (const Holder *holder = buffer->holders; holder; holder = holder->next) {
+        const Field *field = term_last_field(holder->address);
+        for (const FieldRelease *other = field && field->row ? field->row->releases : NULL; other;
+             other = other->next_in_row)
+            if (other->function != wrong->function && other->function->outcome->is_destructor &&
+                other->effect && effect_accepts(other->effect, buffer->lineage.family))
+                return true;
+    }
+    return false;
+}
+
+// The global or the field that holds the struct, or NULL if that is not known.
+static const void *home_of_released(const FieldRelease *release) {
+    if (!release->summary) return NULL;
+    const SavedTerm *terms = release->summary->terms, *term = &terms[release->base];
+    while (term->kind == TERM_INITIAL || term->kind == TERM_ELEMENT || term->kind == TERM_DECAY)
+        term = &terms[term->left];
+    return term->kind == TERM_GLOBAL || term->kind == TERM_FIELD ? term->entity : NULL;
+}
+
+static const void *home_of_filled(const OwningPath *path) {
+    if (path->link_count > 1) return path->links[1].address->entity;
+    const Term *term = path->links[0].address->left;
+    while (term->kind == TERM_INITIAL || term->kind == TERM_ELEMENT || term->kind == TERM_DECAY)
+        term = term->left;
+    return term->kind == TERM_GLOBAL || term->kind == TERM_FIELD ? term->entity : NULL;
+}
+
+// Or a struct has a host's and a device's instance, each in a place of its own.
+static bool is_for_other_instance(const FieldRelease *release, const OwningPath *path) {
+    const void *released = home_of_released(release), *filled = home_of_filled(path);
+    return released && filled && released != filled;
+}
+
+// Both functions convert the field from another kind of memory, so they are alternatives.
+static bool converts_likewise(const Frame *frame, const FieldRelease *wrong) {
+    const Row *row = wrong->field->row;
+    if (!function_list_has(row->fillers, wrong->function)) return false;
+    for (const FieldRelease *own = row->releases; own; own = own->next_in_row)
+        if (own->function == frame->function && own->effect == wrong->effect) return true;
+    return false;
+}
+
+static bool check_family(Frame *frame, const Track *buffer, const OwningPath *path) {
+    const Link *link = &path->links[0];
+    const Field *field = link->address->entity;
+    if (!field->row || owners_is_claimed(buffer, field)) return false;
+    for (const FieldRelease *release = field->row->releases; release; release = release->next_in_row) {
+        if (!release->effect || release->hops != link->hops ||
+            effect_accepts(release->effect, buffer->lineage.family))
+            continue;
+        if (release->function == frame->function || is_for_other_objects(frame, release) ||
+            has_own_resize(frame, release, buffer) || has_own_destructor(release, buffer) ||
+            is_for_other_instance(release, path) || converts_likewise(frame, release))
+            continue;
+        Guard wrong = owners_condition_at(frame, release, release->surely, link);
+        if (!owners_certain(frame, both(frame, path->guard, wrong), unless(frame, path->guard, wrong)))
+            continue;
+        if (units_are_rivals(frame->function->unit, release->function->unit)) continue;
+        const char *name = release->spelling ? release->spelling : spell_pointer(frame, buffer->term);
+        Incident *open = incident_open(frame, INCIDENT_WRONG_RELEASE, buffer, name);
+        open->at = release->step;
+        open->owning_field = field;
+        return true;
+    }
+    return false;
+}
+
+// The buffer then gets no finding for being left out.
+static void on_owners_known(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
+    EACH_TRACK(track, frame) {
+        if (!track_is_buffer(track) || track->misuse || track->lineage.is_reported) continue;
+        OwningPath paths[MAX_PATHS];
+        uint32_t count = owners_find_paths(frame, track, paths);
+        for (uint32_t i = 0; i < count && !track->lineage.is_reported; i++)
+            track->lineage.is_reported = check_family(frame, track, &paths[i]);
+    }
+}
+
+// A path that shows both the acquisition and the release tells the better story.
+static bool is_seen_on_path(const GPtrArray *incidents, const Incident *from_table) {
+    for (guint i = 0; i < incidents->len; i++) {
+        const Incident *other = incidents->pdata[i];
+        if (other->is_from_table || other->is_dropped || other->kind != INCIDENT_WRONG_RELEASE) continue;
+        if (step_innermost(other->at)->instruction == step_innermost(from_table->at)->instruction &&
+            step_passes_through(other->buffers[0].acquired, from_table->buffers[0].acquired))
+            return true;
+    }
+    return false;
+}
+
+static void on_program_end(G_GNUC_UNUSED const Program *program, const GPtrArray *incidents) {
+    for (guint i = 0; i < incidents->len; i++) {
+        Incident *open = incidents->pdata[i];
+        if (open->is_from_table && open->kind == INCIDENT_WRONG_RELEASE)
+            open->is_dropped = is_seen_on_path(incidents, open);
+    }
+}
+
+const Subscriber CHECK_FIELD_FAMILY = {.on_owners_known = on_owners_known, .on_program_end = on_program_end};

@@ -1,0 +1,228 @@
+// A struct owns a buffer, and its destructor leaves it out.
+#include "engine/ownership/owners.h"
+#include "engine/state/holders.h"
+#include "engine/state/lifetime.h"
+#include "engine/state/spell.h"
+#include "engine/summary/binding.h"
+
+#include "engine/checks/checks.h"
+#include <string.h>
+
+static bool covers(const FieldRelease *release, const Link *link) {
+    if (release->is_refilled) return false;
+    if (!release->effect)
+        return release->hops == HOPS_DEEP || link->hops == HOPS_DEEP || release->hops <= link->hops;
+    return link->hops == HOPS_DEEP ? !effect_is_quiet(release->effect)
+                                   : release->hops == link->hops || release->hops == HOPS_DEEP;
+}
+
+// An array that the caller put there, and that no code releases through this field, is someone else's.
+static bool may_be_borrowed(const Link *link) {
+    const Field *field = link->address->entity;
+    return link->cell->root != link->address->root && link->cell->root->kind == TERM_INITIAL &&
+           !(field->row && field->row->releases);
+}
+
+typedef struct {
+    const Terms *terms;
+    const Value *choices; // or NULL
+} Size;
+
+static bool is_product(const Term *term) {
+    return term->kind == TERM_OPERATION && !term->entity && term->number == IR_MULTIPLY;
+}
+
+static bool is_factor(const Term *part, const Term *whole) {
+    return part == whole ||
+           (is_product(whole) && (is_factor(part, whole->left) || is_factor(part, whole->right)));
+}
+
+static bool may_be_length(const void *context, uint32_t symbol) {
+    const Size *size = context;
+    const Term *term = size->terms->all[symbol];
+    for (uint32_t i = 0; size->choices && i < size->choices->count; i++)
+        if (is_factor(term, size->choices->choices[i].term)) return true;
+    return is_product(term);
+}
+
+// A destructor may pass over a buffer whose length is zero, since there is none then.
+static Guard for_any_length(const Frame *frame, const Track *buffer, Guard guard) {
+    Size size = {&frame->terms, buffer->size ? buffer->size->alone : buffer->sizes};
+    return guard_forget(frame->guards, guard, may_be_length, &size);
+}
+
+// Where no destructor releases what the link holds.
+static Guard unreleased(Frame *frame, const Track *buffer, const Link *link, Guard held) {
+    const Field *field = link->address->entity;
+    if (!owners_destructor_of(field) || field->is_out_of_sight || may_be_borrowed(link)) return GUARD_NEVER;
+    Guard released = GUARD_NEVER;
+    for (const FieldRelease *release = field->row ? field->row->releases : NULL; release;
+         release = release->next_in_row) {
+        if (!covers(release, link)) continue;
+        released =
+            either(frame, released,
+                   release->summary ? owners_condition_at(frame, release, release->may, link) : GUARD_ALWAYS);
+        if (released == GUARD_ALWAYS) break;
+    }
+    released = for_any_length(frame, buffer, released);
+    Guard bad = unless(frame, held, released), good = both(frame, held, released);
+    // What is skipped only after a failure that the constructor ignored is no fault of the destructor's.
+    if (good && !frame_successes(frame, bad)) return GUARD_NEVER;
+    return owners_certain(frame, bad, either(frame, good, buffer->released));
+}
+
+static const Event *store_into(const Link *link) {
+    const Event *first = NULL;
+    for (const Event *event = link->holding->events; event; event = event->earlier) {
+        if (event->kind != EVENT_STORED) continue;
+        const Term *part = event->address;
+        while (part && part->kind != TERM_FRESH && part->entity != link->address->entity) part = part->left;
+        if (part && part->kind != TERM_FRESH) first = event;
+    }
+    return first;
+}
+
+static Incident *incident_of_field(const Frame *frame, IncidentKind kind, const Field *field) {
+    Incident *open = frame->outcome->incidents;
+    while (open && !(open->kind == kind && open->owning_field == field)) open = open->next;
+    return open;
+}
+
+static void add_buffer(Frame *frame, Incident *incident, const Track *track) {
+    Buffer buffer = track_describe(frame, track, spell_pointer(frame, track->term));
+    for (uint32_t i = 0; i < incident->buffer_count; i++)
+        if (strcmp(incident->buffers[i].name, buffer.name) == 0) return;
+    Buffer *buffers = ARENA_ARRAY(frame->results, Buffer, incident->buffer_count + 1);
+    memcpy(buffers, incident->buffers, incident->buffer_count * sizeof(Buffer));
+    buffers[incident->buffer_count++] = buffer;
+    incident->buffers = buffers;
+}
+
+static void open_omission(Frame *frame, const Track *buffer, const Link *link) {
+    const Field *field = link->address->entity;
+    Incident *open = incident_of_field(frame, INCIDENT_OMITTED, field);
+    if (open && link->hops == HOPS_DEEP) add_buffer(frame, open, buffer);
+    // For an array, the store that matters is the element's.
+    const Event *store = open ? NULL : store_into(link);
+    if (store && link->element) {
+        for (const Event *event = link->element->events; event; event = event->earlier)
+            if (event->kind == EVENT_STORED && event->address->kind != TERM_LOCAL) store = event;
+    }
+    if (!store) return;
+    bool is_whole_cell = link->hops != HOPS_DEEP || link->cell == link->address;
+    open = incident_open(frame, INCIDENT_OMITTED, buffer,
+                         is_whole_cell ? spell_event(frame, store) : spell_address(frame, link->address));
+    const Step *step = step_keep(frame->results, store->step);
+    open->owning_field = field;
+    open->stored = store->named == field ? step_innermost(step) : step;
+    open->accumulation = track_undrained(frame, buffer);
+    open->is_sub_object = link->hops == HOPS_DEEP;
+    if (link->hops == HOPS_DEEP) ((Buffer *)open->buffers)->name = spell_pointer(frame, buffer->term);
+    for (const FieldRelease *release = field->row ? field->row->releases : NULL; release;
+         release = release->next_in_row)
+        if (covers(release, link)) open->released = release->step;
+    open->destructor = owners_describe_destructor(frame->results, owners_destructor_of(field), field,
+                                                  link->hops == HOPS_DEEP ? NULL : buffer->lineage.family);
+}
+
+// The destructor resets the device, or destroys the context.
+static bool is_ended_by_reset(const Link *link, const Track *buffer) {
+    const Function *destructor = owners_destructor_of(link->address->entity);
+    return destructor && destructor->summary && destructor->summary->resets &&
+           buffer->lineage.family->ends_at_reset;
+}
+
+static const Link *broken_link(Frame *frame, const Track *buffer, const OwningPath *path, Guard *where) {
+    for (const Link *link = path->links; link < path->links + path->link_count; link++) {
+        if (owners_is_claimed(buffer, link->address->entity)) continue;
+        if (is_ended_by_reset(link, buffer)) return NULL;
+        *where = unreleased(frame, buffer, link, path->guard);
+        if (*where) return link;
+    }
+    return NULL;
+}
+
+// A buffer that several fields hold is safe if any of them is released.
+static void check_omission(Frame *frame, const Track *buffer, const OwningPath *paths, uint32_t count) {
+    const Link *broken[MAX_PATHS];
+    Guard where[MAX_PATHS], safe = GUARD_NEVER;
+    for (uint32_t i = 0; i < count; i++) {
+        where[i] = GUARD_NEVER;
+        broken[i] = broken_link(frame, buffer, &paths[i], &where[i]);
+        safe = either(frame, safe, unless(frame, paths[i].guard, where[i]));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!broken[i] || !unless(frame, where[i], safe)) continue;
+        open_omission(frame, buffer, broken[i]);
+        return;
+    }
+}
+
+static void on_owners_known(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
+    EACH_TRACK(track, frame) {
+        if (!track_is_buffer(track) || track->misuse || track->lineage.is_reported) continue;
+        OwningPath paths[MAX_PATHS];
+        uint32_t count = owners_find_paths(frame, track, paths);
+        if (count) check_omission(frame, track, paths, count);
+    }
+}
+
+// A field that some other destructor releases is not left out: the caller picked the wrong one.
+static void blame_destructor(Arena *arena, Incident *open) {
+    const Suspect *suspect = open->suspects;
+    while (suspect && owners_any_release(suspect->field) &&
+           !summary_releases_field(suspect->destructor->summary, suspect->field))
+        suspect = suspect->outer;
+    if (!suspect) return;
+    Incident *incident = open;
+    const FieldRelease *partial = owners_any_release(suspect->field);
+    incident->kind = INCIDENT_OMITTED;
+    incident->name = suspect->name;
+    incident->stored = suspect->stored;
+    incident->released = partial ? partial->step : NULL;
+    incident->is_sub_object = suspect != open->suspects;
+    incident->destructor =
+        owners_describe_destructor(arena, suspect->destructor, suspect->field,
+                                   incident->is_sub_object ? NULL : incident->buffers[0].family);
+    open->owning_field = suspect->field;
+}
+
+// The table's sighting of a field is the more exact, since it knows which function filled it.
+static bool is_seen_by_table(const GPtrArray *from_table, const Incident *open) {
+    for (guint i = 0; i < from_table->len; i++) {
+        const Incident *other = ((const Incident *)from_table->pdata[i]);
+        for (uint32_t k = 0; k < other->buffer_count; k++)
+            if (step_passes_through(open->buffers[0].acquired, other->buffers[k].acquired)) return true;
+    }
+    return false;
+}
+
+// Its destructor does run, but with the wrong call, and that is on record.
+static bool is_wrongly_released(const GPtrArray *from_table, const Incident *open) {
+    for (guint i = 0; i < from_table->len; i++) {
+        const Incident *other = ((const Incident *)from_table->pdata[i]);
+        if (other->kind == INCIDENT_WRONG_RELEASE &&
+            step_passes_through(open->buffers[0].acquired, other->buffers[0].acquired))
+            return true;
+    }
+    return false;
+}
+
+static void on_program_end(const Program *program, const GPtrArray *incidents) {
+    g_autoptr(GPtrArray) from_table = g_ptr_array_new();
+    for (guint i = 0; i < incidents->len; i++)
+        if (((const Incident *)incidents->pdata[i])->is_from_table)
+            g_ptr_array_add(from_table, incidents->pdata[i]);
+    for (guint i = 0; i < incidents->len; i++) {
+        Incident *open = incidents->pdata[i];
+        if (open->is_dropped) continue;
+        if (open->is_from_table)
+            open->is_dropped = open->is_sub_object && is_wrongly_released(from_table, open);
+        if (!open->suspects) continue;
+        if (!open->cleared) blame_destructor(program->arena, open);
+        open->is_dropped = is_seen_by_table(from_table, open);
+    }
+}
+
+const Subscriber CHECK_FIELD_NOT_FREED = {.on_owners_known = on_owners_known,
+                                          .on_program_end = on_program_end};

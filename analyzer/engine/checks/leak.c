@@ -1,0 +1,133 @@
+// A buffer is lost where it is live and nothing reaches it. One path is then picked on which that happens,
+// and its events tell the story: the last pointer to go, the destructor that ran, the move that was dropped.
+
+#include "engine/checks/checks.h"
+#include "engine/checks/loss.h"
+#include "engine/logic/algebra.h"
+#include "engine/state/escape.h"
+#include "engine/state/holders.h"
+#include "engine/state/loans.h"
+
+static bool is_open_to_judgement(const Track *track, const LoopRun *run) {
+    if (!track_is_object(track) || track->is_judged || track->misuse ||
+        (run && track->order < run->first_order))
+        return false;
+    return track_is_buffer(track) || track->is_gpu_copy || track->is_copied;
+}
+
+static void close_site(Frame *frame, const Track *lost) {
+    EACH_TRACK(track, frame) {
+        if (!track_same_site(track, lost)) continue;
+        track->is_judged = true;
+        track->lineage.is_reported = true;
+    }
+}
+
+// Another pass's buffer has a misuse; or it is released, and this one may exist only by approximation.
+static bool is_excused_by_twin(const Frame *frame, const Track *track) {
+    EACH_TRACK(other, frame) {
+        if (!track_same_site(other, track)) continue;
+        if (other->misuse) return true;
+        if (!frame->loop && other->released && !track->released && frame_is_vague(frame, track->acquired))
+            return true;
+    }
+    return false;
+}
+
+// Whatever decides to take it, a return that loses the buffer on every path is at fault as it is written.
+static Guard losing_returns(const Frame *frame, const Track *track, Guard lost) {
+    Guard losing = GUARD_NEVER;
+    for (guint i = frame->branches->len; i-- > 0;) {
+        const Branch *branch = &g_array_index(frame->branches, Branch, i);
+        if (branch->order < track->order) break;
+        if (branch->block->exit != IR_RETURN) continue;
+        Guard taken = both(frame, branch->then, frame->returned);
+        if (!unless(frame, taken, lost)) losing = either(frame, losing, taken);
+    }
+    return frame_as_written(frame, losing);
+}
+
+// A request for no bytes gives no buffer, so a size of zero often stands for "not allocated".
+static bool is_empty_on(Frame *frame, const Track *track, Guard paths) {
+    return track->size && track->size->kind != TERM_CONSTANT && track->lineage.family->is_memory &&
+           !unless(frame, paths, term_is_zero(&frame->terms, track->size));
+}
+
+static bool find_loss(Frame *frame, Track *track, Guard among, Guard in_variables, Loss *loss) {
+    Guard exists = both(frame, track->acquired, among);
+    Guard settled = either(frame, track->released, track->gone);
+    Guard lost = unless(frame, unless(frame, exists, settled), track->reached);
+    // On the way to a failing end of `main`, leaving the variable's block loses nothing that matters.
+    for (const Event *event = track->events; lost && event && among == frame->returned;
+         event = event->earlier)
+        if (event->kind == EVENT_UNSCOPED)
+            lost = unless(frame, lost, both(frame, event->guard, in_variables));
+    Guard recallable = both(frame, lost, loans_where_recallable(frame, track));
+    escape_term(frame, track->term, recallable, AWAY_LENT);
+    lost = unless(frame, lost, recallable);
+    if (!lost || is_excused_by_twin(frame, track)) return false;
+    Guard bad = frame_certain(frame, lost, unless(frame, exists, lost));
+    if (!bad && among == frame->returned) bad = losing_returns(frame, track, lost);
+    if (!bad || is_empty_on(frame, track, bad)) return false;
+    Guard handed_on = unless(frame, both(frame, exists, track->reached), in_variables);
+    *loss = (Loss){.track = track, .bad = bad, .story = bad, .is_handed_on = handed_on != GUARD_NEVER};
+    Guard given_away = both(frame, track->gone, either(frame, among, frame_other_paths(frame, true)));
+    loss->good =
+        either(frame, both(frame, track->acquired, either(frame, track->released, given_away)), handed_on);
+    // The story is best told on a path where nothing failed.
+    Guard plain = frame_successes(frame, bad);
+    if (plain) loss->story = plain;
+    loss_find_owners(frame, loss);
+    return loss_is_reported(frame, loss);
+}
+
+static void judge(Frame *frame, const Ending *ending) {
+    g_autoptr(GArray) losses = g_array_new(false, false, sizeof(Loss));
+    EACH_TRACK(track, frame) {
+        if (guards_exhausted(frame->guards)) break;
+        Loss loss;
+        if (is_open_to_judgement(track, ending->run) &&
+            find_loss(frame, track, ending->paths, ending->in_variables, &loss))
+            g_array_append_val(losses, loss);
+    }
+    for (guint i = 0; i < losses->len && !guards_exhausted(frame->guards); i++) {
+        if (!g_array_index(losses, Loss, i).is_placed) loss_report(frame, losses, i, ending->run);
+        close_site(frame, g_array_index(losses, Loss, i).track);
+    }
+}
+
+// A store in a callee that loses a buffer from before a loop will lose the loop's own too: that is one bug.
+static bool repeats_overwrite(const Incident *open) {
+    const Step *store = open->overwritten;
+    if (!open->is_in_loop || !store) return false;
+    for (const Incident *other = open->function->outcome->incidents; other; other = other->next) {
+        const Step *other_store = other->overwritten;
+        if (other == open || !other_store || other->is_in_loop) continue;
+        if (store->inner && step_innermost(store)->instruction == step_innermost(other_store)->instruction)
+            return true;
+    }
+    return false;
+}
+
+static bool is_repeated_by_loop(const Incident *open) {
+    const Step *store = open->overwritten;
+    if (open->is_in_loop || !store || store->inner) return false;
+    for (const Incident *other = open->function->outcome->incidents; other; other = other->next) {
+        const Step *other_store = other->overwritten;
+        if (other_store && other->is_in_loop && other_store->instruction == store->instruction) return true;
+    }
+    return false;
+}
+
+static void drop_repeats(G_GNUC_UNUSED const Program *program, const GPtrArray *incidents) {
+    for (guint i = 0; i < incidents->len; i++) {
+        Incident *open = incidents->pdata[i];
+        if (open->kind == INCIDENT_LOST && !open->suspects)
+            open->is_dropped |= repeats_overwrite(open) || is_repeated_by_loop(open);
+    }
+}
+
+const Subscriber CHECK_LEAK = {.on_iteration_end = judge,
+                               .on_process_end = judge,
+                               .on_function_end = judge,
+                               .on_program_end = drop_repeats};

@@ -1,0 +1,461 @@
+// Runs a call by its model.
+#include "engine/execute/call_model.h"
+#include "engine/logic/algebra.h"
+#include "engine/state/escape.h"
+#include "engine/state/lifetime.h"
+#include "engine/state/memory_write.h"
+#include "engine/state/outcome.h"
+#include "engine/state/value.h"
+
+#include "engine/execute/operands.h"
+#include "engine/state/lasting.h"
+#include "engine/state/loans.h"
+#include <string.h>
+
+typedef struct {
+    Frame *frame;
+    const Model *model;
+    Term *status;
+    Guard succeeds;
+    const Value *result;   // as the effects have set it so far, or NULL
+    const Value *made;     // the latest acquisition
+    bool is_result_stored; // field by field
+    uint64_t written;      // the arguments whose pointees the effects deal with
+} ModelCall;
+
+static int argument_index(const ModelCall *call, ModelPlace place) {
+    return model_place_index(place, (int)call->frame->now.instruction->argument_count);
+}
+
+// Only a field that the unit mentions can matter to it.
+static const Field *find_field(const Frame *frame, const Term *address, const char *name) {
+    const Unit *unit = frame->function->unit;
+    const Record *record = NULL;
+    if (address->kind == TERM_FIELD) record = ((const Field *)address->entity)->record;
+    if (address->kind == TERM_LOCAL && frame->function->ir->variables[address->number].record != IR_NONE)
+        record = unit->records[frame->function->ir->variables[address->number].record];
+    for (IrId i = 0; i < unit->ir->field_count; i++)
+        if (strcmp(unit->fields[i]->name, name) == 0 && (!record || unit->fields[i]->owner == record))
+            return unit->fields[i];
+    return &frame->program->held;
+}
+
+// The addresses that a place stands for, or NULL if it is a value rather than memory.
+static const Value *place_address(ModelCall *call, ModelPlace place) {
+    Frame *frame = call->frame;
+    int index = argument_index(call, place);
+    const Value *address = index >= 0 ? frame->now.arguments[index] : NULL;
+    if (place.argument == MODEL_RESULT) address = frame->now.target;
+    if (!address || !(place.is_pointee || place.is_each || place.field)) return NULL;
+    if (!place.field) return address;
+    return value_combine(frame, TERM_FIELD, address, NULL, 0,
+                         find_field(frame, address->choices[0].term, place.field));
+}
+
+static const Value *place_value(ModelCall *call, ModelPlace place) {
+    const Value *address = place_address(call, place);
+    if (address) return memory_load_value(call->frame, address);
+    int index = argument_index(call, place);
+    if (index >= 0) return call->frame->now.arguments[index];
+    return place.argument == MODEL_RESULT && call->result ? call->result : value_constant(call->frame, 0);
+}
+
+static void place_set(ModelCall *call, ModelPlace place, const Value *value, Guard guard) {
+    Frame *frame = call->frame;
+    if (place.argument == MODEL_RESULT && place.field && !call->is_result_stored) {
+        call_return(frame, term_unary(&frame->terms, TERM_CONTENTS, frame_fresh(frame, 0)));
+        call->is_result_stored = true;
+    }
+    const Value *address = place_address(call, place);
+    if (address && place.argument != MODEL_RESULT) {
+        memory_assign(frame, address, value, unless(frame, guard, value_is_zero(frame, address)));
+        return;
+    }
+    ValueBuilder builder;
+    value_start(&builder);
+    value_add_all(frame, &builder, guard, value);
+    value_add(frame, &builder, guard_not(frame->guards, guard), term_constant(&frame->terms, 0));
+    const Value *or_null = value_finish(frame, &builder);
+    if (address)
+        memory_assign(frame, address, or_null, GUARD_ALWAYS);
+    else if (place.argument == MODEL_RESULT)
+        call->result = or_null;
+}
+
+static Term *size_of(ModelCall *call, const Effect *effect, Location *where) {
+    Term *size = NULL;
+    for (uint32_t i = 0; i < effect->size_factor_count; i++) {
+        int index = argument_index(call, (ModelPlace){.argument = effect->size_factors[i]});
+        Term *factor = index >= 0 ? value_single(call->frame->now.arguments[index]) : NULL;
+        if (!factor) return NULL;
+        size = size ? term_arithmetic(&call->frame->terms, IR_MULTIPLY, size, factor) : factor;
+        if (effect->size_factor_count == 1)
+            *where = frame_location(call->frame, call_argument(call->frame, index)->span);
+    }
+    return size;
+}
+
+static const Value *duty_of(Frame *frame, const Value *pointers) {
+    return value_combine(frame, TERM_FIELD, pointers, NULL, 0, &frame->program->duty);
+}
+
+// Where the call failed, a released pointer is still in its place. Code that goes on regardless has ignored
+// the failure, which is no misuse of that old buffer.
+static void forget_stale(Frame *frame, const Value *addresses) {
+    const Value *values = memory_load_value(frame, addresses);
+    EACH_CHOICE(choice, values) {
+        const Track *old = choice->term->root->track;
+        Guard stale = old ? both(frame, choice->guard, old->released) : GUARD_NEVER;
+        if (overlap(frame, stale, frame->path)) memory_assign(frame, addresses, value_vague(frame), stale);
+    }
+}
+
+// A field that the unit never mentions has not been set.
+static bool may_be_given(ModelCall *call, ModelPlace place) {
+    Frame *frame = call->frame;
+    const Value *address = place_address(call, place);
+    if (address && address->choices[0].term->entity == &frame->program->held) return false;
+    return unless(frame, frame->path, value_is_zero(frame, place_value(call, place)));
+}
+
+static void acquire(ModelCall *call, const Effect *effect) {
+    Frame *frame = call->frame;
+    const Value *address = effect->place.argument == MODEL_RESULT ? NULL : place_address(call, effect->place);
+    Guard guard = address ? unless(frame, call->succeeds, value_is_zero(frame, address)) : call->succeeds;
+    if (address && effect->only_into_null)
+        guard = both(frame, guard, value_is_zero(frame, memory_load_value(frame, address)));
+    if (effect->count) guard = unless(frame, guard, value_is_zero(frame, place_value(call, *effect->count)));
+    if (!overlap(frame, guard, frame->path)) return;
+    Lineage lineage = {.family = effect->families[0]};
+    lineage.is_outlived = may_be_given(call, effect->source);
+    Term *size = size_of(call, effect, &lineage.size_at);
+    Track *track = lifetime_acquire(frame, lineage, guard, NULL);
+    track->size = size;
+    call->made = track->term->alone;
+    if (lineage.family->is_counted)
+        memory_assign(frame, term_field(&frame->terms, track->term, &frame->program->references)->alone,
+                      value_constant(frame, 1), GUARD_ALWAYS);
+    if (lineage.family->is_duty)
+        memory_assign(frame, duty_of(frame, place_value(call, effect->place)), call->made, guard);
+    else
+        place_set(call, effect->place, call->made, guard);
+    if (address && !lineage.family->is_duty) forget_stale(frame, address);
+    // One release at the start of a range covers the parts that follow.
+    const Term *at = lineage.family->is_duty ? value_single(place_value(call, effect->place)) : NULL;
+    if (at && at->kind == TERM_ELEMENT) escape_term(frame, track->term, track->acquired, AWAY_KEPT);
+}
+
+static void release(ModelCall *call, const Effect *effect, Guard guard) {
+    Frame *frame = call->frame;
+    int index = argument_index(call, effect->place);
+    const Value *address = place_address(call, effect->place), *pointers = place_value(call, effect->place);
+    Release how = {.effect = effect};
+    if (address)
+        how.through = value_single(address);
+    else if (index >= 0)
+        how.through = call_argument_source(frame, index);
+    if (effect->families[0]->is_duty) pointers = memory_load_value(frame, duty_of(frame, pointers));
+    if (effect->families[0]->is_counted)
+        lifetime_drop_reference(frame, pointers, guard, &how);
+    else
+        lifetime_release(frame, pointers, guard, &how);
+}
+
+static void take(ModelCall *call, const Effect *effect, Guard guard) {
+    Frame *frame = call->frame;
+    const Value *pointers = place_value(call, effect->place);
+    EACH_CHOICE(choice, pointers) {
+        Guard here = on_path(frame, both(frame, guard, choice->guard));
+        if (choice->term->kind == TERM_INITIAL)
+            frame_log(frame, frame_track(frame, choice->term), EVENT_LENT, here, NULL);
+        escape_term(frame, choice->term, here, AWAY_KEPT);
+    }
+}
+
+// A grown block takes over the pointers in the old one.
+static void carry_contents(Frame *frame, Term *to, const Value *sources, Guard guard) {
+    g_autoptr(GArray) stores = g_array_new(false, false, sizeof(Store));
+    EACH_CHOICE(source, sources) {
+        if (source->term->root->kind < TERM_LOCAL) continue;
+        Store store = {.address = term_block(&frame->terms, to), .guard = both(frame, guard, source->guard)};
+        memory_plan_copy(frame, stores, store, term_block(&frame->terms, source->term));
+    }
+    memory_commit(frame, stores);
+}
+
+// How much is copied is not known, so pointers that may be among it are given up.
+static void copy_bytes(Frame *frame, const Value *targets, const Value *sources, Guard guard) {
+    EACH_CHOICE(source, sources) {
+        Term *block = term_block(&frame->terms, source->term);
+        if (source->term->root->kind >= TERM_LOCAL && term_may_hold_pointers(block))
+            escape_contents(frame, block, on_path(frame, both(frame, guard, source->guard)), AWAY_LENT);
+    }
+    EACH_CHOICE(target, targets) {
+        if (target->term->root->kind < TERM_LOCAL) continue;
+        Term *contents = term_unary(&frame->terms, TERM_CONTENTS, frame_fresh(frame, 0));
+        memory_scribble(frame, term_block(&frame->terms, target->term), contents,
+                        both(frame, guard, target->guard));
+    }
+}
+
+static void copy(ModelCall *call, const Effect *effect, Guard guard) {
+    const Value *sources = place_value(call, effect->source);
+    const Value *targets = call->made ? call->made : place_value(call, effect->place);
+    if (call->made)
+        carry_contents(call->frame, value_single(targets), sources, guard);
+    else
+        copy_bytes(call->frame, targets, sources, guard);
+    // The host's own copying calls report no status.
+    lifetime_note_copy(call->frame, targets, sources, call->model->result == RESULT_STATUS);
+}
+
+static void fill(ModelCall *call, const Effect *effect, Guard guard) {
+    Frame *frame = call->frame;
+    Term *byte = value_single(place_value(call, effect->source));
+    const Value *contents = byte && term_is_null(byte) ? byte->alone : value_vague(frame);
+    const Value *targets = place_value(call, effect->place);
+    EACH_CHOICE(target, targets) {
+        if (target->term->root->kind < TERM_LOCAL) continue;
+        Term *address =
+            target->term->kind == TERM_ELEMENT ? target->term : term_block(&frame->terms, target->term);
+        Guard here = both(frame, guard, target->guard);
+        memory_store(frame, &(Store){.address = address, .value = contents, .guard = here});
+    }
+}
+
+static void hold(ModelCall *call, const Effect *effect, Guard guard) {
+    Frame *frame = call->frame;
+    const Value *holder = call->made ? call->made : place_value(call, effect->place);
+    const Value *held = place_value(call, effect->source);
+    lifetime_add_references(frame, held, guard, 1);
+    memory_assign(frame, value_combine(frame, TERM_FIELD, holder, NULL, 0, &frame->program->held), held,
+                  guard);
+}
+
+static LoanSlot slot_of(ModelCall *call, const Effect *effect) {
+    if (effect->slot_argument == MODEL_NOWHERE) return (LoanSlot){effect->slot, NULL};
+    Term *key = value_single(place_value(call, (ModelPlace){.argument = effect->slot_argument}));
+    return (LoanSlot){effect->slot ? effect->slot : "", key ? key : frame_fresh(call->frame, TERM_IS_VAGUE)};
+}
+
+// Lends what each field of that name holds, at any depth inside `address`.
+static void lend_fields(ModelCall *call, const Effect *effect, const Value *holders, Term *address,
+                        Guard guard) {
+    for (Term *part = address->first_child; part; part = part->next_sibling) {
+        bool is_named = part->kind == TERM_FIELD &&
+                        strcmp(((const Field *)part->entity)->name, effect->source.field) == 0;
+        if (is_named && part->cell)
+            loans_lend(call->frame, holders, slot_of(call, effect), memory_load(call->frame, part), guard);
+        else if (part->cell)
+            lasting_mark(call->frame, part->cell, NULL);
+        lend_fields(call, effect, holders, part, guard);
+    }
+}
+
+static bool passes_struct(Frame *frame, uint32_t index) {
+    EACH_CHOICE(choice, frame->now.arguments[index]) {
+        if (choice->term->first_child) return true;
+    }
+    return false;
+}
+
+static void lend(ModelCall *call, const Effect *effect, Guard guard) {
+    Frame *frame = call->frame;
+    const Value *holders = place_value(call, effect->place);
+    int index = argument_index(call, effect->source);
+    if (effect->only_contents) {
+        loans_inherit(frame, holders, place_value(call, effect->source), guard);
+    } else if (index >= 0 && (effect->source.field || effect->source.is_each)) {
+        EACH_CHOICE(choice, frame->now.arguments[index]) {
+            if (choice->term->root->kind < TERM_LOCAL) continue;
+            Term *block = term_block(&frame->terms, choice->term);
+            if (effect->source.field && block->root->kind == TERM_LOCAL && !term_has(block, TERM_IS_ENTRY))
+                lend_fields(call, effect, holders, block, both(frame, guard, choice->guard));
+            else
+                lasting_mark_contents(frame, block, NULL);
+        }
+    } else {
+        loans_lend(frame, holders, slot_of(call, effect), place_value(call, effect->source), guard);
+        // What is passed by address may be a struct, of which the load shows only the start.
+        if (index >= 0 && effect->source.is_pointee && passes_struct(frame, (uint32_t)index))
+            lasting_mark_pointees(frame, (uint32_t)index);
+    }
+}
+
+static void run_effect(ModelCall *call, const Effect *effect) {
+    Frame *frame = call->frame;
+    Guard guard = effect->only_on_success ? call->succeeds : GUARD_ALWAYS;
+    switch (effect->kind) {
+    case EFFECT_ACQUIRE: acquire(call, effect); break;
+    case EFFECT_RELEASE: release(call, effect, guard); break;
+    case EFFECT_RETAIN: lifetime_add_references(frame, place_value(call, effect->place), guard, 1); break;
+    case EFFECT_TAKE: take(call, effect, guard); break;
+    case EFFECT_COPY: copy(call, effect, guard); break;
+    case EFFECT_FILL: fill(call, effect, guard); break;
+    case EFFECT_HOLD: hold(call, effect, guard); break;
+    case EFFECT_ALIAS: place_set(call, effect->place, place_value(call, effect->source), guard); break;
+    case EFFECT_VIEW:
+        place_set(call, effect->place,
+                  value_combine(frame, TERM_VIEW, place_value(call, effect->source),
+                                frame_fresh(frame, 0)->alone, 0, NULL),
+                  guard);
+        break;
+    case EFFECT_RESET: lifetime_reset_device(frame, guard); break;
+    case EFFECT_TRIM: lifetime_trim_pool(frame, guard, NULL); break;
+    case EFFECT_LEND: lend(call, effect, guard); break;
+    case EFFECT_RECALL:
+        place_set(call, effect->place,
+                  loans_recall(frame, place_value(call, effect->source), slot_of(call, effect)), guard);
+        break;
+    case EFFECT_BEGIN_CAPTURE: loans_begin_capture(frame); break;
+    case EFFECT_END_CAPTURE: loans_end_capture(frame, place_value(call, effect->place), guard); break;
+    case EFFECT_IGNORE: break;
+    }
+}
+
+// A call that only looks at a pointer answers by what it points to, so its status and outputs are not free.
+static bool answers_by_pointer(const Model *model) { return model_has_effect(model, EFFECT_IGNORE); }
+
+// A release succeeds, and so does a call whose status the code does not look at.
+static void decide_status(ModelCall *call) {
+    const Model *model = call->model;
+    bool is_checked =
+        model->result == RESULT_POINTER || (model->result == RESULT_STATUS && call->frame->now.target);
+    bool only_releases = model_has_effect(model, EFFECT_RELEASE) && !model_has_effect(model, EFFECT_ACQUIRE);
+    // A status with no argument to go by is that of the call before.
+    bool asks_about_release = call->frame->has_just_released && model->result == RESULT_STATUS &&
+                              !call->frame->now.instruction->argument_count;
+    bool can_fail = is_checked && !only_releases && !asks_about_release;
+    unsigned flags = answers_by_pointer(model) ? TERM_IS_VAGUE : TERM_IS_STATUS;
+    call->status = can_fail ? frame_fresh(call->frame, flags) : term_constant(&call->frame->terms, 0);
+    call->succeeds = term_is_zero(&call->frame->terms, call->status);
+}
+
+static void use_arguments(ModelCall *call) {
+    uint64_t unused = 0;
+    for (const Effect *effect = call->model->effects;
+         effect < call->model->effects + call->model->effect_count; effect++) {
+        uint64_t bit = argument_bit(argument_index(call, effect->place));
+        call->written |= bit;
+        if (effect->kind == EFFECT_COPY) call->written |= argument_bit(argument_index(call, effect->source));
+        if (effect->kind == EFFECT_IGNORE || (effect->kind == EFFECT_RELEASE && !effect->place.is_pointee))
+            unused |= bit;
+    }
+    if (call->model->only_prints) return;
+    for (uint32_t i = 0; i < call->frame->now.instruction->argument_count; i++)
+        if (!(unused & argument_bit((int)i)) && !call_argument_is_aggregate(call->frame, i))
+            lifetime_use(call->frame, call->frame->now.arguments[i], GUARD_ALWAYS, NULL);
+}
+
+// A call that sets a holder up, queries it or releases it does none of the holder's work.
+static bool does_work(const Model *model) {
+    for (uint32_t i = 0; i < model->effect_count; i++)
+        if (model->effects[i].kind != EFFECT_COPY && model->effects[i].kind != EFFECT_FILL) return false;
+    return model->uses_end;
+}
+
+// Whether an effect says what becomes of the argument.
+static bool is_accounted_for(const ModelCall *call, int index) {
+    for (const Effect *effect = call->model->effects;
+         effect < call->model->effects + call->model->effect_count; effect++) {
+        bool names_source = effect->kind == EFFECT_LEND || effect->kind == EFFECT_RECALL ||
+                            effect->kind == EFFECT_VIEW || effect->kind == EFFECT_ALIAS ||
+                            effect->kind == EFFECT_HOLD;
+        if (argument_index(call, effect->place) == index ||
+            (names_source && argument_index(call, effect->source) == index))
+            return true;
+    }
+    return false;
+}
+
+static void note_lasting_uses(const ModelCall *call) {
+    Frame *frame = call->frame;
+    if (call->model->only_prints || call->model->result == RESULT_PURE) return;
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) {
+        bool is_copy = call_argument_is_aggregate(frame, i);
+        if (!is_copy && does_work(call->model))
+            loans_operate(frame, frame->now.arguments[i], GUARD_ALWAYS, NULL);
+        if (is_accounted_for(call, (int)i)) continue;
+        if (!call->model->uses_end)
+            lasting_mark_argument(frame, i);
+        else if (!is_copy)
+            lasting_mark_pointees(frame, i);
+    }
+}
+
+static void write_outputs(ModelCall *call) {
+    Frame *frame = call->frame;
+    unsigned flags = answers_by_pointer(call->model) ? TERM_IS_VAGUE : 0;
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) {
+        if ((call->written & argument_bit((int)i)) || call_argument(frame, i)->is_read_only) continue;
+        if (frame->function->ir->exprs[call_argument(frame, i)->value].shape != IR_POINTER) continue;
+        EACH_CHOICE(choice, frame->now.arguments[i]) {
+            if (choice->term->root->kind < TERM_LOCAL) continue;
+            Term *block = term_block(&frame->terms, choice->term);
+            // A field that has its value already may be an input this time, and stay as it is.
+            bool may_stay = block->kind == TERM_FIELD && block->cell && !call->model->effect_count;
+            Term *contents = frame_fresh(frame, may_stay ? TERM_IS_VAGUE : flags);
+            memory_scribble(frame, block, term_unary(&frame->terms, TERM_CONTENTS, contents), choice->guard);
+        }
+    }
+}
+
+static const Value *pure_result(const ModelCall *call) {
+    Frame *frame = call->frame;
+    const Value *result = value_constant(frame, 0);
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) {
+        Term *argument = value_single(frame->now.arguments[i]);
+        // What a local array holds changes while its address stays the same.
+        if (!argument || (argument->root->kind == TERM_LOCAL)) return value_vague(frame);
+        result = value_combine(frame, TERM_OPERATION, result, argument->alone, 0, call->model);
+    }
+    return frame->now.instruction->argument_count ? result : value_vague(frame);
+}
+
+static const Value *result_of(const ModelCall *call) {
+    if (call->result) return call->result;
+    if (call->model->result == RESULT_STATUS) return call->status->alone;
+    if (call->model->result == RESULT_PURE) return pure_result(call);
+    return frame_fresh(call->frame, 0)->alone;
+}
+
+// A checking macro may spell its argument twice, of which only one is meant to run.
+static bool repeats_last_call(Frame *frame, const Model *model) {
+    const IrInstruction *call = frame->now.instruction;
+    if (!model->effect_count || !call->argument_count) return false;
+    EffectCall last = frame->last_effect;
+    Term *source = call_argument_source(frame, 0);
+    frame->last_effect = (EffectCall){call, model, source ? source : value_single(frame->now.arguments[0])};
+    return last.model == model && last.instruction != call && last.subject &&
+           last.subject == frame->last_effect.subject &&
+           memcmp(&last.instruction->span, &call->span, sizeof call->span) == 0;
+}
+
+void call_by_model(Frame *frame, const Model *model) {
+    if (repeats_last_call(frame, model)) {
+        call_return(frame, frame_fresh(frame, TERM_IS_VAGUE));
+        return;
+    }
+    ModelCall call = {.frame = frame, .model = model};
+    uint32_t first_track = frame->tracks->len;
+    decide_status(&call);
+    // A status with no argument to go by may be that of the call before.
+    if (frame->unchecked && !frame->now.instruction->argument_count)
+        escape_term(frame, frame->unchecked->term, unless(frame, frame->path, call.succeeds), AWAY_KEPT);
+    use_arguments(&call);
+    note_lasting_uses(&call);
+    if (model->result == RESULT_NEVER) {
+        frame_set_path(frame, GUARD_NEVER);
+        return;
+    }
+    for (uint32_t i = 0; i < model->effect_count; i++) run_effect(&call, &model->effects[i]);
+    lifetime_note_moves(frame, first_track);
+    if (model->status.argument != MODEL_NOWHERE) {
+        const Value *address = place_address(&call, model->status);
+        if (address) memory_assign(frame, address, call.status->alone, GUARD_ALWAYS);
+        call.written |= argument_bit(argument_index(&call, model->status));
+    }
+    if (!model->only_prints && model->result != RESULT_PURE) write_outputs(&call);
+    if (frame->now.target && !call.is_result_stored)
+        memory_assign(frame, frame->now.target, result_of(&call), GUARD_ALWAYS);
+}

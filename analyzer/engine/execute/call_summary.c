@@ -1,0 +1,250 @@
+// Runs a call by the callee's summary. Everything is read before anything is written.
+#include "engine/execute/call_summary.h"
+#include "engine/execute/operands.h"
+#include "engine/logic/algebra.h"
+#include "engine/state/escape.h"
+#include "engine/state/lasting.h"
+#include "engine/state/lifetime.h"
+#include "engine/state/loans.h"
+#include "engine/state/memory_write.h"
+#include "engine/state/outcome.h"
+#include "engine/state/spell.h"
+#include "engine/state/value.h"
+#include "engine/summary/binding.h"
+
+enum { MAX_STEPS_OF_CALL = 10000, STEPS_PER_EFFECT = 50 };
+
+static uint32_t count_fields(const Summary *summary, uint32_t term) {
+    uint32_t count = 0;
+    for (; term && summary->terms[term].kind != TERM_FRESH; term = summary->terms[term].left)
+        count += summary->terms[term].kind == TERM_FIELD;
+    return count;
+}
+
+static Term *source_of(Binding *binding, uint32_t subject) {
+    const SavedTerm *saved = &binding->summary->terms[subject];
+    if (saved->kind != TERM_INITIAL) return NULL;
+    int parameter = binding_parameter(binding, saved->left);
+    return parameter >= 0 ? call_argument_source(binding->frame, parameter)
+                          : value_single(binding_term(binding, saved->left));
+}
+
+static void log_escape(Binding *binding, const SavedEffect *effect, Term *term, Guard guard) {
+    if (!effect->is_logged || !term_has(term, TERM_IS_ENTRY)) return;
+    if (term->kind != TERM_INITIAL && term->kind != TERM_CONTENTS) return;
+    Event *event = frame_log(binding->frame, frame_track(binding->frame, term), EVENT_LENT, guard, NULL);
+    event->known_fields = count_fields(binding->summary, effect->subject);
+}
+
+static void apply_escape(Binding *binding, const SavedEffect *effect, const Value *subjects, Guard guard) {
+    Frame *frame = binding->frame;
+    Away away = effect->kind == SAVED_KEEP ? AWAY_KEPT : AWAY_LENT;
+    EACH_CHOICE(choice, subjects) {
+        if (choice->term->root->kind < TERM_LOCAL) continue;
+        Guard here = on_path(frame, both(frame, guard, choice->guard));
+        log_escape(binding, effect, choice->term, here);
+        if (choice->term->kind == TERM_CONTENTS)
+            escape_contents(frame, choice->term->left, here, away);
+        else
+            escape_term(frame, choice->term, here, away);
+    }
+}
+
+static void apply_lasting_use(Frame *frame, const Value *subjects, const Step *use) {
+    EACH_CHOICE(choice, subjects) {
+        if (choice->term->kind == TERM_CONTENTS)
+            lasting_mark_contents(frame, choice->term->left, use);
+        else
+            lasting_mark(frame, choice->term->alone, use);
+    }
+}
+
+static void apply_clear(Binding *binding, const SavedEffect *effect, const Value *subjects) {
+    Frame *frame = binding->frame;
+    EACH_CHOICE(choice, subjects) {
+        if (choice->term->kind == TERM_OBJECT || choice->term->kind == TERM_INITIAL)
+            frame_log(frame, frame_track(frame, choice->term), EVENT_CLEARED, on_path(frame, choice->guard),
+                      effect->step)
+                ->known_fields = count_fields(binding->summary, effect->subject);
+    }
+}
+
+// Nothing that is followed can be reached from an unknown, so what the callee does there needs no working
+// out.
+static bool is_reached_from_unknown(const Binding *binding, uint32_t term) {
+    const Frame *frame = binding->frame;
+    int parameter =
+        binding_parameter(binding, summary_anchor(binding->summary, term) - binding->summary->terms);
+    if (parameter < 0 || (uint32_t)parameter >= frame->now.instruction->argument_count) return false;
+    const Term *argument = value_single(frame->now.arguments[parameter]);
+    const Term *anchor = argument ? term_anchor(argument) : NULL;
+    return anchor && anchor->kind == TERM_FRESH && !anchor->candidates && !argument->root->is_listed;
+}
+
+static bool may_be_followed(const Value *pointers) {
+    EACH_CHOICE(choice, pointers) {
+        if (choice->term->root->kind >= TERM_LOCAL && !term_is_blank(choice->term)) return true;
+    }
+    return false;
+}
+
+// Once a call has cost too much, what it might still release is given up on.
+static void give_up_effect(Binding *binding, const SavedEffect *effect) {
+    if (effect->kind == SAVED_LASTING_USE)
+        apply_lasting_use(binding->frame, binding_term(binding, effect->subject), effect->step);
+    if (effect->kind < SAVED_RELEASE || is_reached_from_unknown(binding, effect->subject)) return;
+    SavedEffect keep = {.kind = SAVED_KEEP, .is_logged = true, .subject = effect->subject};
+    apply_escape(binding, &keep, binding_term(binding, effect->subject), GUARD_ALWAYS);
+}
+
+static void apply_effect(Binding *binding, const SavedEffect *effect) {
+    Frame *frame = binding->frame;
+    if (is_reached_from_unknown(binding, effect->subject)) return;
+    const Value *subjects = binding_term(binding, effect->subject);
+    if (!may_be_followed(subjects)) return;
+    Guard guard = binding_guard(binding, effect->guard);
+    if (!overlap(frame, guard, frame->path)) return;
+    switch ((SavedKind)effect->kind) {
+    case SAVED_USE:
+        lifetime_use(frame, subjects, guard, effect->step);
+        if (effect->is_work) loans_operate(frame, subjects, guard, effect->step);
+        break;
+    case SAVED_LASTING_USE: apply_lasting_use(frame, subjects, effect->step); break;
+    case SAVED_COPY:
+        lifetime_note_copy(frame, subjects, binding_term(binding, effect->source), effect->is_gpu_copy);
+        break;
+    case SAVED_CLEAR: apply_clear(binding, effect, subjects); break;
+    case SAVED_RELEASE:
+        lifetime_release(frame, subjects, guard,
+                         &(Release){effect->effect, effect->step, source_of(binding, effect->subject),
+                                    count_fields(binding->summary, effect->subject)});
+        break;
+    case SAVED_LEND:
+    case SAVED_KEEP: apply_escape(binding, effect, subjects, guard); break;
+    }
+}
+
+static void apply_effects(Binding *binding) {
+    const Summary *summary = binding->summary;
+    uint64_t limit = guards_spent(binding->frame->guards) + MAX_STEPS_OF_CALL +
+                     ((uint64_t)STEPS_PER_EFFECT * summary->effect_count);
+    for (const SavedEffect *effect = summary->effects; effect < summary->effects + summary->effect_count;
+         effect++)
+        (guards_spent(binding->frame->guards) < limit ? apply_effect : give_up_effect)(binding, effect);
+}
+
+static void note_dropped_reference(Frame *frame, const Store *store) {
+    Track *track = store->address->root->track;
+    if (!track_is_object(track) || !store->address->cell) return;
+    Guard fewer = value_compare(frame, IR_LESS, false, store->value, memory_load(frame, store->address));
+    if (unless(frame, on_path(frame, both(frame, store->guard, fewer)), track->released))
+        track->lineage.is_unreferenced = true;
+}
+
+static bool is_unknown_contents(const Term *term) {
+    return term->left->root->kind == TERM_FRESH && !term->left->root->candidates;
+}
+
+static void plan_write_at(Binding *binding, const SavedWrite *write, Store store, GArray *stores) {
+    Frame *frame = binding->frame;
+    Guard address_guard = store.guard, changed = GUARD_NEVER;
+    ValueBuilder scalars;
+    value_start(&scalars);
+    for (uint32_t i = 0; i < write->choice_count; i++) {
+        const SavedChoice *saved = &binding->summary->choices[write->first_choice + i];
+        Guard guard = binding_guard(binding, saved->guard);
+        if (!overlap(frame, guard, frame->path)) continue;
+        const Value *value = binding_term(binding, saved->term);
+        EACH_CHOICE(choice, value) {
+            Guard chosen = both(frame, guard, choice->guard);
+            store.guard = both(frame, address_guard, chosen);
+            if (choice->term->kind == TERM_CONTENTS && !is_unknown_contents(choice->term)) {
+                memory_plan_copy(frame, stores, store, choice->term->left);
+                continue;
+            }
+
+            value_add(frame, &scalars, chosen, choice->term);
+            changed = either(frame, changed, chosen);
+        }
+    }
+    if (!changed) return;
+    store.value = value_finish(frame, &scalars);
+    store.guard = both(frame, address_guard, changed);
+    store.is_scribble = write->is_scribble;
+    if (write->named && write->named->is_count) note_dropped_reference(frame, &store);
+    g_array_append_val(stores, store);
+}
+
+static void plan_write(Binding *binding, const SavedWrite *write, GArray *stores) {
+    Frame *frame = binding->frame;
+    const SavedTerm *anchor = summary_anchor(binding->summary, write->address);
+    if (anchor->kind == TERM_LOCAL && anchor->number == IR_RESULT && !frame->now.target) {
+        // The objects in a dropped result are still made, so that their loss is seen.
+        for (uint32_t i = 0; i < write->choice_count; i++)
+            binding_term(binding, binding->summary->choices[write->first_choice + i].term);
+        return;
+    }
+    if (write->is_scribble && is_reached_from_unknown(binding, write->address)) return;
+    const Value *addresses = binding_term(binding, write->address);
+    EACH_CHOICE(address, addresses) {
+        // An object that this call does not make has no memory to write.
+        if (anchor->kind == TERM_OBJECT && address->term->root->kind != TERM_OBJECT) continue;
+        if (term_is_loan(address->term) && term_is_provided(address->term->left))
+            frame_track(frame, address->term->left)->is_reconfigured = true;
+
+        Store store = {.address = address->term,
+                       .guard = address->guard,
+                       .inner = write->step,
+                       .named = write->named,
+                       .is_computed = write->is_computed};
+        plan_write_at(binding, write, store, stores);
+    }
+}
+
+static void log_destruction(Frame *frame, const Summary *callee) {
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) {
+        if (i >= 64 || !(callee->kept_parameters >> i & 1U)) continue;
+        EACH_CHOICE(choice, frame->now.arguments[i]) {
+            Term *root = choice->term->root;
+            if (root->kind != TERM_LOCAL && root->kind != TERM_GLOBAL && root->kind != TERM_OBJECT) continue;
+            Event *event = frame_log(frame, frame_track(frame, root), EVENT_DESTROYED,
+                                     on_path(frame, choice->guard), NULL);
+            event->address = choice->term;
+            event->callee = callee->function;
+        }
+    }
+}
+
+static void apply_writes(Binding *binding) {
+    if (!binding->summary->write_count) return;
+    g_autoptr(GArray) stores = g_array_new(false, false, sizeof(Store));
+    for (uint32_t i = 0; i < binding->summary->write_count; i++)
+        plan_write(binding, &binding->summary->writes[i], stores);
+    memory_commit(binding->frame, stores);
+}
+
+void call_by_summary(Frame *frame, const Summary *summary) {
+    uint32_t first_track = frame->tracks->len;
+    Binding binding;
+    binding_init(&binding, frame, summary);
+    binding.is_call = true;
+    // As with a model: code that ignores a status takes the call to succeed.
+    binding.assumes_success = summary->returns_status && !frame->now.target;
+    frame->path = on_path(frame, binding_guard(&binding, summary->returns));
+    if (frame->path) {
+        Guard resets = binding_guard(&binding, summary->resets),
+              trims = binding_guard(&binding, summary->trims);
+        apply_effects(&binding);
+        if (summary->is_destructor) log_destruction(frame, summary);
+        RAISE(frame, on_call, &binding);
+        apply_writes(&binding);
+        lifetime_note_moves(frame, first_track);
+        if (summary->ends_capture) frame->capture_order = 0;
+        frame->ends_capture |= summary->ends_capture;
+        if (summary->begins_capture) loans_begin_capture(frame);
+        if (resets) lifetime_reset_device(frame, resets);
+        if (trims) lifetime_trim_pool(frame, trims, summary->trimmed);
+        RAISE(frame, on_return_from_call, &binding);
+    }
+    binding_clear(&binding);
+}

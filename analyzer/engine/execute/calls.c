@@ -1,0 +1,210 @@
+// Finds what a call reaches, and assumes the quietest thing of a callee that is not known.
+#include "engine/execute/calls.h"
+
+#include "engine/execute/call_model.h"
+#include "engine/execute/call_summary.h"
+#include "engine/execute/evaluate.h"
+#include "engine/execute/operands.h"
+#include "engine/logic/algebra.h"
+#include "engine/state/escape.h"
+#include "engine/state/lasting.h"
+#include "engine/state/memory_write.h"
+#include "engine/state/outcome.h"
+#include "engine/state/value.h"
+#include "engine/summary/summary.h"
+
+// More targets than this are not followed one by one.
+enum { MAX_TARGETS = 6, MAX_UNKNOWN_CALLS = 256 };
+
+static void log_loan(Frame *frame, Term *pointer, Guard guard, Loan loan) {
+    Term *root = pointer->root;
+    bool is_callers =
+        (root->kind == TERM_INITIAL || root->kind == TERM_CONTENTS) && term_has(root, TERM_IS_ENTRY);
+    if (term_has(root, TERM_IS_NUMBER) || pointer->kind == TERM_FIELD ||
+        (root->kind != TERM_OBJECT && !is_callers))
+        return;
+    frame_log(frame, frame_track(frame, root), EVENT_LENT, guard, NULL)->loan = loan;
+}
+
+static void lend_contents(Frame *frame, Term *address, Guard guard) {
+    const Value *contents = memory_read(frame, address);
+    EACH_CHOICE(choice, contents) log_loan(frame, choice->term, both(frame, guard, choice->guard), (Loan){0});
+    escape_contents(frame, address, guard, AWAY_LENT);
+}
+
+static void lend_pointer(Frame *frame, Term *pointer, Guard guard, Loan loan) {
+    if (pointer->kind == TERM_FIELD) lend_contents(frame, pointer, guard);
+    log_loan(frame, pointer, guard, loan);
+    escape_term(frame, pointer, guard, AWAY_LENT);
+}
+
+// The callee may have left the memory as it was, so what an earlier test said of it may still hold.
+static Term *new_contents(Frame *frame, Term *block) {
+    Term *old = block->first_child ? NULL : value_single(memory_read(frame, block));
+    bool is_untested =
+        old && block->kind == TERM_LOCAL && (old->kind == TERM_CONSTANT || term_has(old, TERM_IS_UNSET));
+    return term_unary(&frame->terms, TERM_CONTENTS, frame_fresh(frame, is_untested ? 0 : TERM_IS_VAGUE));
+}
+
+static void pass_argument(Frame *frame, uint32_t index, const Symbol *callee, bool may_keep) {
+    bool is_copy = call_argument_is_aggregate(frame, index),
+         is_read_only = call_argument(frame, index)->is_read_only;
+    lasting_mark_argument(frame, index);
+    EACH_CHOICE(choice, frame->now.arguments[index]) {
+        if (choice->term->root->kind < TERM_LOCAL) continue;
+        Guard guard = on_path(frame, choice->guard);
+        Term *block = is_copy ? choice->term : term_block(&frame->terms, choice->term);
+        // A function that only borrows an object may still release what the object holds.
+        if (is_copy ? may_keep : !may_keep && !is_read_only)
+            lend_contents(frame, block, guard);
+        else if (may_keep && !is_read_only)
+            lend_pointer(frame, choice->term, guard, (Loan){callee, (int)index});
+        else if (may_keep && (block->is_listed || block->kind != TERM_BLOCK))
+            escape_contents(frame, block, guard, AWAY_LENT);
+        if (!is_copy && !is_read_only)
+            memory_scribble(frame, block, new_contents(frame, block), choice->guard);
+    }
+}
+
+// A second call of the same function may well give the same answer as the first.
+static bool was_called_before(Frame *frame, const Symbol *callee) {
+    if (frame->unknowns->len >= MAX_UNKNOWN_CALLS || g_ptr_array_find(frame->unknowns, callee, NULL))
+        return true;
+    g_ptr_array_add(frame->unknowns, (void *)callee);
+    return false;
+}
+
+// It then most likely tells whether that call failed.
+static bool is_given_status(const Frame *frame) {
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) {
+        EACH_CHOICE(choice, frame->now.arguments[i]) {
+            if (term_has(choice->term, TERM_IS_STATUS)) return true;
+        }
+    }
+    return false;
+}
+
+static void call_unknown(Frame *frame, const Symbol *callee) {
+    bool has_body = !callee || callee->function;
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++)
+        pass_argument(frame, i, has_body ? NULL : callee,
+                      has_body || !(callee->borrowed & argument_bit((int)i)));
+    if (!has_body && !frame->now.target)
+        g_array_append_val(frame->blind_calls, ((BlindCall){frame->path, ++frame->order}));
+    if (!frame->now.target) return;
+    bool is_vague = has_body || is_given_status(frame) || was_called_before(frame, callee);
+    Term *result = frame_fresh(frame, is_vague ? TERM_IS_VAGUE : 0);
+    result->is_unknown_result = !has_body;
+    bool is_aggregate = frame->now.instruction->result_shape == IR_AGGREGATE;
+    call_return(frame, is_aggregate ? term_unary(&frame->terms, TERM_CONTENTS, result) : result);
+}
+
+static void note_call(Frame *frame, Function *callee) {
+    if (!callee->is_relevant) return;
+    Call *call = ARENA_NEW(frame->results, Call);
+    *call = (Call){.callee = callee, .next = frame->outcome->calls};
+    if (frame->loop) call->loop = frame_location(frame, frame->loop->span);
+    frame->outcome->calls = call;
+}
+
+static void call_function(Frame *frame, Function *callee) {
+    note_call(frame, callee);
+    const Summary *summary = frame_summary_of(frame, callee);
+    if (!summary) {
+        call_unknown(frame, NULL);
+        return;
+    }
+    // What a variadic function does with its further arguments is not followed.
+    bool may_keep = callee->releases || summary->write_count > summary->returns_status;
+    for (uint32_t i = callee->ir->parameter_count; may_keep && i < frame->now.instruction->argument_count;
+         i++)
+        pass_argument(frame, i, NULL, true);
+    // A summary may leave uses out, and a capture misses none.
+    for (uint32_t i = frame->capture_order ? 0 : callee->ir->parameter_count;
+         i < frame->now.instruction->argument_count; i++)
+        lasting_mark_argument(frame, i);
+    call_by_summary(frame, summary);
+}
+
+static void call_named(Frame *frame, const Symbol *symbol) {
+    if (symbol->model)
+        call_by_model(frame, symbol->model);
+    else if (symbol->function)
+        call_function(frame, symbol->function);
+    else
+        call_unknown(frame, symbol);
+}
+
+static bool is_symbol(const void *term, uint32_t symbol) { return ((const Term *)term)->id == symbol; }
+
+// The object's class may be one whose method acquires nothing.
+static void doubt_acquisitions(Frame *frame, uint32_t first_track, const Term *selector) {
+    Guard acquires = GUARD_NEVER;
+    for (uint32_t i = first_track; i < frame->tracks->len; i++)
+        if (track_is_buffer(frame_track_at(frame, i)))
+            acquires = either(frame, acquires, frame_track_at(frame, i)->acquired);
+    Guard doubted = guard_forget(frame->guards, unless(frame, frame->path, acquires), is_symbol, selector);
+    for (uint32_t i = first_track; i < frame->tracks->len; i++)
+        if (track_is_buffer(frame_track_at(frame, i)))
+            escape_term(frame, frame_track_at(frame, i)->term, on_path(frame, doubted), AWAY_LENT);
+}
+
+// Which target runs is vague, so a finding must hold for each of them.
+static void call_one_of(Frame *frame, const FunctionList *targets) {
+    Guard rest = frame->path, done = GUARD_NEVER, parked = frame->parked;
+    Term *selector = targets->next ? frame_fresh(frame, TERM_IS_VAGUE) : NULL;
+    uint32_t first_track = frame->tracks->len;
+    for (int64_t i = 0; targets; targets = targets->next, i++) {
+        Guard chosen = targets->next ? both(frame, rest, term_at_most(&frame->terms, selector, i)) : rest;
+        rest = unless(frame, rest, chosen);
+        frame->parked = either(frame, parked, either(frame, rest, done));
+        frame_set_path(frame, chosen);
+        call_function(frame, targets->function);
+        done = either(frame, done, frame->path);
+    }
+    frame->parked = parked;
+    frame_set_path(frame, done);
+    if (selector && frame->now.instruction->is_virtual) doubt_acquisitions(frame, first_track, selector);
+}
+
+// Too many to follow: an argument escapes only if some target releases or keeps something that it leads to.
+static void call_any_of(Frame *frame, const FunctionList *targets) {
+    uint64_t kept = 0, lasting = frame->capture_order ? UINT64_MAX : 0;
+    for (; targets; targets = targets->next) {
+        note_call(frame, targets->function);
+        const Summary *summary = frame_summary_of(frame, targets->function);
+        kept |= summary ? summary->kept_parameters : UINT64_MAX;
+        if (summary) lasting |= summary->lasting_parameters;
+    }
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++)
+        if (i >= 64 || (kept >> i & 1U))
+            pass_argument(frame, i, NULL, true);
+        else if (lasting >> i & 1U)
+            lasting_mark_argument(frame, i);
+    call_return(frame, frame_fresh(frame, TERM_IS_VAGUE));
+}
+
+static uint32_t count_targets(const FunctionList *targets) {
+    uint32_t count = 0;
+    for (; targets; targets = targets->next) count++;
+    return count;
+}
+
+void call_run(Frame *frame) {
+    const IrInstruction *call = frame->now.instruction;
+    const Model *model = call_model(frame->function, call);
+    if (model) {
+        call_by_model(frame, model);
+        return;
+    }
+    const FunctionList *targets = call_targets(frame->function, call);
+    Term *callee = value_single(evaluate(frame, call->value));
+    if (callee && callee->kind == TERM_FUNCTION && !(call->is_virtual && targets))
+        call_named(frame, callee->entity);
+    else if (!targets)
+        call_unknown(frame, NULL);
+    else if (count_targets(targets) <= MAX_TARGETS)
+        call_one_of(frame, targets);
+    else
+        call_any_of(frame, targets);
+}

@@ -1,9 +1,0 @@
-// Runs one instruction on the current path.
-#ifndef GPULINT_ENGINE_INSTRUCTIONS_H
-#define GPULINT_ENGINE_INSTRUCTIONS_H
-
-#include "engine/frame.h"
-
-void instruction_run(Frame *frame, const IrInstruction *instruction);
-
-#endif

@@ -1,0 +1,55 @@
+// The one place where facts are written. They only ever grow, so the order of the observations is of no
+// account.
+#include "engine/link/facts.h"
+
+static bool learn(bool *fact, uint32_t *learnt_in, uint32_t round) {
+    if (*fact) return false;
+    *fact = true;
+    *learnt_in = round;
+    return true;
+}
+
+static bool learn_argument(uint64_t *arguments, int argument, uint32_t *learnt_in, uint32_t round) {
+    if (!(argument_bit(argument) & ~*arguments)) return false;
+    *arguments |= argument_bit(argument);
+    *learnt_in = round;
+    return true;
+}
+
+static bool join(const Observation *seen, uint32_t round) {
+    Field *field = (Field *)seen->field;
+    Symbol *symbol = (Symbol *)seen->symbol;
+    switch (seen->kind) {
+    case FACT_COUNT: return learn(&field->is_count, &field->learnt_in, round);
+    case FACT_UNKNOWN_TABLE: return learn(&symbol->is_unfollowed, &symbol->learnt_in, round);
+    case FACT_BORROWS: return learn_argument(&symbol->borrowed, seen->argument, &symbol->learnt_in, round);
+    default: return false;
+    }
+}
+
+bool facts_join(const Observation *observations, uint32_t round) {
+    bool has_news = false;
+    for (const Observation *seen = observations; seen; seen = seen->next) has_news |= join(seen, round);
+    return has_news;
+}
+
+void facts_join_final(const Observation *observations) {
+    for (const Observation *seen = observations; seen; seen = seen->next) {
+        Field *field = (Field *)seen->field;
+        if (seen->kind == FACT_OUT_OF_SIGHT) field->is_out_of_sight = true;
+        if (seen->kind != FACT_LASTING_USE) continue;
+        const struct Step **use = field ? &field->lasting_use : &((Symbol *)seen->symbol)->lasting_use;
+        if (!*use) *use = seen->step;
+    }
+}
+
+uint32_t facts_latest_in(const Function *function) {
+    uint32_t latest = 0;
+    const IrFunction *ir = function->ir;
+    for (const IrExpr *expr = ir->exprs; expr < ir->exprs + ir->expr_count; expr++) {
+        if (expr->kind == IR_FIELD) latest = MAX(latest, function->unit->fields[expr->right]->learnt_in);
+        if (expr->kind == IR_GLOBAL || expr->kind == IR_FUNCTION)
+            latest = MAX(latest, function->unit->symbols[expr->left]->learnt_in);
+    }
+    return latest;
+}

@@ -1,0 +1,258 @@
+// A name is looked up in its own file, and then the definition that is nearest in the tree of folders wins.
+#include "engine/link/linker.h"
+
+#include "engine/link/order.h"
+#include "engine/link/scan.h"
+
+#include <string.h>
+
+typedef struct {
+    const Unit *unit;
+    Symbol *symbol;
+    bool is_cxx_namesake; // listed under its plain name, for C files that are built as C++
+} Definition;
+
+typedef struct {
+    Arena *arena;
+    ModelSet *models;
+    Program *program;
+    GHashTable *records, *fields;
+    GHashTable *definitions; // key -> GArray of Definition
+    GHashTable *undefined;   // key -> Symbol
+    GHashTable *vendored;    // the modelled libraries whose acquiring functions have bodies here
+    GHashTable *overrides;   // key of the topmost virtual method -> FunctionList
+} Linker;
+
+static Record *link_record(Linker *linker, const IrRecord *ir) {
+    Record *record = g_hash_table_lookup(linker->records, ir->key);
+    if (record) return record;
+    record = ARENA_NEW(linker->arena, Record);
+    *record = (Record){.key = ir->key, .name = ir->name};
+    g_hash_table_insert(linker->records, (char *)ir->key, record);
+    return record;
+}
+
+static Field *link_field(Linker *linker, const Unit *unit, const IrField *ir) {
+    const IrRecord *owner = &unit->ir->records[ir->owner];
+    const char *identity = *ir->name || ir->record == IR_NONE ? ir->name : unit->ir->records[ir->record].key;
+    g_autofree char *key = g_strconcat(owner->key, ".", identity, NULL);
+    Field *field = g_hash_table_lookup(linker->fields, key);
+    if (field) return field;
+    field = ARENA_NEW(linker->arena, Field);
+    *field = (Field){.key = arena_strdup(linker->arena, key),
+                     .name = ir->name,
+                     .owner = unit->records[ir->owner],
+                     .shape = ir->shape,
+                     .is_number = ir->is_number,
+                     .leads_to_reals = ir->leads_to_reals};
+    if (ir->record != IR_NONE) field->record = unit->records[ir->record];
+    g_autofree char *member = g_strconcat(owner->name, ".", ir->name, NULL);
+    if (ir->shape != IR_REAL && !field->record) field->model = model_set_find(linker->models, member);
+    if (field->model && !strchr(field->model->name, '.')) field->model = NULL;
+    g_hash_table_insert(linker->fields, (char *)field->key, field);
+    return field;
+}
+
+static Symbol *new_symbol(Linker *linker, const IrSymbol *ir) {
+    Symbol *symbol = ARENA_NEW(linker->arena, Symbol);
+    *symbol = (Symbol){.key = ir->key, .name = ir->name, .is_system = ir->is_system};
+    symbol->is_constant = !ir->is_function && ir->is_defined && ir->record == IR_NONE;
+    if (!ir->is_function || !ir->is_defined) symbol->model = model_set_find(linker->models, ir->name);
+    return symbol;
+}
+
+static void add_definition(Linker *linker, const char *key, Definition definition) {
+    GArray *all = g_hash_table_lookup(linker->definitions, key);
+    if (!all) {
+        all = g_array_new(false, false, sizeof(Definition));
+        g_hash_table_insert(linker->definitions, (char *)key, all);
+    }
+    g_array_append_val(all, definition);
+}
+
+static void define_symbols(Linker *linker, Unit *unit) {
+    for (IrId i = 0; i < unit->ir->symbol_count; i++) {
+        const IrSymbol *ir = &unit->ir->symbols[i];
+        if (!ir->is_defined && !ir->is_internal) continue;
+        unit->symbols[i] = new_symbol(linker, ir);
+        unit->symbols[i]->home = unit->ir->files[0];
+        if (ir->is_internal) continue;
+        const Model *model = ir->is_function ? model_set_find(linker->models, ir->name) : NULL;
+        if (model_has_effect(model, EFFECT_ACQUIRE))
+            g_hash_table_add(linker->vendored, (void *)model->library);
+        add_definition(linker, ir->key, (Definition){unit, unit->symbols[i], false});
+        if (ir->is_function && strcmp(ir->key, ir->name) != 0 && !strchr(ir->name, ':'))
+            add_definition(linker, ir->name, (Definition){unit, unit->symbols[i], true});
+    }
+}
+
+static void define_function(Linker *linker, Function *function) {
+    if (function->ir->symbol == IR_NONE) return;
+    const IrSymbol *symbol = &function->unit->ir->symbols[function->ir->symbol];
+    Symbol *linked = function->unit->symbols[function->ir->symbol];
+    if (linked) linked->function = function;
+    if (!symbol->overrides) return;
+    FunctionList *overrides = g_hash_table_lookup(linker->overrides, symbol->overrides);
+    function_list_add_target(linker->arena, &overrides, function);
+    g_hash_table_insert(linker->overrides, (char *)symbol->overrides, overrides);
+}
+
+static void add_unit(Linker *linker, Unit *unit, const IrUnit *ir) {
+    *unit = (Unit){ir, ARENA_ARRAY(linker->arena, Symbol *, ir->symbol_count),
+                   ARENA_ARRAY(linker->arena, Field *, ir->field_count),
+                   ARENA_ARRAY(linker->arena, Record *, ir->record_count),
+                   ARENA_ARRAY(linker->arena, Function *, ir->function_count)};
+    for (IrId i = 0; i < ir->record_count; i++) unit->records[i] = link_record(linker, &ir->records[i]);
+    for (IrId i = 0; i < ir->field_count; i++) unit->fields[i] = link_field(linker, unit, &ir->fields[i]);
+    define_symbols(linker, unit);
+}
+
+// The length of the path of the innermost folder that holds both files.
+static size_t shared_folder(const char *a, const char *b) {
+    size_t length = 0;
+    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
+        if (a[i] == '/') length = i + 1;
+    return length;
+}
+
+// A header's function, or a tentative definition in it, is defined once in each unit that includes it.
+static bool are_copies(const Symbol *a, const Symbol *b) {
+    if (!a->function || !b->function) return !a->function && !b->function;
+    Location here = ir_location(a->function->unit->ir, a->function->ir->span);
+    Location there = ir_location(b->function->unit->ir, b->function->ir->span);
+    return here.line == there.line && strcmp(here.path, there.path) == 0;
+}
+
+static bool is_exported_function(const IrSymbol *ir) {
+    return ir->is_function && ir->is_defined && !ir->is_internal;
+}
+
+bool units_are_rivals(const Unit *a, const Unit *b) {
+    g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
+    for (IrId i = 0; i < a->ir->symbol_count; i++)
+        if (is_exported_function(&a->ir->symbols[i]))
+            g_hash_table_insert(defined, (char *)a->ir->symbols[i].key, a->symbols[i]);
+    for (IrId i = 0; i < b->ir->symbol_count; i++) {
+        const Symbol *other = g_hash_table_lookup(defined, b->ir->symbols[i].key);
+        if (other && is_exported_function(&b->ir->symbols[i]) && !are_copies(other, b->symbols[i]))
+            return true;
+    }
+    return false;
+}
+
+// Nearer is better, then the same folder rather than one below it, then the same linkage.
+static size_t rank_of(const Definition *definition, const char *caller) {
+    const char *path = definition->unit->ir->files[0];
+    size_t shared = shared_folder(path, caller);
+    return (4 * shared) + (strchr(path + shared, '/') ? 0 : 2) + !definition->is_cxx_namesake;
+}
+
+static Symbol *nearest_definition(const GArray *all, const char *caller, bool takes_namesakes) {
+    Symbol *found = NULL;
+    size_t best = 0;
+    for (guint i = 0; all && i < all->len; i++) {
+        const Definition *definition = &g_array_index(all, Definition, i);
+        size_t rank = definition->is_cxx_namesake && !takes_namesakes ? 0 : rank_of(definition, caller);
+        if (rank > best)
+            found = definition->symbol;
+        else if (found && rank == best && !are_copies(found, definition->symbol))
+            found = NULL;
+        else if (found && rank == best && found->function && definition->symbol->function < found->function)
+            found = definition->symbol;
+        best = MAX(best, rank);
+    }
+    // Which of several globals is meant cannot be told, so none of them is known to stay constant.
+    for (guint i = 0; all && all->len > 1 && i < all->len; i++)
+        g_array_index(all, Definition, i).symbol->is_constant = false;
+    return found;
+}
+
+// A library that comes with its source is still best known by its model, except to its own files.
+static bool is_user_of_vendored(const Linker *linker, const Unit *unit, const Model *model) {
+    if (!model || !g_hash_table_contains(linker->vendored, model->library)) return false;
+    for (const IrSymbol *own = unit->ir->symbols; own < unit->ir->symbols + unit->ir->symbol_count; own++) {
+        const Model *other = own->is_function && own->is_defined && !own->is_internal
+                                 ? model_set_find(linker->models, own->name)
+                                 : NULL;
+        if (other && other->effect_count && other->library == model->library) return false;
+    }
+    return true;
+}
+
+static Symbol *resolve(Linker *linker, const Unit *unit, const IrSymbol *ir) {
+    const GArray *all = g_hash_table_lookup(linker->definitions, ir->key);
+    const Model *model = all && ir->is_function ? model_set_find(linker->models, ir->name) : NULL;
+    if (is_user_of_vendored(linker, unit, model)) all = NULL;
+    Symbol *symbol = nearest_definition(all, unit->ir->files[0], !ir->is_system && !model);
+    if (!symbol) symbol = g_hash_table_lookup(linker->undefined, ir->key);
+    if (symbol) return symbol;
+    symbol = new_symbol(linker, ir);
+    g_hash_table_insert(linker->undefined, (char *)ir->key, symbol);
+    return symbol;
+}
+
+static void resolve_symbols(Linker *linker, const Unit *unit) {
+    for (IrId i = 0; i < unit->ir->symbol_count; i++) {
+        const IrSymbol *ir = &unit->ir->symbols[i];
+        if (!unit->symbols[i]) unit->symbols[i] = resolve(linker, unit, ir);
+        Symbol *symbol = unit->symbols[i];
+        if (!ir->is_function || symbol->targets) continue;
+        FunctionList *list = g_hash_table_lookup(linker->overrides, ir->overrides ? ir->overrides : ir->key);
+        if (list && symbol->function) function_list_add(linker->arena, &symbol->targets, symbol->function);
+        for (; list; list = list->next) function_list_add(linker->arena, &symbol->targets, list->function);
+    }
+}
+
+static void apply_annotations(Linker *linker, const Unit *unit) {
+    const IrUnit *ir = unit->ir;
+    g_autofree const char **texts = g_new(const char *, ir->annotation_count);
+    g_autofree int *parameters = g_new(int, ir->annotation_count);
+    for (IrId first = 0; first < ir->annotation_count; first++) {
+        Symbol *symbol = unit->symbols[ir->annotations[first].symbol];
+        uint32_t count = 0;
+        for (IrId i = 0; i < ir->annotation_count; i++) {
+            const IrAnnotation *annotation = &ir->annotations[i];
+            if (unit->symbols[annotation->symbol] != symbol) continue;
+            texts[count] = annotation->text;
+            parameters[count++] =
+                annotation->parameter == IR_NONE ? MODEL_RESULT : (int)annotation->parameter;
+        }
+        const Model *model = model_set_annotated(linker->models, symbol->name, texts, parameters, count);
+        if (model) symbol->model = model;
+    }
+}
+
+static Program *new_program(Arena *arena, size_t unit_count) {
+    Program *program = ARENA_NEW(arena, Program);
+    *program = (Program){.arena = arena,
+                         .units = ARENA_ARRAY(arena, Unit, unit_count),
+                         .unit_count = (uint32_t)unit_count,
+                         .references = {.key = "references", .name = "", .is_count = true},
+                         .held = {.key = "held", .name = ""},
+                         .duty = {.key = "duty", .name = ""},
+                         .loan = {.key = "loan", .name = "", .is_loan = true},
+                         .recalled_slots = g_hash_table_new(NULL, NULL)};
+    return program;
+}
+
+void program_clear(Program *program) { g_hash_table_unref(program->recalled_slots); }
+
+Program *program_link(Arena *arena, IrUnit *const *irs, size_t unit_count, ModelSet *models) {
+    g_autoptr(GHashTable) records = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) fields = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) definitions =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) undefined = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) overrides = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) vendored = g_hash_table_new(NULL, NULL);
+    Program *program = new_program(arena, unit_count);
+    Linker linker = {arena, models, program, records, fields, definitions, undefined, vendored, overrides};
+    Unit *units = program->units;
+    for (size_t i = 0; i < unit_count; i++) add_unit(&linker, &units[i], irs[i]);
+    program_order_functions(program);
+    for (uint32_t i = 0; i < program->function_count; i++) define_function(&linker, &program->functions[i]);
+    for (size_t i = 0; i < unit_count; i++) resolve_symbols(&linker, &units[i]);
+    for (size_t i = 0; i < unit_count; i++) apply_annotations(&linker, &units[i]);
+    program_scan(program);
+    return program;
+}

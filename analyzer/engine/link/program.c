@@ -1,0 +1,75 @@
+// Lists of functions, and what a call or a place refers to.
+#include "engine/link/program.h"
+
+enum { MAX_KNOWN_TARGETS = 256 };
+
+bool function_list_has(const FunctionList *list, const Function *function) {
+    while (list && list->function != function) list = list->next;
+    return list != NULL;
+}
+
+void function_list_add(Arena *arena, FunctionList **list, Function *function) {
+    for (; *list; list = &(*list)->next)
+        if ((*list)->function == function) return;
+    *list = ARENA_NEW(arena, FunctionList);
+    (*list)->function = function;
+}
+
+// A list of targets stops growing once it is too long, since each caller would get an edge to each of them.
+static bool are_too_many(const FunctionList *targets) {
+    uint32_t count = 0;
+    for (; targets; targets = targets->next) count++;
+    return count > MAX_KNOWN_TARGETS;
+}
+
+void function_list_add_target(Arena *arena, FunctionList **targets, Function *function) {
+    if (!are_too_many(*targets)) function_list_add(arena, targets, function);
+}
+
+// Steps out of array elements, since all the elements of a table share its targets.
+static const IrExpr *whole_place(const IrFunction *ir, IrId address) {
+    const IrExpr *expr = &ir->exprs[address];
+    while (expr->kind == IR_ELEMENT || expr->kind == IR_DECAY) expr = &ir->exprs[expr->left];
+    return expr;
+}
+
+Field *place_field(const Function *function, IrId address) {
+    const IrExpr *place = whole_place(function->ir, address);
+    return place->kind == IR_FIELD ? function->unit->fields[place->right] : NULL;
+}
+
+FunctionList **place_targets(const Function *function, IrId address) {
+    const IrExpr *place = whole_place(function->ir, address);
+    if (place->kind == IR_FIELD) return &function->unit->fields[place->right]->targets;
+    return place->kind == IR_GLOBAL ? &function->unit->symbols[place->left]->targets : NULL;
+}
+
+Symbol *call_symbol(const Function *caller, const IrInstruction *call) {
+    if (call->kind != IR_CALL) return NULL;
+    const IrExpr *callee = &caller->ir->exprs[call->value];
+    return callee->kind == IR_FUNCTION ? caller->unit->symbols[callee->left] : NULL;
+}
+
+static const FunctionList *all_targets(const Function *caller, const IrInstruction *call) {
+    const Symbol *symbol = call_symbol(caller, call);
+    if (symbol) return call->is_virtual ? symbol->targets : NULL;
+    const IrExpr *callee = &caller->ir->exprs[call->value];
+    FunctionList **targets = callee->kind == IR_LOAD ? place_targets(caller, callee->left) : NULL;
+    return targets ? *targets : NULL;
+}
+
+const FunctionList *call_targets(const Function *caller, const IrInstruction *call) {
+    const FunctionList *targets = all_targets(caller, call);
+    return are_too_many(targets) ? NULL : targets;
+}
+
+const Model *call_model(const Function *caller, const IrInstruction *call) {
+    if (call->kind != IR_CALL) return NULL;
+    const Symbol *symbol = call_symbol(caller, call);
+    if (symbol) return symbol->model;
+    const IrExpr *callee = &caller->ir->exprs[call->value];
+    const Field *field = callee->kind == IR_LOAD ? place_field(caller, callee->left) : NULL;
+    const IrExpr *place = callee->kind == IR_LOAD ? &caller->ir->exprs[callee->left] : NULL;
+    if (place && place->kind == IR_GLOBAL) return caller->unit->symbols[place->left]->model;
+    return field ? field->model : NULL;
+}

@@ -1,0 +1,135 @@
+// The units linked into one program: its functions, globals, structs and fields, each known once.
+#ifndef GPULINT_ENGINE_LINK_PROGRAM_H
+#define GPULINT_ENGINE_LINK_PROGRAM_H
+
+#include "ir/ir.h"
+#include "model/model.h"
+
+#include <glib.h>
+
+typedef struct Function Function;
+typedef struct Summary Summary;
+typedef struct Outcome Outcome;
+
+typedef struct FunctionList {
+    Function *function;
+    struct FunctionList *next;
+} FunctionList;
+
+typedef struct {
+    const char *key, *name;
+    struct Owner *owner; // in the owner table
+} Record;
+
+typedef struct Field {
+    const char *key; // the same in every run
+    const char *name;
+    Record *owner; // NULL for the engine's own fields
+    Record *record;
+    IrShape shape;
+    bool is_number, leads_to_reals;
+    bool is_loan;
+    FunctionList *targets; // the functions that are stored here
+    const Model *model;    // of a call through this field
+    struct Row *row;       // in the owner table
+
+    // Facts (facts.h).
+    uint32_t learnt_in; // the round of the latest
+    bool is_count, is_out_of_sight;
+    const struct Step *lasting_use;
+} Field;
+
+typedef struct {
+    const char *key, *name;
+    const char *home; // the source file that defines it, or NULL
+    Function *function;
+    const Model *model;
+    FunctionList *targets; // of a global: the functions stored in it; of a virtual method: its overrides
+    int64_t initial;       // of a constant global
+    bool is_constant;      // a scalar global that nothing writes
+    bool is_system;
+
+    // Facts (facts.h).
+    uint32_t learnt_in; // the round of the latest
+    bool is_unfollowed;
+    uint64_t borrowed; // a bit for each argument
+    const struct Step *lasting_use;
+    bool is_released;             // some function releases a buffer that this global leads to
+    bool is_released_by_callback; // a function that is handed out does
+} Symbol;
+
+static inline uint64_t argument_bit(int index) { return index >= 0 && index < 64 ? (uint64_t)1 << index : 0; }
+
+typedef struct {
+    const IrUnit *ir;
+    Symbol **symbols;
+    Field **fields;
+    Record **records;
+    Function **functions; // in the order of the IR's
+} Unit;
+
+struct Function {
+    const IrFunction *ir;
+    const Unit *unit;
+    const char *name;
+    uint32_t index;
+    uint32_t group, place_in_group; // among the program's CallGroups
+    FunctionList *callees;          // all that it may call or hands out
+    bool is_main, is_recursive;
+    bool is_relevant;        // it, or something that it calls, acquires or releases a reported kind of buffer
+    bool acquires, releases; // likewise, but of any kind
+    bool is_called;          // or handed out, by a function that is analysed
+    bool is_handed_out;      // its address is passed as an argument
+
+    // Results, which the driver puts here between rounds.
+    const Summary *summary; // NULL before it is analysed, and when that ran out of budget
+    Outcome *outcome;
+};
+
+typedef struct Program {
+    Arena *arena;
+    // By name and then by code, so that nothing depends on what files are called or how they are ordered.
+    Function *functions;
+    uint32_t function_count;
+    Unit *units;
+    uint32_t unit_count;
+    // Fields that exist only in the analysis: a library's reference count, what an object keeps alive,
+    // the registration or mapping of a block of memory, and a holder's slots.
+    Field references, held, duty, loan;
+    GHashTable *recalled_slots; // the numbers of those that some call reads back
+} Program;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a variable to declare
+#define EACH_FUNCTION(name, program)                                                                         \
+    for (const Function *name = (program)->functions;                                                        \
+         (name) < (program)->functions + (program)->function_count; (name)++)
+#define EACH_INSTRUCTION(name, function)                                                                     \
+    for (const IrInstruction *name = (function)->ir->instructions;                                           \
+         (name) < (function)->ir->instructions + (function)->ir->instruction_count; (name)++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// A standard container's storage is named after the call that gives it.
+static inline bool field_is_storage(const Field *field) { return g_str_has_suffix(field->name, "()"); }
+
+bool function_list_has(const FunctionList *list, const Function *function);
+void function_list_add(Arena *arena, FunctionList **list, Function *function);
+
+// As function_list_add, but a list that is too long to follow stops growing.
+void function_list_add_target(Arena *arena, FunctionList **targets, Function *function);
+// The list of the functions that are stored at an address; NULL unless that is a field or a global.
+FunctionList **place_targets(const Function *function, IrId address);
+// The functions that a call may reach through a field, a global or a virtual method; NULL if none is known.
+const FunctionList *call_targets(const Function *caller, const IrInstruction *call);
+// The symbol that a direct call names, or NULL.
+Symbol *call_symbol(const Function *caller, const IrInstruction *call);
+// The model for a call that reaches no body, or NULL.
+const Model *call_model(const Function *caller, const IrInstruction *call);
+// The field that an address names, whole or by element; NULL for other addresses.
+Field *place_field(const Function *function, IrId address);
+
+static inline int64_t program_slot_number(const char *name) { return (int64_t)g_str_hash(name) + 1; }
+static inline bool program_recalls(const Program *program, int64_t slot) {
+    return g_hash_table_contains(program->recalled_slots, GSIZE_TO_POINTER(slot));
+}
+
+#endif

@@ -1,0 +1,61 @@
+// One pass over every function's instructions.
+#include "engine/link/scan.h"
+
+static void note_stored_function(Arena *arena, const Function *function, const IrInstruction *assignment) {
+    const IrExpr *value = &function->ir->exprs[assignment->value];
+    FunctionList **targets = value->kind == IR_FUNCTION ? place_targets(function, assignment->target) : NULL;
+    Function *stored = targets ? function->unit->symbols[value->left]->function : NULL;
+    if (stored) function_list_add_target(arena, targets, stored);
+}
+
+static void note_exposed(const Function *function, IrId id) {
+    if (id == IR_NONE || function->ir->exprs[id].kind != IR_GLOBAL) return;
+    function->unit->symbols[function->ir->exprs[id].left]->is_constant = false;
+}
+
+static bool note_initial_value(const Function *function, const IrInstruction *assignment) {
+    const IrExpr *target = &function->ir->exprs[assignment->target];
+    const IrExpr *value = &function->ir->exprs[assignment->value];
+    if (function->ir->role != IR_INITIALIZER || target->kind != IR_GLOBAL || value->kind != IR_CONSTANT)
+        return false;
+    function->unit->symbols[target->left]->initial = value->value;
+    return true;
+}
+
+static void note_recalls(const Program *program, const Model *model) {
+    for (uint32_t i = 0; model && i < model->effect_count; i++)
+        if (model->effects[i].kind == EFFECT_RECALL && model->effects[i].slot)
+            g_hash_table_add(program->recalled_slots,
+                             GSIZE_TO_POINTER(program_slot_number(model->effects[i].slot)));
+}
+
+// A global stays constant only while its address is used for nothing but loads.
+static void scan_function(const Program *program, const Function *function) {
+    const IrFunction *ir = function->ir;
+    for (const IrExpr *expr = ir->exprs; expr < ir->exprs + ir->expr_count; expr++) {
+        if (expr->kind >= IR_FIELD && expr->kind != IR_LOAD) note_exposed(function, expr->left);
+    }
+    for (IrId i = 0; i < ir->argument_count; i++) note_exposed(function, ir->arguments[i].value);
+    for (const IrInstruction *at = ir->instructions; at < ir->instructions + ir->instruction_count; at++) {
+        if (at->kind == IR_CALL) note_exposed(function, at->target);
+        note_recalls(program, call_model(function, at));
+        if (at->kind != IR_ASSIGN || note_initial_value(function, at)) continue;
+        note_exposed(function, at->target);
+        note_exposed(function, at->value);
+        note_stored_function(program->arena, function, at);
+    }
+}
+
+// Without a `main`, files that are not at hand may write any global that they can name.
+static void distrust_public_globals(const Program *program) {
+    for (uint32_t i = 0; i < program->function_count; i++)
+        if (program->functions[i].is_main) return;
+    for (const Unit *unit = program->units; unit < program->units + program->unit_count; unit++)
+        for (IrId i = 0; i < unit->ir->symbol_count; i++)
+            if (!unit->ir->symbols[i].is_internal) unit->symbols[i]->is_constant = false;
+}
+
+void program_scan(const Program *program) {
+    EACH_FUNCTION(function, program) scan_function(program, function);
+    distrust_public_globals(program);
+}

@@ -1,0 +1,148 @@
+// Finds the fields that own a function's buffers when it returns, and puts them on record.
+#include "engine/logic/algebra.h"
+#include "engine/ownership/owners.h"
+#include "engine/state/holders.h"
+#include "engine/state/spell.h"
+
+typedef struct {
+    Frame *frame;
+    OwningPath *paths;
+    uint32_t count;
+    bool is_unclear;
+} PathFinder;
+
+static bool add_links(OwningPath *path, const Holder *holder, Track *holding, unsigned *hops) {
+    Track *element = path->element;
+    if (term_last_field(holder->address))
+        path->element = NULL;
+    else if (!element)
+        path->element = holding;
+    for (Term *part = holder->address; part != part->root; part = part->left) {
+        if (part->kind != TERM_FIELD) continue;
+        if (path->link_count == PATH_MAX_LINKS || !((const Field *)part->entity)->owner) return false;
+        path->links[path->link_count] =
+            (Link){part, holding, element, holder->address, path->link_count ? HOPS_DEEP : *hops};
+        path->link_count++;
+    }
+    return true;
+}
+
+// The fields above a pointer of the caller's were filled by someone else; only the nearest is taken.
+static void add_callers_link(OwningPath *path, const Holder *holder, Track *holding, unsigned hops) {
+    for (Term *part = holder->address->root; !path->link_count && part; part = part->left) {
+        hops += part->kind == TERM_INITIAL;
+        if (part->kind == TERM_FIELD)
+            path->links[path->link_count++] = (Link){part, holding, NULL, holder->address, hops};
+        if (part->kind == TERM_FRESH) break;
+    }
+}
+
+static void finish_path(PathFinder *finder, OwningPath *path, const Term *root) {
+    path->root = root;
+    if (finder->count == MAX_PATHS || !path->link_count)
+        finder->is_unclear = true;
+    else
+        finder->paths[finder->count++] = *path;
+}
+
+static void extend(PathFinder *finder, Track *track, OwningPath from, unsigned hops) {
+    if (track->term->is_visited) return;
+    track->term->is_visited = true;
+    for (const Holder *holder = track->holders; holder && !finder->is_unclear; holder = holder->next) {
+        // The address of an embedded struct stands for the whole, as a base class does.
+        if (holder->pointer != track->term && (holder->pointer->kind != TERM_FIELD || track_is_buffer(track)))
+            continue;
+        OwningPath path = from;
+        if (path.link_count && path.links[path.link_count - 1].address == holder->pointer) path.link_count--;
+        path.guard = both(finder->frame, both(finder->frame, from.guard, holder->guard),
+                          holders_reach(finder->frame, holder->address));
+        if (!path.guard) continue;
+        Term *root = holder->address->root;
+        if (!add_links(&path, holder, track, &hops))
+            finder->is_unclear = true;
+        else if (root->kind == TERM_OBJECT)
+            extend(finder, root->track, path, hops + 1);
+        else {
+            add_callers_link(&path, holder, track, hops);
+            finish_path(finder, &path, root);
+        }
+    }
+    track->term->is_visited = false;
+}
+
+uint32_t owners_find_paths(Frame *frame, Track *buffer, OwningPath paths[MAX_PATHS]) {
+    Guard live = unless(frame, both(frame, frame->returned, buffer->acquired),
+                        either(frame, buffer->released, buffer->kept));
+    PathFinder finder = {frame, paths, 0, false};
+    if (live && buffer->reached) extend(&finder, buffer, (OwningPath){.guard = live}, 1);
+    return finder.is_unclear ? 0 : finder.count;
+}
+
+bool owners_is_claimed(const Track *buffer, const Field *field) {
+    for (const FieldList *item = buffer->lineage.claimed; item; item = item->next)
+        if (item->field == field) return true;
+    return false;
+}
+
+static void add_fill(Frame *frame, const Field *field, bool creates_owner) {
+    Fill *fill = frame->outcome->fills;
+    while (fill && fill->field != field) fill = fill->next;
+    if (!fill) {
+        fill = ARENA_NEW(frame->results, Fill);
+        *fill = (Fill){.field = (Field *)field, .next = frame->outcome->fills};
+        frame->outcome->fills = fill;
+    }
+    fill->creates_owner |= creates_owner;
+}
+
+// Whether some objects that the function makes are left without the buffer.
+static bool is_optional(const Frame *frame, const OwningPath *path) {
+    const Track *owner = path->links[0].address->root->track;
+    Guard made = track_is_object(owner) ? both(frame, owner->acquired, owner->reached) : GUARD_ALWAYS;
+    return frame_successes(frame, unless(frame, both(frame, frame->returned, made), path->guard));
+}
+
+static void claim(Frame *frame, Track *buffer, const OwningPath *path) {
+    for (const Link *link = path->links; link < path->links + path->link_count; link++) {
+        const Field *field = link->address->entity;
+        if (owners_is_claimed(buffer, field)) continue;
+
+        TermKind root = link->address->root->kind;
+        bool creates_owner =
+            (root != TERM_INITIAL && root != TERM_GLOBAL) || frame->function->ir->role == IR_CONSTRUCTOR;
+        add_fill(frame, field, creates_owner && !is_optional(frame, path));
+        FieldList *claimed = ARENA_NEW(frame->results, FieldList);
+        *claimed = (FieldList){field, buffer->lineage.claimed};
+        buffer->lineage.claimed = claimed;
+    }
+}
+
+// Directly, or by a wrapper that knows nothing of the struct.
+static bool is_made_here(const Frame *frame, const Track *block) {
+    const Step *inner = block->acquired_at.inner;
+    const Summary *wrapper = inner ? frame_summary_of(frame, inner->function) : NULL;
+    return !wrapper || !wrapper->creates_struct;
+}
+
+// A block that the caller gets is an object of the struct whose fields were written into it.
+static void note_created(Frame *frame, const Term *block) {
+    const Term *part = block->first_child;
+    while (part && !(part->kind == TERM_FIELD && ((const Field *)part->entity)->owner))
+        part = part->next_sibling;
+    if (!part) return;
+    RecordList *created = ARENA_NEW(frame->results, RecordList);
+    *created = (RecordList){((const Field *)part->entity)->owner, frame->outcome->created};
+    frame->outcome->created = created;
+}
+
+void owners_record_fills(Frame *frame) {
+    note_created(frame, term_local(&frame->terms, IR_RESULT));
+    EACH_TRACK(track, frame) {
+        if (track_is_object(track) && track->reached && is_made_here(frame, track))
+            note_created(frame, track->term);
+        OwningPath paths[MAX_PATHS];
+        uint32_t count = track_is_buffer(track) ? owners_find_paths(frame, track, paths) : 0;
+
+        for (uint32_t i = 0; i < count; i++) claim(frame, track, &paths[i]);
+    }
+}

@@ -1,0 +1,9 @@
+// Subscribers that report nothing, and observe facts about ownership.
+#ifndef GPULINT_ENGINE_OWNERSHIP_INFERENCE_H
+#define GPULINT_ENGINE_OWNERSHIP_INFERENCE_H
+
+#include "engine/state/events.h"
+
+extern const Subscriber INFER_BORROWERS, INFER_COUNTS;
+
+#endif

@@ -1,0 +1,38 @@
+// Questions to the owner table.
+#include "engine/ownership/owners.h"
+#include "engine/state/lifetime.h"
+#include "engine/summary/binding.h"
+
+const Function *owners_destructor_of(const Field *field) {
+    const Owner *owner = field->owner->owner;
+    return owner && !owner->is_given_away ? owner->destructor : NULL;
+}
+
+Guard owners_condition_at(Frame *frame, const FieldRelease *release, Guard saved, const Link *link) {
+    if (saved <= GUARD_ALWAYS) return saved;
+    Binding binding;
+    binding_init(&binding, frame, release->summary);
+    binding.terms[release->base] = link->address->left->alone;
+    Guard guard = binding_guard(&binding, saved);
+    binding_clear(&binding);
+    return guard;
+}
+
+// What other code left in the struct before this function ran is not known, so it gets the benefit of the
+// doubt.
+Guard owners_certain(Frame *frame, Guard bad, Guard good) {
+    return frame_certain(frame, bad, frame_forget_callers_fields(frame, good));
+}
+
+bool owners_need_check(const Function *function) {
+    for (const Fill *fill = function->outcome ? function->outcome->fills : NULL; fill; fill = fill->next)
+        if (owners_destructor_of(fill->field) || fill->field->row->releases) return true;
+    return false;
+}
+
+const FieldRelease *owners_any_release(const Field *field) {
+    const FieldRelease *release = field && field->row ? field->row->releases : NULL;
+    while (release && (release->is_refilled || (release->effect && effect_is_quiet(release->effect))))
+        release = release->next_in_row;
+    return release;
+}

@@ -1,0 +1,10 @@
+// Gives every function its summary and outcome.
+#ifndef GPULINT_ENGINE_ROUNDS_H
+#define GPULINT_ENGINE_ROUNDS_H
+
+#include "engine/link/call_graph.h"
+
+// The results live in arenas, which are added to `arenas`.
+void rounds_run(Program *program, const GArray *groups, GPtrArray *arenas);
+
+#endif

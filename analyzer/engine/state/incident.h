@@ -1,0 +1,115 @@
+// What the engine saw go wrong, as facts. The rules decide what to call it and how to say it.
+#ifndef GPULINT_ENGINE_STATE_INCIDENT_H
+#define GPULINT_ENGINE_STATE_INCIDENT_H
+
+#include "engine/link/program.h"
+#include "engine/link/step.h"
+
+typedef enum {
+    INCIDENT_LOST,    // nothing points to a live buffer any more
+    INCIDENT_OMITTED, // a field owns a buffer, and no destructor of its struct releases it
+    INCIDENT_KEPT,    // a global still holds a buffer when the program ends
+    INCIDENT_CHURN,   // every iteration acquires and releases the same
+    INCIDENT_TRIM,    // every iteration empties a pool
+    // Misuses, in rising precedence: a buffer keeps only the highest.
+    INCIDENT_WRONG_RELEASE,
+    INCIDENT_LATE_USE,
+    INCIDENT_SECOND_RELEASE,
+    INCIDENT_DANGLING, // a function returns with a released buffer left where its caller can reach it
+} IncidentKind;
+
+typedef enum { WRONG_FAMILY, WRONG_INTERIOR, WRONG_ADDRESS } WrongRelease;
+
+typedef struct {
+    const char *name;
+    const Family *family;
+    uint64_t bytes;       // 0 if unknown
+    const char *size;     // as an expression, or NULL
+    Location size_at;     // the source's own expression, where that is in the same function; else line 0
+    const Step *acquired; // NULL if the caller provided the buffer
+} Buffer;
+
+typedef struct {
+    Location where;
+    bool is_taken; // the condition held
+} Decision;
+
+typedef struct {
+    const char *name; // NULL if there is none
+    Location where;
+    const char *place;    // the field, as the destructor would spell it
+    const char *releaser; // the function that it uses for the like, or NULL
+    const struct Function *function;
+    const struct Field *field;
+} Destructor;
+
+// Names a latent incident across summaries.
+typedef struct {
+    const Function *function;
+    const IrInstruction *instruction;
+    const Field *field; // or NULL
+} LatentId;
+
+typedef struct Incident {
+    IncidentKind kind;
+    const char *name; // of the buffer, or of the owner of several
+    const Buffer *buffers;
+    uint32_t buffer_count;
+    const char *releaser; // the project's own function that would release it, or NULL
+
+    // Each of these is NULL where there was no such event.
+    const Step *at;          // the misuse or the trim
+    const Step *released;    // the release before a misuse; of a loss, one that misses this buffer
+    const Step *stored;      // the store into the field, the global or the place that dangles
+    const Step *overwritten; // the store over the last pointer
+    const Step *cleared;     // the call that was handed the buffer and only cleared its own pointer
+    const Step *accumulated; // the statement in a loop that adds it to a container that nothing drains
+    const Step *received;    // where the owner that retains it came from
+    const Step *moved;       // the move that made it, copied it or consumed it
+
+    // The first use that is not known to end before a release would; then no release may be advised.
+    const Step *lasting_use;
+
+    bool has_more;          // a loop has made an unknown number of some of the buffers
+    bool needs_failure;     // it is lost only after a call has failed
+    bool is_owner;          // `name` is the struct that holds the buffers
+    bool needs_address;     // `releaser` takes a pointer to it
+    bool is_sub_object;     // the omitted field holds a struct with buffers
+    bool is_refill;         // `overwritten` is known from other functions, and the buffer is the new one
+    bool is_move_result;    // `moved` made it, and it was dropped at once
+    bool is_consumed;       // `moved` released its source, which the code then uses
+    bool is_in_loop;        // it was acquired in `loop`, and is lost when the next iteration starts
+    bool is_kept_elsewhere; // other paths release it or hand it on
+    const char *retained;   // a buffer whose reference the code dropped, and which this owner still holds
+    const char *source;     // the source of the move, or the place that dangles
+    const char *accumulated_name; // the buffer, as the loop that adds it spells it
+    const char *field;            // that is omitted
+    const char *filler;           // the function that filled the field before a refill
+    WrongRelease wrong;
+    Destructor destructor;
+
+    const Decision *decisions;
+    uint32_t decision_count;
+    const Location *exits; // where it is lost
+    uint32_t exit_count;
+    Location loop;     // the loop that repeats it, here or in a caller; line 0 if there is none
+    bool happens_once; // it is in `main`, outside any loop
+
+    // The rest is for settling it once the whole program is known.
+    const Function *function; // that it was seen in
+    const Record *owner;      // the struct that was lost with its buffers
+    const Field *owning_field;
+    const Symbol *global; // that holds the buffer
+    const struct Suspect *suspects;
+    const struct Accumulation *accumulation;
+    uint32_t paths;       // the Guard on which it happens; only while its function is being run
+    LatentId latent;      // of one that needs its callers' word
+    unsigned seen;        // of Seen: what the calls showed of it
+    bool needs_no_caller; // reported at the calls instead, if there are any
+    bool is_owner_by_value;
+    bool is_from_table;
+    bool is_dropped;
+    struct Incident *next; // in its function
+} Incident;
+
+#endif

@@ -1,0 +1,293 @@
+// Writing the symbolic memory, and logging what each write does to the pointers involved.
+#include "engine/state/memory_write.h"
+#include "engine/state/escape.h"
+#include "engine/state/spell.h"
+#include "engine/state/value.h"
+
+enum {
+    MAX_COMPUTED_CHOICES = 3,
+    MAX_TESTS_OF_COMPUTED = 6,
+    MAX_TESTS_OF_FLAG = 40,
+    PARTS_FOR_MANY_CHOICES = 16
+};
+
+static bool is_variable(const Term *address) {
+    return address->root->kind == TERM_LOCAL && address->root->number != IR_RESULT;
+}
+
+// Whether what is stored there can be found again: in a variable, an object or the caller's memory.
+static bool is_followed(const Term *address) {
+    for (const Term *part = address; part != address->root; part = part->left)
+        if (part->kind == TERM_VIEW) return false;
+    const Term *root = address->root;
+    if (term_is_unfollowed(address)) return false;
+    return root->kind == TERM_LOCAL || root->kind == TERM_OBJECT ||
+           (term_has(root, TERM_IS_ENTRY) && root->kind != TERM_OPERATION);
+}
+
+static bool is_in_array(const Term *address) {
+    while (address->kind == TERM_FIELD) address = address->left;
+    return address->kind == TERM_ELEMENT || address->kind == TERM_DECAY;
+}
+
+static bool may_be_several(const Term *term) {
+    return term->kind == TERM_CONTENTS ? term->left->root->candidates != NULL
+                                       : term->root->candidates != NULL;
+}
+
+static void log_new_pointers(Frame *frame, const Store *store) {
+    if (term_is_loan(store->address)) return;
+    bool is_plain_variable = is_variable(store->address) && !is_in_array(store->address);
+    EACH_CHOICE(choice, store->value) {
+        Term *root = choice->term->root;
+        if (root->kind < TERM_LOCAL) continue;
+        bool is_away = !is_followed(store->address) || (!is_plain_variable && may_be_several(choice->term));
+        bool is_logged =
+            root->kind == TERM_OBJECT ||
+            (!is_variable(store->address) && term_is_provided(root) && !term_has(root, TERM_IS_NUMBER));
+        if (!is_away && !is_logged) continue;
+        Guard guard = on_path(frame, both(frame, store->guard, choice->guard));
+        if (is_away) escape_term(frame, choice->term, guard, AWAY_KEPT);
+        if (!is_logged || !guard) continue;
+        Event *event = frame_log(frame, frame_track(frame, root), EVENT_STORED, guard, store->inner);
+        event->address = store->address;
+        event->place = operand_place(frame, store->address);
+        event->named = store->named;
+    }
+}
+
+static void log_old_pointers(Frame *frame, const Store *store, const Value *old) {
+    if (term_is_loan(store->address)) return;
+    bool ends_life = store->value->choices[0].term->kind == TERM_UNSET;
+    EACH_CHOICE(choice, old) {
+        if (choice->term->root->kind != TERM_OBJECT) continue;
+        Guard guard =
+            unless(frame, both(frame, store->guard, choice->guard), value_is(store->value, choice->term));
+        guard = on_path(frame, guard);
+        if (!guard) continue;
+        EventKind kind = ends_life ? EVENT_UNSCOPED : EVENT_OVERWRITTEN;
+        Event *event = frame_log(frame, choice->term->root->track, kind, guard, store->inner);
+        event->address = store->address;
+        event->place = operand_place(frame, store->address);
+        event->named = store->named;
+        event->replacement = store->value;
+    }
+}
+
+static bool is_number(const Frame *frame, const Term *address) {
+    if (address->kind == TERM_FIELD) return ((const Field *)address->entity)->shape <= IR_REAL;
+    return address->kind == TERM_LOCAL && frame->function->ir->variables[address->number].shape <= IR_REAL;
+}
+
+// Flags and statuses decide what becomes of buffers. Computed numbers rarely do, and a test of one that
+// depends on many conditions would bring all of those into the path.
+static bool is_worth_its_guards(const Frame *frame, const Term *address, const ValueBuilder *builder) {
+    bool is_computed = false;
+    for (const Choice *choice = builder->choices; choice < builder->choices + builder->count; choice++) {
+        const Term *term = choice->term;
+        bool is_old = term->kind == TERM_CONTENTS || (term->kind == TERM_INITIAL && term->left == address);
+        is_computed |= !is_old && term->kind != TERM_CONSTANT && !term_has(term, TERM_IS_STATUS);
+    }
+    is_computed &= is_number(frame, address);
+    if (is_computed && builder->count > MAX_COMPUTED_CHOICES) return false;
+    uint32_t limit = is_computed ? MAX_TESTS_OF_COMPUTED : MAX_TESTS_OF_FLAG;
+    for (const Choice *choice = builder->choices; choice < builder->choices + builder->count; choice++)
+        if (frame_is_tangled(frame, choice->guard, limit)) return false;
+    return true;
+}
+
+static const Value *blur(Frame *frame, const Term *address, const ValueBuilder *builder) {
+    for (const Choice *choice = builder->choices; choice < builder->choices + builder->count; choice++)
+        if (!is_number(frame, address) || choice->term->root->kind == TERM_OBJECT)
+            escape_term(frame, choice->term, GUARD_ALWAYS, AWAY_LENT);
+    return value_vague(frame);
+}
+
+// One unknown says as much as several.
+static void join_blanks(Frame *frame, ValueBuilder *builder) {
+    uint32_t blanks = 0, count = 0;
+    for (uint32_t i = 0; i < builder->count; i++) blanks += term_is_blank(builder->choices[i].term);
+    if (blanks < 2) return;
+    Guard blank = GUARD_NEVER;
+    for (uint32_t i = 0; i < builder->count; i++) {
+        if (term_is_blank(builder->choices[i].term))
+            blank = either(frame, blank, builder->choices[i].guard);
+        else
+            builder->choices[count++] = builder->choices[i];
+    }
+    builder->count = count;
+    Term *unknown = term_unique(&frame->terms, TERM_FRESH, TERM_IS_VAGUE, GUARD_NEVER);
+    value_add(frame, builder, blank, term_unary(&frame->terms, TERM_CONTENTS, unknown));
+}
+
+// The cell's value on all paths after the store.
+static const Value *merge(Frame *frame, const Store *store, const Value *old) {
+    bool holds_object = value_has_object(old) || value_has_object(store->value);
+    // Paths that have returned need their variables only to tell how a buffer was lost.
+    bool serves_returned = holds_object || !is_variable(store->address);
+    Guard selector = frame_selector(frame, serves_returned);
+    Guard here = both(frame, selector, store->guard);
+    // An object's memory exists only on the paths that made it.
+    const Track *owner = store->address->root->track;
+    if (track_is_object(owner) && here != GUARD_ALWAYS && !unless(frame, owner->acquired, here))
+        here = GUARD_ALWAYS;
+    if (here == GUARD_ALWAYS) return store->value;
+    Guard alive = GUARD_ALWAYS;
+    if (old->count > 2)
+        alive = either(frame, frame_other_paths(frame, serves_returned),
+                       unless(frame, frame->path, store->guard));
+    ValueBuilder builder;
+    value_start(&builder);
+    value_add_all(frame, &builder, here, store->value);
+    uint32_t new_count = builder.count;
+    EACH_CHOICE(choice, old) {
+        bool is_unset = term_has(choice->term, TERM_IS_UNSET) && choice->term->root->kind != TERM_OBJECT &&
+                        choice->term->root->kind != TERM_LOCAL;
+        if (is_unset && !holds_object && new_count == 1 && old->count == 1) continue;
+        if (overlap(frame, choice->guard, alive))
+            value_add(frame, &builder, unless(frame, choice->guard, here), choice->term);
+    }
+    if (builder.count > MAX_COMPUTED_CHOICES) join_blanks(frame, &builder);
+    if (builder.count > MAX_COMPUTED_CHOICES && frame->function->is_relevant &&
+        guards_have_spent(frame->guards, PARTS_FOR_MANY_CHOICES))
+        return blur(frame, store->address, &builder);
+    if (!holds_object && builder.count > 1 && !is_worth_its_guards(frame, store->address, &builder))
+        return blur(frame, store->address, &builder);
+    return value_finish(frame, &builder);
+}
+
+static void set_cell(Frame *frame, Term *address, const Value *old, const Value *value) {
+    if (frame->loop_depth && address->stamp != frame->pass) {
+        address->stamp = frame->pass;
+        g_array_append_val(frame->changes, ((Change){address, old}));
+    }
+    if (!address->cell) {
+        memory_list(frame, address);
+        g_ptr_array_add(frame->cells, address);
+    }
+    address->cell = value;
+    address->written_at = ++frame->order;
+    address->written_on = frame->path;
+}
+
+// The parts go first, while those with no cell of their own still read the old whole.
+static void store_tree(Frame *frame, const Store *store, bool is_top) {
+    guards_spend(frame->guards, 1);
+    for (Term *child = store->address->first_child; child; child = child->next_sibling) {
+        if (child->kind == TERM_FIELD && !((const Field *)child->entity)->owner) continue;
+        Store part = *store;
+        part.address = child;
+        part.value = memory_part(frame, store->value, child);
+        store_tree(frame, &part, false);
+    }
+    if (!is_top && !store->address->cell) return;
+    const Value *old = memory_read(frame, store->address);
+    log_old_pointers(frame, store, old);
+    set_cell(frame, store->address, old, merge(frame, store, old));
+    store->address->is_computed = store->is_computed;
+    if (is_top && term_is_null(store->value->choices[0].term))
+        store->address->nulled_at = frame_step(frame, store->inner);
+}
+
+void memory_store(Frame *frame, const Store *store) {
+    if (!overlap(frame, store->guard, frame->path)) return;
+    if (store->address->root->kind == TERM_CONSTANT) {
+        // Writing through null ends the process, unless no path would be left: then the null is in doubt.
+        Guard others = unless(frame, frame->path, store->guard);
+        if (others) frame->path = others;
+        if (others) return;
+    }
+    log_new_pointers(frame, store);
+    if (store->address->root->kind >= TERM_LOCAL && !term_is_unfollowed(store->address))
+        store_tree(frame, store, true);
+}
+
+void memory_assign(Frame *frame, const Value *addresses, const Value *value, Guard guard) {
+    EACH_CHOICE(address, addresses) {
+        memory_store(
+            frame,
+            &(Store){.address = address->term, .value = value, .guard = both(frame, guard, address->guard)});
+    }
+}
+
+static void plan_parts(Frame *frame, GArray *stores, Store to, const Term *source) {
+    Term *parent = to.address;
+    for (Term *child = source->first_child; child; child = child->next_sibling) {
+        if (child->kind == TERM_FIELD && !((const Field *)child->entity)->owner) continue;
+        to.address = memory_rebase(&frame->terms, child, parent);
+        if (child->cell) {
+            to.value = value_on_path(frame, child->cell);
+            g_array_append_val(stores, to);
+        }
+        plan_parts(frame, stores, to, child);
+    }
+}
+
+void memory_plan_copy(Frame *frame, GArray *stores, Store to, Term *source) {
+    if (source == to.address) return;
+    if (term_is_unfollowed(source)) {
+        to.value = term_unary(&frame->terms, TERM_CONTENTS, frame_fresh(frame, TERM_IS_VAGUE))->alone;
+    } else if (memory_is_ambiguous(frame, source)) {
+        Term *unknown = frame_fresh(frame, TERM_IS_VAGUE);
+        const Value *aliases = memory_aliases(frame, source);
+        Value *candidates =
+            arena_alloc(frame->arena, sizeof(Value) + ((aliases->count + 1) * sizeof(Choice)));
+        EACH_CHOICE(alias, aliases) candidates->choices[candidates->count++] = *alias;
+        candidates->choices[candidates->count++] = (Choice){GUARD_ALWAYS, source};
+        unknown->candidates = candidates;
+        to.value = term_unary(&frame->terms, TERM_CONTENTS, unknown)->alone;
+    } else {
+        to.value = value_on_path(frame, memory_read(frame, source));
+    }
+    g_array_append_val(stores, to);
+    plan_parts(frame, stores, to, source);
+}
+
+static bool holds_object(const Frame *frame, const Term *address, bool only_followed) {
+    for (uint32_t i = 0; address->cell && i < address->cell->count; i++) {
+        const Choice *choice = &address->cell->choices[i];
+        const Track *track = choice->term->root->track;
+        if (!track_is_object(track) || term_is_loan(address)) continue;
+        if (!only_followed) return true;
+        if (unless(frame, on_path(frame, choice->guard), either(frame, track->gone, track->released)))
+            return true;
+    }
+    for (const Term *child = address->first_child; child; child = child->next_sibling)
+        if (holds_object(frame, child, only_followed)) return true;
+    return false;
+}
+
+void memory_end_life(Frame *frame, IrId variable) {
+    Term *address = term_local(&frame->terms, variable);
+    if (!holds_object(frame, address, false)) return;
+    const Value *unset = term_make(&frame->terms, TERM_UNSET, NULL, NULL, 0, NULL)->alone;
+    memory_store(frame, &(Store){.address = address, .value = unset, .guard = GUARD_ALWAYS});
+}
+
+// Through a pointer that came out of the caller's structs, it is nearly always a buffer's data that is
+// written, which is not followed anyway.
+static bool is_worth_scribbling(const Term *address) {
+    const Term *root = address->root;
+    if (root->kind == TERM_LOCAL || root->kind == TERM_GLOBAL) return true;
+    if (root->kind == TERM_OBJECT) return root->track->lineage.family->is_quiet || address->is_listed;
+    if (root->kind != TERM_INITIAL) return false;
+    return address->kind == TERM_FIELD || address->is_listed || root->left->kind == TERM_LOCAL;
+}
+
+static void scribble(Frame *frame, const Store *store) {
+    if (is_worth_scribbling(store->address) &&
+        (store->address->is_listed || !term_is_in_reals(&frame->terms, store->address)) &&
+        !holds_object(frame, store->address, true))
+        memory_store(frame, store);
+}
+
+void memory_scribble(Frame *frame, Term *address, Term *contents, Guard guard) {
+    scribble(frame, &(Store){.address = address, .value = contents->alone, .guard = guard});
+}
+
+void memory_commit(Frame *frame, const GArray *stores) {
+    for (guint i = 0; i < stores->len; i++) {
+        const Store *store = &g_array_index(stores, Store, i);
+        (store->is_scribble ? scribble : memory_store)(frame, store);
+    }
+}

@@ -1,0 +1,45 @@
+// Guards and terms, as a summary sees them.
+#include "engine/summary/writer.h"
+
+Guard writer_tidy(const Writer *writer, Guard guard) {
+    if (!overlap(writer->frame, guard, writer->frame->returned)) return GUARD_NEVER;
+    return guard_simplify(writer->frame->guards, guard, writer->frame->returned);
+}
+
+bool writer_is_small(const Writer *writer, Guard guard) {
+    return guard_size(writer->frame->guards, guard, MAX_GUARD_NODES + 1) <= MAX_GUARD_NODES;
+}
+
+static bool mark_decisive(const void *terms, uint32_t symbol) {
+    return ((const Terms *)terms)->all[symbol]->is_decisive = true;
+}
+
+Guard writer_save_decisive(Writer *writer, Guard guard) {
+    guard_count(writer->frame->guards, guard, UINT32_MAX, mark_decisive, &writer->frame->terms);
+    return saver_guard(writer->saver, guard);
+}
+
+bool term_is_callers(const Term *term) {
+    return term_has(term, TERM_IS_ENTRY) && term->root->kind != TERM_LOCAL &&
+           !term_is_unfollowed(term_anchor(term));
+}
+
+// An element whose index the caller cannot know, and that no loop runs through.
+bool term_is_unplaceable(const Term *term) {
+    for (; term && term->kind != TERM_FRESH; term = term->left) {
+        const Term *index = term->kind == TERM_ELEMENT ? term->right : NULL;
+        if (index && index->kind == TERM_SUM) index = index->left;
+        if (index && term_has(index, TERM_IS_LATE) && !term_has(index, TERM_IS_COUNTER)) return true;
+    }
+    return false;
+}
+
+bool term_is_in_unknown_table(const Term *term) {
+    return term_anchor(term)->kind == TERM_GLOBAL && term_is_unplaceable(term);
+}
+
+void writer_note_kept_parameter(Writer *writer, const Term *term) {
+    term = term_anchor(term);
+    if (term->kind == TERM_LOCAL && term_has(term, TERM_IS_ENTRY) && term->number <= 64)
+        writer->summary->kept_parameters |= (uint64_t)1 << (term->number - IR_FIRST_PARAMETER);
+}
