@@ -70,6 +70,15 @@ class Attribution(ConfirmTest):
                                            *flags)
             self.assertEqual(outcome.status, 0)
 
+    def test_a_call_below_the_line_where_its_macro_begins(self):
+        check = "#define CHECK(call) do { if (call) abort(); } while (0)\n"
+        self.check_optimiser(check + "static void *zeros;\nif (!zeros) CHECK(cudaMalloc(&zeros, 64));\n"
+                             "CHECK(\ncudaMalloc((void **)&values, 4 * count));")
+
+    def test_the_line_above_in_the_same_condition_is_another_site(self):
+        self.check_optimiser("static void *zeros;\nif ((!zeros && cudaMalloc(&zeros, 64)) ||\n"
+                             "cudaMalloc((void **)&values, 4 * count)) abort();")
+
     def test_a_handle_in_a_static_variable_is_a_note_unless_another_replaced_it(self):
         self.build("""
 cudaStream_t copies[2];

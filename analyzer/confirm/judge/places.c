@@ -1,16 +1,22 @@
 // A frame is at a place if it has its line in the same file, wherever that file was when it was compiled.
 #include "confirm/judge/places.h"
 
+#include "report/source.h"
+
 #include <string.h>
+
+enum { MOST_LEADING_LINES = 8 };
 
 struct Places {
     GHashTable *run_paths;  // those in the run's frames
     GHashTable *same_files; // a finding's path to the run's path for that file, or NULL
+    Sources *sources;
 };
 
 Places *places_new(const Execution *run) {
     Places *places = g_new(Places, 1);
-    *places = (Places){g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_new(g_str_hash, g_str_equal)};
+    *places = (Places){g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_new(g_str_hash, g_str_equal),
+                       sources_new()};
     for (size_t i = 0; i < run->stacks->len; i++) {
         const Stack *stack = run->stacks->pdata[i];
         for (size_t j = 0; j < stack->frame_count; j++)
@@ -22,6 +28,7 @@ Places *places_new(const Execution *run) {
 void places_free(Places *places) {
     g_hash_table_unref(places->run_paths);
     g_hash_table_unref(places->same_files);
+    sources_free(places->sources);
     g_free(places);
 }
 
@@ -68,9 +75,27 @@ static const char *run_path_for(Places *places, const char *path) {
 
 // ---- Frames
 
+// Whether a line, as far as a column (0 for all of it), neither ends a statement nor completes a call.
+static bool only_opens(Places *places, const char *path, uint32_t number, uint32_t column) {
+    SourceLine line;
+    if (!sources_line(places->sources, path, number, &line)) return false;
+    size_t end = column ? source_line_offset(line, column) : line.length;
+    for (size_t i = 0; i < end; i++)
+        if (strchr(";{})", line.text[i])) return false;
+    return true;
+}
+
+// Compilers put a call on the line where the macro around it begins, and nvcc where its statement does.
+static bool leads_to(Places *places, uint32_t first, Location where) {
+    if (where.line - first > MOST_LEADING_LINES) return false;
+    for (uint32_t line = first; line < where.line; line++)
+        if (!only_opens(places, where.path, line, 0)) return false;
+    return only_opens(places, where.path, where.line, MAX(where.column, 1));
+}
+
 bool frame_is_at(Places *places, const Frame *frame, Location where) {
-    return frame->path && where.path && frame->line >= where.line &&
-           frame->line <= MAX(where.line, where.end_line) &&
+    if (!frame->path || !where.path || frame->line > MAX(where.line, where.end_line)) return false;
+    return (frame->line >= where.line || leads_to(places, frame->line, where)) &&
            g_strcmp0(frame->path, run_path_for(places, where.path)) == 0;
 }
 

@@ -196,8 +196,8 @@ static void judge_leak(Judge *judge, Result *result) {
         judge_released(judge, result, tally.acquired);
     else if (calls_through(judge, result->finding.where).any)
         conclude(judge, result, VERDICT_NOT_EXERCISED,
-                 "the line ran, but no tracked buffer is of this finding's family and site (plain host "
-                 "memory is not tracked)");
+                 "the line ran, but acquired no tracked buffer of this family and site (plain host memory is "
+                 "not tracked, and optimising can merge sites)");
     else
         conclude(judge, result, VERDICT_NOT_EXERCISED,
                  "no tracked call came from this line; if it did run, build with -Og, since optimising can "
