@@ -41,7 +41,7 @@ void context_narrow_gaps(Run *run) {
     guint kept = 0;
     for (guint i = 0; i < run->gaps->len; i++) {
         Gap gap = g_array_index(run->gaps, Gap, i);
-        if (!gap.where.path || context_shows_file(run, gap.where.path))
+        if (!gap.where.path || gap.kind == GAP_UNUSED_INPUT || context_shows_file(run, gap.where.path))
             g_array_index(run->gaps, Gap, kept++) = gap;
     }
     g_array_set_size(run->gaps, kept);

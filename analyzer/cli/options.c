@@ -25,7 +25,7 @@ const char *options_help(void) {
            "  --model NAME|FILE         one more API model; repeatable\n"
            "  --context DIR             read this folder too, but report only on the named files; "
            "repeatable\n"
-           "  --config FILE             the settings (default: the nearest .gpulint.yaml)\n"
+           "  --config FILE             the settings (default: the .gpulint.yaml nearest to the files)\n"
            "  --isolated                ignore .gpulint.yaml\n"
            "\n"
            "Findings:\n"

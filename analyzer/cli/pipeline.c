@@ -2,6 +2,7 @@
 #include "cli/pipeline.h"
 
 #include "cli/context.h"
+#include "cli/project_request.h"
 #include "cli/screening.h"
 #include "cli/terminal.h"
 #include "confirm/confirm.h"
@@ -53,20 +54,8 @@ static bool load_models(Run *run, const Options *options, GError **error) {
     return true;
 }
 
-static bool is_excluded(const char *path, const void *config) { return config_excludes(config, path); }
-
 static bool load_project(Run *run, const Options *options, Progress *progress, GError **error) {
-    const Config *config = run->config;
-    ProjectRequest request = {(const char *const *)options->inputs,
-                              (const char *const *)options->flags,
-                              options->database ? options->database : config->database,
-                              options->cuda_path ? options->cuda_path : config->cuda_path,
-                              options->limits,
-                              progress_update,
-                              progress,
-                              {config->flags, config->folder, is_excluded, config},
-                              run->cache,
-                              (const char *const *)options->context};
+    ProjectRequest request = project_request(run, options, progress);
     run->project = project_load(&request, error);
     return run->project != NULL;
 }
@@ -94,6 +83,7 @@ static void complete_report(Run *run) {
         const IrUnit *unit = units->pdata[i];
         g_array_append_vals(run->gaps, unit->gaps, unit->gap_count);
     }
+    g_array_append_vals(run->gaps, run->project->gaps->data, run->project->gaps->len);
     context_narrow_gaps(run);
     run->report.gaps = (const Gap *)run->gaps->data;
     run->report.gap_count = run->gaps->len;
@@ -139,6 +129,7 @@ void run_free(Run *run) {
 }
 
 void run_print_notices(const Run *run) {
+    print_relocation(run->project);
     print_assumptions(run->project);
     report_print_notices(&run->report, stderr);
     context_print_notice(run);

@@ -3,16 +3,16 @@
 
 #include "cli/context.h"
 #include "cli/terminal.h"
-#include "project/folders.h"
+#include "project/settings_files.h"
 #include "report/formats.h"
 
 enum { SHOWN_LINES = 10 };
 
-static char *nearest_config(void) {
+static char *nearest_config(const Options *options) {
     g_autofree char *here = resolved_folder(NULL);
-    g_autofree char *root = folder_root(here);
-    g_autofree char *path = g_build_filename(root, CONFIG_NAME, NULL);
-    return folder_has(root, CONFIG_NAME) ? path_for_display(path, here) : NULL;
+    g_autofree char *path =
+        settings_file_find((const char *const *)options->inputs, (const char *const *)options->context);
+    return path ? path_for_display(path, here) : NULL;
 }
 
 static bool load_baseline(Run *run, const Options *options, GError **error) {
@@ -30,7 +30,7 @@ static bool load_baseline(Run *run, const Options *options, GError **error) {
 
 bool screening_load(Run *run, const Options *options, GError **error) {
     g_autoptr(GPtrArray) rules = all_rules();
-    g_autofree char *nearest = options->isolated ? NULL : nearest_config();
+    g_autofree char *nearest = options->isolated ? NULL : nearest_config(options);
     run->config = config_load(options->config ? options->config : nearest, rules, error);
     run->suppressions = suppressions_new(rules);
     return run->config && load_baseline(run, options, error);
@@ -63,6 +63,7 @@ bool screening_keeps(Finding *finding, void *context) {
 void screening_apply(Run *run) {
     if (run->unscreened) g_array_unref(run->unscreened);
     run->unscreened = g_array_copy(run->findings);
+    suppressions_set_charsets(run->suppressions, run->project->charsets);
     g_autoptr(GHashTable) files = analysed_files(run);
     g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(files, NULL);
     for (const char **path = paths; *path; path++) suppressions_read(run->suppressions, *path);

@@ -3,6 +3,7 @@
 #include "frontend/errors.h"
 
 #include "frontend/tokens.h"
+#include "frontend/toolchain.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -159,14 +160,23 @@ char *quoted_part(const char *message, int index) {
     return NULL;
 }
 
-Location location_at(Arena *arena, CXSourceLocation location) {
-    CXFile file;
-    unsigned line, column;
-    clang_getExpansionLocation(location, &file, &line, &column, NULL);
-    if (!file) return (Location){0};
+static const char *file_path(Arena *arena, CXFile file) {
     CXString name = clang_getFileName(file);
     g_autofree char *real = realpath(clang_getCString(name), NULL);
     const char *path = arena_strdup(arena, real ? real : clang_getCString(name));
     clang_disposeString(name);
-    return (Location){path, line, column, line, column + 1};
+    return path;
+}
+
+const char *own_file_path(Arena *arena, CXTranslationUnit tu, CXFile file) {
+    if (!file || clang_Location_isInSystemHeader(clang_getLocationForOffset(tu, file, 0))) return NULL;
+    const char *path = file_path(arena, file);
+    return g_str_has_prefix(path, BUNDLED_FOLDER "/") ? NULL : path;
+}
+
+Location location_at(Arena *arena, CXSourceLocation location) {
+    CXFile file;
+    unsigned line, column;
+    clang_getExpansionLocation(location, &file, &line, &column, NULL);
+    return file ? (Location){file_path(arena, file), line, column, line, column + 1} : (Location){0};
 }

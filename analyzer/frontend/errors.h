@@ -27,6 +27,8 @@ size_t errors_weight(const GArray *errors);
 
 // The text between the `index`th pair of single quotes, or NULL. Free with g_free.
 char *quoted_part(const char *message, int index);
+// The real path, in `arena`, of one of the project's files; NULL for a system header or a bundled one.
+const char *own_file_path(Arena *arena, CXTranslationUnit tu, CXFile file);
 // One byte at a location, with the path in `arena`.
 Location location_at(Arena *arena, CXSourceLocation location);
 

@@ -32,19 +32,26 @@ GpuApi gpu_api_of_header(const char *name) {
     return has_listed_prefix(name, "hip/hip_runtime CL/cl. CL/opencl.") ? GPU_OTHER : GPU_NONE;
 }
 
+bool macro_is_never_for_host(const char *name) {
+    return has_listed_prefix(name, "__CUDA_ARCH __CUDACC_RTC __HIP_DEVICE_COMPILE __OPENCL __CDT_PARSER "
+                                   "__INTELLISENSE __JETBRAINS_IDE __CLION_IDE __RESHARPER") &&
+           !g_str_equal(name, "__CUDA_ARCH_LIST__");
+}
+
 bool macro_is_foreign(const char *name) {
-    return has_listed_prefix(name, "_WIN _MSC_ __MINGW __CYGWIN __APPLE __MACH __ANDROID __FreeBSD __OpenBSD "
-                                   "__NetBSD __sun _AIX __QNX __EMSCRIPTEN __HIP __HCC __CUDA_ARCH __INTEL "
-                                   "__SYCL __OPENCL __CUDACC_RTC _OPENMP") ||
-           // Only an editor's own parser defines these.
-           has_listed_prefix(name, "__CDT_PARSER __INTELLISENSE __JETBRAINS_IDE __CLION_IDE __RESHARPER") ||
+    return macro_is_never_for_host(name) ||
+           has_listed_prefix(name,
+                             "_WIN _MSC_ __MINGW __CYGWIN __APPLE __MACH __ANDROID __FreeBSD __OpenBSD "
+                             "__NetBSD __sun _AIX __QNX __EMSCRIPTEN __HIP __HCC __INTEL __SYCL _OPENMP") ||
            is_listed(name, "WIN32 WIN64 WINDOWS APPLE MACOS ANDROID");
 }
 
 bool macro_is_option(const char *name) {
     if (macro_is_foreign(name) || g_str_has_suffix(name, "_H") || g_str_has_suffix(name, "_H_")) return false;
     // Projects do spell options with underscores, but so does the compiler its own macros.
-    if (name[0] == '_' && !has_listed_part(name, "USE_ HAVE_ WITH_ ENABLE_")) return false;
+    if (name[0] == '_' && !has_listed_part(name, "USE_ HAVE_ WITH_ ENABLE_") &&
+        !is_listed(name + 1, "GPU CUDA CUBLAS CUDNN NCCL OPENCL"))
+        return false;
     return !has_listed_part(name, "VERSION _MAJOR _MINOR DEBUG DOXYGEN") &&
            !has_listed_prefix(name, "CU_ CL_") &&
            !is_listed(name, "defined true false CUBLASAPI CUSPARSEAPI CUDARTAPI CUDAAPI");

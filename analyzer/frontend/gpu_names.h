@@ -17,6 +17,8 @@ GpuApi gpu_api_of_header(const char *name);
 // Whether a macro may be a build option, as opposed to an include guard or a fact about the compiler, the
 // platform or a library's version.
 bool macro_is_option(const char *name);
+// Whether a macro is only defined where no host code is compiled: for the device, or by an editor's parser.
+bool macro_is_never_for_host(const char *name);
 // Whether a macro is only defined by a compiler or on a platform that the parser does not pose as.
 bool macro_is_foreign(const char *name);
 

@@ -1,13 +1,8 @@
-// Names the headers that were not found, and the GPU code in branches that were not taken. A file whose GPU
-// code is all behind `#ifdef GPU` parses with no error, and would otherwise pass for clean.
-//
-// Code for another platform, another version of a library or another GPU API is not mentioned, and neither is
-// `#if 0`: no flag would bring it into this build.
+// Names the headers that were not found, and records the branches that were not taken.
 #include "frontend/omissions.h"
 
 #include "base/gap.h"
 #include "frontend/errors.h"
-#include "frontend/outline.h"
 #include "frontend/toolchain.h"
 
 #include <string.h>
@@ -68,115 +63,39 @@ void add_substituted_headers(Arena *arena, CXTranslationUnit tu, GArray *gaps) {
 }
 
 typedef struct {
-    Arena *scratch;
-    const char *const *flags;
-    Outline outline; // of the whole file
-    size_t start, end;
-} SkippedRange;
+    Arena *arena;
+    CXTranslationUnit tu;
+    GArray *places; // of Location
+} PlaceList;
 
-// Whether the user has defined or undefined a macro on purpose.
-static bool is_in_flags(const char *const *flags, const char *macro) {
-    size_t length = strlen(macro);
-    for (; *flags; flags++)
-        if ((g_str_has_prefix(*flags, "-D") || g_str_has_prefix(*flags, "-U")) &&
-            strncmp(*flags + 2, macro, length) == 0 && strchr("=", (*flags)[2 + length]))
-            return true;
-    return false;
+static void note_own_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
+    const PlaceList *list = data;
+    if (depth && clang_Location_isInSystemHeader(stack[0])) return;
+    Location whole = {.path = own_file_path(list->arena, list->tu, file)};
+    if (whole.path) g_array_append_val(list->places, whole);
 }
 
-static const char *unset_option(const SkippedRange *range, const char *condition, bool negated) {
-    if (strpbrk(condition, "<>")) return NULL;
-    g_autoptr(GPtrArray) options = g_ptr_array_new();
-    condition_options(range->scratch, condition, negated, options);
-    for (guint i = 0; i < options->len; i++)
-        if (!is_in_flags(range->flags, options->pdata[i])) return options->pdata[i];
-    return NULL;
+static void note_skipped(const PlaceList *list, CXSourceRange range) {
+    if (clang_Location_isInSystemHeader(clang_getRangeStart(range))) return;
+    Location lines = location_at(list->arena, clang_getRangeStart(range));
+    clang_getFileLocation(clang_getRangeEnd(range), NULL, &lines.end_line, &lines.end_column, NULL);
+    if (lines.path) g_array_append_val(list->places, lines);
 }
 
-// The directive that opens the branch around an item, or the branch before an `#else`. NULL at the top level.
-static const OutlineItem *branch_before(const Outline *outline, const OutlineItem *item) {
-    for (int depth = 0; item-- > outline->items;) {
-        if (depth == 0 && item->kind <= OUTLINE_ELSE) return item;
-        depth += (item->kind == OUTLINE_ENDIF) - (item->kind == OUTLINE_IF);
-    }
-    return NULL;
+static Location *take_places(const PlaceList *list, uint32_t *count) {
+    *count = list->places->len;
+    Location *places = *count ? arena_copy(list->arena, list->places->data, *count * sizeof *places) : NULL;
+    g_array_set_size(list->places, 0);
+    return places;
 }
 
-static const OutlineItem *opening_of(const Outline *outline, const OutlineItem *branch) {
-    while (branch && branch->kind != OUTLINE_IF) branch = branch_before(outline, branch);
-    return branch;
-}
-
-// Whether a branch on the way down to the code rules it out for good, as `#if 0` and `#ifdef _WIN32` do.
-static bool is_dead(const SkippedRange *range, const OutlineItem *branch) {
-    if (branch->kind == OUTLINE_ELSE) return false;
-    const char *name = branch->text + (g_str_has_prefix(branch->text, "defined ") ? strlen("defined ") : 0);
-    return branch->offset >= range->start && (strcmp(name, "0") == 0 || macro_is_foreign(name));
-}
-
-// `#ifndef X`, `#define X`: a file that is meant to be read twice. Something follows, since a branch does.
-static bool is_guard(const OutlineItem *opening) {
-    return opening[1].kind == OUTLINE_DEFINE && g_str_has_suffix(opening->text, opening[1].text);
-}
-
-// The option that kept one piece of GPU code out, or NULL.
-static const char *hiding_option(const SkippedRange *range, const OutlineItem *code) {
-    const Outline *outline = &range->outline;
-    const OutlineItem *branch = branch_before(outline, code), *opening = opening_of(outline, branch);
-    while (opening && opening->offset > range->start) {
-        if (is_dead(range, branch)) return NULL;
-        branch = branch_before(outline, opening);
-        opening = opening_of(outline, branch);
-    }
-    if (!opening) return NULL;
-    if (branch->kind == OUTLINE_ELSE)
-        return is_guard(opening) ? NULL : unset_option(range, opening->text, true);
-    // Where the range starts after the opening, an earlier branch was taken in place of this one.
-    return opening->offset == range->start ? unset_option(range, branch->text, false) : NULL;
-}
-
-static GpuApi main_api(const Outline *outline) {
-    GpuApi api = GPU_NONE;
-    for (size_t i = 0; i < outline->count; i++) api = MAX(api, outline->items[i].api);
-    return api;
-}
-
-static const char *option_of_range(const SkippedRange *range) {
-    enum { MAX_TRIES = 16 };
-    GpuApi api = main_api(&range->outline);
-    const char *option = NULL;
-    for (size_t i = 0, tries = 0; !option && i < range->outline.count && tries < MAX_TRIES; i++) {
-        const OutlineItem *item = &range->outline.items[i];
-        if (item->api != api || item->offset < range->start || item->offset >= range->end) continue;
-        option = hiding_option(range, item);
-        tries++;
-    }
-    return option;
-}
-
-void add_skipped_code(Arena *arena, CXTranslationUnit tu, const char *const *flags, GArray *gaps) {
+void record_skipped_lines(IrUnit *unit, CXTranslationUnit tu) {
+    g_autoptr(GArray) places = g_array_new(false, false, sizeof(Location));
+    PlaceList list = {unit->arena, tu, places};
+    clang_getInclusions(tu, note_own_file, &list);
+    unit->inclusions = take_places(&list, &unit->inclusion_count);
     CXSourceRangeList *ranges = clang_getAllSkippedRanges(tu);
-    SkippedRange range = {.scratch = arena_new(), .flags = flags};
-    const char *outlined = NULL;
-    for (unsigned i = 0; i < ranges->count; i++) {
-        CXSourceLocation first = clang_getRangeStart(ranges->ranges[i]);
-        if (clang_Location_isInSystemHeader(first)) continue;
-        CXFile file;
-        unsigned start, end;
-        clang_getFileLocation(first, &file, NULL, NULL, &start);
-        clang_getFileLocation(clang_getRangeEnd(ranges->ranges[i]), NULL, NULL, NULL, &end);
-        size_t length = 0;
-        const char *text = file ? clang_getFileContents(tu, file, &length) : NULL;
-        if (!text || start >= end || end > length) continue;
-        if (!outline_read(range.scratch, text + start, end - start).has_gpu_code) continue;
-        if (text != outlined) range.outline = outline_read(range.scratch, outlined = text, length);
-        range.start = start;
-        range.end = end;
-        const char *option = option_of_range(&range);
-        if (!option) continue;
-        Gap gap = {GAP_SKIPPED_CODE, location_at(arena, first), arena_strdup(arena, option), NULL};
-        g_array_append_val(gaps, gap);
-    }
-    arena_free(range.scratch);
+    for (unsigned i = 0; i < ranges->count; i++) note_skipped(&list, ranges->ranges[i]);
     clang_disposeSourceRangeList(ranges);
+    unit->skipped = take_places(&list, &unit->skipped_count);
 }

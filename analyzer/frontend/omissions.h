@@ -1,4 +1,4 @@
-// What never reached the lowering. Each function appends to an array of Gap, with text in `arena`.
+// What never reached the lowering. Each `add_` function appends to an array of Gap, with text in `arena`.
 #ifndef GPULINT_FRONTEND_OMISSIONS_H
 #define GPULINT_FRONTEND_OMISSIONS_H
 
@@ -13,7 +13,8 @@ void add_missing_headers(Arena *arena, const GArray *errors, GArray *gaps);
 void add_outer_errors(const IrUnit *unit, const GArray *errors, GArray *gaps);
 // The libraries' headers that were not found, and were replaced by the few declarations that are bundled.
 void add_substituted_headers(Arena *arena, CXTranslationUnit tu, GArray *gaps);
-// GPU code that a build option would switch on. `flags` are those of the parse.
-void add_skipped_code(Arena *arena, CXTranslationUnit tu, const char *const *flags, GArray *gaps);
+
+// Fills in the unit's `inclusions` and `skipped`. Whether those lines matter depends on the other files.
+void record_skipped_lines(IrUnit *unit, CXTranslationUnit tu);
 
 #endif

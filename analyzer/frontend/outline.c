@@ -75,12 +75,19 @@ static void read_include(Reader *reader, const char *at) {
     note_gpu_code(reader, at, gpu_api_of_header(name));
 }
 
+static const char *lone_number(const Reader *reader) {
+    Word word = reader->word;
+    Lexer ahead = reader->lexer;
+    if (word.starts_line || word.kind != WORD_NUMBER || !lexer_next(&ahead).starts_line) return NULL;
+    return copy_text(reader->arena, word.start, word.start + word.length);
+}
+
 static void read_definition(Reader *reader, const char *at) {
     if (reader->word.starts_line) return;
     const char *name = copy_text(reader->arena, reader->word.start, reader->word.start + reader->word.length);
-    add_item(reader, at, (OutlineItem){.kind = OUTLINE_DEFINE, .text = name});
     // The macro's own name is no call, even where it replaces a GPU function.
     advance(reader);
+    add_item(reader, at, (OutlineItem){.kind = OUTLINE_DEFINE, .text = name, .value = lone_number(reader)});
     reader->previous = (Word){0};
     // Syntax in a macro's body may never be used.
     Outline before = reader->outline;
@@ -125,6 +132,8 @@ static void read_directive(Reader *reader) {
         add_item(reader, at, (OutlineItem){.kind = OUTLINE_ELSE});
     else if (reader->depth && word_is(keyword, "endif"))
         read_endif(reader, at);
+    else if (word_is(keyword, "undef"))
+        add_item(reader, at, (OutlineItem){.kind = OUTLINE_UNDEFINE, .text = rest_of_line(reader)});
     else if (word_is(keyword, "error"))
         add_item(reader, at, (OutlineItem){.kind = OUTLINE_ERROR});
     while (!reader->word.starts_line) advance(reader);

@@ -14,6 +14,7 @@ typedef enum {
     OUTLINE_ENDIF,
     OUTLINE_INCLUDE, // `text` is the header's name
     OUTLINE_DEFINE,  // `text` is the macro
+    OUTLINE_UNDEFINE,
     OUTLINE_ERROR,
     OUTLINE_GPU_CODE, // a launch, a GPU header, or a call that acquires or releases
 } OutlineKind;
@@ -24,6 +25,7 @@ typedef struct {
     bool is_angled; // OUTLINE_INCLUDE
     size_t offset;
     const char *text;
+    const char *value; // OUTLINE_DEFINE: the macro's body if that is one number, else NULL
 } OutlineItem;
 
 typedef struct {

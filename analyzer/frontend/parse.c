@@ -2,9 +2,12 @@
 //
 //   1. with the precompiled header, if there is one;
 //   2. without it, if it was refused or its names clash with the file's;
-//   3. with stand-ins for what the errors show to be undeclared, for as long as that helps.
+//   3. without the processor's flags that this Clang does not know, if it refused one;
+//   4. with converted copies of the files, if the flags name their encoding;
+//   5. with stand-ins for what the errors show to be undeclared, for as long as that helps.
 #include "frontend/parse.h"
 
+#include "frontend/charset.h"
 #include "frontend/complaints.h"
 #include "frontend/errors.h"
 #include "frontend/lower/lower.h"
@@ -17,6 +20,7 @@ enum { MAX_REPAIRS = 3 };
 
 // Not under a system folder, since what a system header declares is trusted to only borrow its arguments.
 #define STAND_INS_PATH BUNDLED_FOLDER "/stand_ins.h"
+#define PROBE_PATH BUNDLED_FOLDER "/probe.c"
 #define SHARED_PATH BUNDLED_FOLDER "/shared.h"
 
 typedef struct {
@@ -43,6 +47,8 @@ static CXTranslationUnit run_clang(const Parser *parser, const char *const *more
     const ParseRequest *request = &parser->request;
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
     toolchain_add_arguments(parser->toolchain, request->language, request->flags, arguments);
+    for (guint i = arguments->len; i-- > 0;)
+        if (g_str_has_prefix(arguments->pdata[i], CHARSET_FLAG)) g_ptr_array_remove_index(arguments, i);
     if (request->watched) complaints_add_arguments(arguments);
     for (const char *const *flag = more_flags; *flag; flag++) g_ptr_array_add(arguments, (char *)*flag);
 
@@ -72,13 +78,12 @@ static Attempt attempt_parse(const Parser *parser, const char *stand_ins) {
         *flag = STAND_INS_PATH;
     }
     CXTranslationUnit tu = run_clang(parser, flags, extra);
-    return (Attempt){tu, tu ? host_errors(tu) : NULL};
+    return (Attempt){tu, tu ? host_errors(tu) : g_array_new(false, false, sizeof(ParseError))};
 }
 
 static void attempt_free(Attempt attempt) {
-    if (!attempt.tu) return;
     g_array_unref(attempt.errors);
-    clang_disposeTranslationUnit(attempt.tu);
+    if (attempt.tu) clang_disposeTranslationUnit(attempt.tu);
 }
 
 // The precompiled header may declare names that this file never asked for, such as `y1` from <math.h>.
@@ -103,7 +108,10 @@ static Attempt repair(const Parser *parser, Attempt best, Guesses *guesses, bool
     for (int round = 0; has_news && round < MAX_REPAIRS; round++) {
         g_autofree char *text = stand_ins_text(guesses);
         Attempt next = attempt_parse(parser, text);
-        if (!next.tu) break;
+        if (!next.tu) {
+            attempt_free(next);
+            break;
+        }
         has_news = guesses_learn(guesses, next.tu, next.errors);
         bool is_better = errors_weight(next.errors) < errors_weight(best.errors);
         attempt_free(is_better ? best : next);
@@ -136,19 +144,55 @@ static IrUnit *repair_and_lower(const Parser *parser, Attempt attempt) {
     bool is_explained = gaps->len > 0;
     if (has_stand_ins && !is_explained) add_stand_in_gaps(unit->arena, &guesses, gaps);
     if (!is_explained) add_outer_errors(unit, attempt.errors, gaps);
-    add_skipped_code(unit->arena, attempt.tu, parser->request.flags, gaps);
     append_gaps(unit, gaps);
+    record_skipped_lines(unit, attempt.tu);
     guesses_clear(&guesses);
     attempt_free(attempt);
     return unit;
 }
 
 static const char *flag_error(const Attempt *attempt) {
+    if (!attempt->tu) return "the parser could not start; check the compiler flags";
     for (guint i = 0; i < attempt->errors->len; i++) {
         const ParseError *error = &g_array_index(attempt->errors, ParseError, i);
         if (error->is_about_flags) return error->message;
     }
     return NULL;
+}
+
+static bool knows_flag(const Parser *parser, const char *flag) {
+    Parser probe = *parser;
+    probe.request = (ParseRequest){.path = PROBE_PATH,
+                                   .language = LANGUAGE_C,
+                                   .flags = (const char *[]){flag, NULL},
+                                   .files = (EmbeddedFile[]){{PROBE_PATH, "", 0}, {0}}};
+    Attempt attempt = attempt_parse(&probe, NULL);
+    bool is_known = !flag_error(&attempt);
+    attempt_free(attempt);
+    return is_known;
+}
+
+// The build may be for another processor. `kept` gets the flags that are left.
+static Attempt without_unknown_processors(Parser *parser, Attempt attempt, GPtrArray *kept) {
+    if (!flag_error(&attempt)) return attempt;
+    const char *const *flags = parser->request.flags;
+    for (const char *const *flag = flags; *flag; flag++)
+        if (!flag_names_processor(*flag) || knows_flag(parser, *flag)) g_ptr_array_add(kept, (char *)*flag);
+    if (kept->len == g_strv_length((char **)flags)) return attempt;
+    g_ptr_array_add(kept, NULL);
+    parser->request.flags = (const char *const *)kept->pdata;
+    attempt_free(attempt);
+    return attempt_parse(parser, NULL);
+}
+
+// A file that is read rightly may include one that was not seen before.
+static Attempt with_converted_files(Parser *parser, Attempt attempt, Conversions *conversions) {
+    while (attempt.tu && conversions_add(conversions, attempt.tu)) {
+        parser->request.files = conversions_files(conversions);
+        attempt_free(attempt);
+        attempt = attempt_parse(parser, NULL);
+    }
+    return attempt;
 }
 
 // A unit with nothing but those gaps, or NULL. Stand-ins would hide a function that is not declared.
@@ -165,15 +209,20 @@ IrUnit *parse_file(const Toolchain *toolchain, const ParseRequest *request) {
     // The index leaves out the precompiled declarations, which would take longer to visit than to parse.
     Parser parser = {toolchain, *request, clang_createIndex(1, 0),
                      CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord};
-    Attempt attempt = first_attempt(&parser);
-    const char *failure =
-        attempt.tu ? flag_error(&attempt) : "the parser could not start; check the compiler flags";
+    g_autoptr(GPtrArray) known_flags = g_ptr_array_new();
+    Attempt attempt = without_unknown_processors(&parser, first_attempt(&parser), known_flags);
+    const char *charset = charset_of_flags(request->flags);
+    g_autoptr(Conversions) conversions = charset ? conversions_new(charset, request->files) : NULL;
+    if (conversions) attempt = with_converted_files(&parser, attempt, conversions);
+    const char *failure = flag_error(&attempt);
+    if (!failure && conversions) failure = conversions_fault(conversions);
     IrUnit *unit = failure ? failed_unit(request->path, failure) : NULL;
     if (!unit && request->watched) unit = unit_of_complaints(request, attempt.tu);
     if (unit)
         attempt_free(attempt);
     else
         unit = repair_and_lower(&parser, attempt);
+    if (conversions) conversions_restore_columns(conversions, unit);
     clang_disposeIndex(parser.index);
     return unit;
 }

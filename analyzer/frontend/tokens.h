@@ -30,6 +30,15 @@ static inline bool word_is(Word word, const char *text) {
     return word.length && word.length == strlen(text) && memcmp(word.start, text, word.length) == 0;
 }
 
+static inline bool words_match(Word a, Word b) {
+    return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
+}
+
+// Whether a line ends with the byte at `at`: LF, or a CR that no LF follows.
+static inline bool is_line_break(const char *at, const char *end) {
+    return *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+}
+
 // Lists are separated by single spaces.
 bool word_is_listed(Word word, const char *list);
 bool is_listed(const char *text, const char *list);

@@ -225,6 +225,14 @@ char **toolchain_search_path(const Toolchain *toolchain, const char *const *flag
 
 bool header_is_generator(const char *name) { return has_listed_part(name, "THGenerate THCGenerate"); }
 
+bool flag_names_processor(const char *flag) {
+    if (!g_str_has_prefix(flag, "-m")) return false;
+    const char *feature = flag + strlen(g_str_has_prefix(flag, "-mno-") ? "-mno-" : "-m");
+    return has_listed_prefix(feature,
+                             "arch= cpu= avx sse ssse amx- fma f16c bmi aes vaes pclmul vpclmul gfni "
+                             "sha popcnt lzcnt movbe mmx adx rdrnd rdseed rtm cx16 crc xop altivec vsx");
+}
+
 static void add_pair(GPtrArray *arguments, const char *flag, const char *value) {
     if (!value) return;
     g_ptr_array_add(arguments, (char *)flag);

@@ -36,6 +36,9 @@ HeaderPresence toolchain_find_header(const Toolchain *toolchain, const char *nam
 // Whether a bundled header includes a file by a name relative to its own includer.
 bool header_is_generator(const char *name);
 
+// `-march=`, `-mavx2` and the like, which this Clang may or may not know.
+bool flag_names_processor(const char *flag);
+
 // Appends the parser's arguments, with `flags` among them, as strings that live as long as the toolchain.
 void toolchain_add_arguments(const Toolchain *toolchain, Language language, const char *const *flags,
                              GPtrArray *arguments);

@@ -202,6 +202,10 @@ typedef struct {
     IrField *fields;
     IrFunction *functions;
     Gap *gaps;
+    // The project's files, once for each time that the preprocessor entered one, and the lines that it
+    // skipped.
+    uint32_t inclusion_count, skipped_count;
+    Location *inclusions, *skipped;
 } IrUnit;
 
 static inline void ir_unit_free(IrUnit *unit) {

@@ -214,14 +214,19 @@ static void pass_field(Stream *s, void *item) {
     pass_bool(s, &field->leads_to_reals);
 }
 
+static void pass_location(Stream *s, void *item) {
+    Location *where = item;
+    pass_string(s, &where->path);
+    pass_word(s, &where->line);
+    pass_word(s, &where->column);
+    pass_word(s, &where->end_line);
+    pass_word(s, &where->end_column);
+}
+
 static void pass_gap(Stream *s, void *item) {
     Gap *gap = item;
     gap->kind = (GapKind)pass_number(s, gap->kind, GAP_BUDGET);
-    pass_string(s, &gap->where.path);
-    pass_word(s, &gap->where.line);
-    pass_word(s, &gap->where.column);
-    pass_word(s, &gap->where.end_line);
-    pass_word(s, &gap->where.end_column);
+    pass_location(s, &gap->where);
     pass_string(s, &gap->subject);
     pass_string(s, &gap->cause);
 }
@@ -237,6 +242,8 @@ static void pass_unit(Stream *s, IrUnit *u) {
     u->fields = pass_table(s, u->fields, &u->field_count, sizeof(IrField), pass_field);
     u->functions = pass_table(s, u->functions, &u->function_count, sizeof(IrFunction), pass_function);
     u->gaps = pass_table(s, u->gaps, &u->gap_count, sizeof(Gap), pass_gap);
+    u->inclusions = pass_table(s, u->inclusions, &u->inclusion_count, sizeof(Location), pass_location);
+    u->skipped = pass_table(s, u->skipped, &u->skipped_count, sizeof(Location), pass_location);
 }
 
 void ir_serialize(GByteArray *out, const IrUnit *unit) {

@@ -104,6 +104,8 @@ static bool has_valid_declarations(const IrUnit *unit) {
 bool ir_unit_is_valid(const IrUnit *unit) {
     bool valid = unit->file_count > 0 && has_valid_declarations(unit);
     for (IrId i = 0; valid && i < unit->file_count; i++) valid = unit->files[i] != NULL;
+    for (IrId i = 0; valid && i < unit->inclusion_count; i++) valid = unit->inclusions[i].path;
+    for (IrId i = 0; valid && i < unit->skipped_count; i++) valid = unit->skipped[i].path;
     for (IrId i = 0; valid && i < unit->gap_count; i++) valid = unit->gaps[i].kind <= GAP_BUDGET;
     for (IrId i = 0; valid && i < unit->function_count; i++)
         valid = is_valid_function(unit, &unit->functions[i]);

@@ -4,8 +4,8 @@
 #include "model/document.h"
 #include "model/model.h"
 #include "policy/rule_names.h"
+#include "project/command.h"
 #include "project/flags.h"
-#include "project/folders.h"
 #include "report/words.h"
 
 #include <string.h>
@@ -69,6 +69,13 @@ static const char *read_rule_name(const Reader *reader, const Node *node) {
     return name;
 }
 
+static const char *read_macro(const Reader *reader, const Node *node) {
+    const char *name = read_text(reader, node);
+    if (name && (!*name || name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")]))
+        document_fail(reader->document, node, "`%s` is not the name of a macro", name);
+    return name;
+}
+
 static const char *const *read_list(const Reader *reader, const Node *list, ValueReader *read) {
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     if (list && list->kind == NODE_TEXT && !*list->text) list = NULL;
@@ -80,9 +87,8 @@ static const char *const *read_list(const Reader *reader, const Node *list, Valu
 }
 
 static const char *const *split_flags(const Reader *reader, const Node *node) {
-    g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(node->text, NULL, &words, NULL))
-        document_fail(reader->document, node, "`flags` has a quote that is not closed");
+    g_auto(GStrv) words = command_split(node->text, NULL);
+    if (!words) document_fail(reader->document, node, "`flags` has a quote that is not closed");
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
     for (char **word = words; word && *word; word++)
         g_ptr_array_add(flags, (char *)arena_strdup(reader->config->arena, *word));
@@ -135,7 +141,8 @@ static void read_path_ignores(const Reader *reader, const Node *map) {
 static void check_shape(Document *document) {
     static const char *const keys[] = {
         "version", "flags",  "compile-commands", "cuda-path", "models", "exclude", "select",
-        "ignore",  "levels", "per-path-ignores", "baseline",  "strict", "notes",   NULL};
+        "ignore",  "levels", "per-path-ignores", "baseline",  "strict", "notes",   "ignore-branches",
+        NULL};
     const Node *root = document_root(document);
     if (node_get(root, "version")) document_check_version(document, CONFIG_VERSION);
     document_map(document, root, keys);
@@ -155,6 +162,7 @@ static void read_settings(const Reader *reader) {
         config->excluded = add_pattern(config, config->excluded, *text);
     config->select = read_list(reader, node_get(root, "select"), read_rule_name);
     config->ignore = read_list(reader, node_get(root, "ignore"), read_rule_name);
+    config->ignored_branches = read_list(reader, node_get(root, "ignore-branches"), read_macro);
     read_levels(reader, node_get(root, "levels"));
     read_path_ignores(reader, node_get(root, "per-path-ignores"));
     config->baseline = read_path(reader, node_get(root, "baseline"));

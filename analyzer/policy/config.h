@@ -2,10 +2,11 @@
 #ifndef GPULINT_POLICY_CONFIG_H
 #define GPULINT_POLICY_CONFIG_H
 
+#include "project/folders.h"
 #include "project/gitignore.h"
 #include "report/report.h"
 
-#define CONFIG_NAME ".gpulint.yaml"
+#define CONFIG_NAME SETTINGS_NAME
 
 // Paths are absolute, and NULL where not given. Lists end in NULL and are never NULL.
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     const char *path, *folder;
     const char *const *flags; // their paths are relative to `folder`
     const char *const *models, *const *select, *const *ignore;
+    const char *const *ignored_branches; // macros
     const char *database, *cuda_path, *baseline;
     bool strict, notes;
     const IgnorePattern *excluded;

@@ -1,9 +1,9 @@
 // Finds suppression comments in the space between tokens, so that the same words in a string mean nothing.
 #include "policy/suppressions.h"
 
+#include "frontend/charset.h"
 #include "frontend/tokens.h"
 #include "policy/rule_names.h"
-#include "project/encodings.h"
 #include "project/inputs.h"
 #include "report/order.h"
 #include "report/words.h"
@@ -25,6 +25,7 @@ struct Suppressions {
     Arena *arena;
     const char **known; // every rule's id and group
     GHashTable *files;  // from a path to its array of Entry
+    GHashTable *charsets;
 };
 
 typedef struct {
@@ -41,13 +42,9 @@ typedef struct {
     bool follows_code;
 } Space;
 
-static bool ends_line(const char *at, const char *end) {
-    return *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
-}
-
 static Location locate(Scanner *scanner, const char *place) {
     for (; scanner->counted < place; scanner->counted++) {
-        if (!ends_line(scanner->counted, scanner->end)) continue;
+        if (!is_line_break(scanner->counted, scanner->end)) continue;
         scanner->line++;
         scanner->line_start = scanner->counted + 1;
     }
@@ -59,11 +56,11 @@ static Location locate(Scanner *scanner, const char *place) {
 // before; an empty line cuts it off.
 static uint32_t covered_line(Space space, const char *marker, uint32_t line) {
     bool is_trailing = space.follows_code, is_blank = false;
-    for (const char *at = space.start; at < marker; at++) is_trailing &= !ends_line(at, space.end);
+    for (const char *at = space.start; at < marker; at++) is_trailing &= !is_line_break(at, space.end);
     for (const char *at = marker; !is_trailing && at < space.end; at++) {
-        if (ends_line(at, space.end) && is_blank) break;
-        line += ends_line(at, space.end);
-        is_blank = ends_line(at, space.end) || (is_blank && g_ascii_isspace(*at));
+        if (is_line_break(at, space.end) && is_blank) break;
+        line += is_line_break(at, space.end);
+        is_blank = is_line_break(at, space.end) || (is_blank && g_ascii_isspace(*at));
     }
     return line;
 }
@@ -73,7 +70,7 @@ static char *bracketed(const char *at, const char *end) {
     while (at < end && (*at == ' ' || *at == '\t')) at++;
     if (at == end || *at != '(') return NULL;
     const char *close = ++at;
-    while (close < end && *close != ')' && !ends_line(close, end)) close++;
+    while (close < end && *close != ')' && !is_line_break(close, end)) close++;
     return close < end && *close == ')' ? g_strstrip(g_strndup(at, (size_t)(close - at))) : NULL;
 }
 
@@ -124,9 +121,11 @@ static GArray *entries_of(Suppressions *suppressions, const char *path) {
     g_hash_table_insert(suppressions->files, (char *)path, entries);
     const char *failure;
     g_autoptr(GBytes) bytes = source_text(path, &failure);
-    g_autoptr(GBytes) mended = bytes ? without_false_backslashes(bytes) : NULL;
     size_t length = 0;
-    const char *text = bytes ? g_bytes_get_data(mended ? mended : bytes, &length) : NULL;
+    const char *text = bytes ? g_bytes_get_data(bytes, &length) : NULL;
+    const char *charset = suppressions->charsets ? g_hash_table_lookup(suppressions->charsets, path) : NULL;
+    g_autoptr(GBytes) decoded = charset ? charset_decode(charset, text, length) : NULL;
+    if (decoded) text = g_bytes_get_data(decoded, &length);
     if (text && memmem(text, length, MARKER, strlen(MARKER)))
         scan(&(Scanner){suppressions->arena, entries, path, text + length, text, text, 1}, text, length);
     return entries;
@@ -135,9 +134,9 @@ static GArray *entries_of(Suppressions *suppressions, const char *path) {
 Suppressions *suppressions_new(const GPtrArray *rules) {
     Arena *arena = arena_new();
     Suppressions *suppressions = ARENA_NEW(arena, Suppressions);
-    *suppressions =
-        (Suppressions){arena, rule_names(rules),
-                       g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref)};
+    *suppressions = (Suppressions){
+        arena, rule_names(rules),
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref), NULL};
     return suppressions;
 }
 
@@ -146,6 +145,10 @@ void suppressions_free(Suppressions *suppressions) {
     g_hash_table_unref(suppressions->files);
     g_free((void *)suppressions->known);
     arena_free(suppressions->arena);
+}
+
+void suppressions_set_charsets(Suppressions *suppressions, GHashTable *charsets) {
+    suppressions->charsets = charsets;
 }
 
 void suppressions_read(Suppressions *suppressions, const char *path) { entries_of(suppressions, path); }

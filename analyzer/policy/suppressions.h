@@ -18,6 +18,8 @@ Suppressions *suppressions_new(const GPtrArray *rules);
 void suppressions_free(Suppressions *suppressions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suppressions, suppressions_free)
 
+// Borrows a table from a file's path to its encoding, for the files that the flags give one.
+void suppressions_set_charsets(Suppressions *suppressions, GHashTable *charsets);
 // Reads a file's comments, unless it has already.
 void suppressions_read(Suppressions *suppressions, const char *path);
 // Removes the suppressed ones from an array of Finding, and returns how many.

@@ -5,6 +5,8 @@
 // Whoever gave one macro has chosen a configuration, and gets another only if an `#error` demands it.
 #include "project/assumptions.h"
 
+#include "frontend/tokens.h"
+
 #include <string.h>
 
 enum { MAX_ROUNDS = 12, MAX_CANDIDATES = 24 };
@@ -94,7 +96,9 @@ static bool assume_best(Reach *reach, bool is_configured, GPtrArray *chosen) {
 }
 
 void assume_options(Reach *reach, GPtrArray *chosen) {
-    bool is_configured = g_hash_table_size(reach->macros.given) > 0;
+    bool is_configured = false;
+    for (const char *const *flag = reach->flags; *flag; flag++)
+        is_configured |= has_listed_prefix(*flag, "-D -U");
     for (int round = 0; round < MAX_ROUNDS; round++)
         if (!assume_best(reach, is_configured, chosen)) return;
 }

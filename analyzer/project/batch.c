@@ -146,12 +146,12 @@ void parse_sources(Project *project, const ProjectRequest *request) {
     g_autoptr(GPtrArray) parsable = g_ptr_array_new();
     for (guint i = 0; i < project->sources->len; i++) {
         Source *source = &g_array_index(project->sources, Source, i);
-        if (!source->failure && !source->is_redundant) g_ptr_array_add(parsable, source);
+        if (!source->failure && !source->passed_over) g_ptr_array_add(parsable, source);
     }
     run_batch(project, request, parsable);
     for (guint i = 0; i < project->sources->len; i++) {
         Source *source = &g_array_index(project->sources, Source, i);
-        if (source->is_redundant) continue;
+        if (source->passed_over) continue;
         if (!source->unit)
             source->unit = failed_unit(source->path, source->failure ? source->failure : "interrupted");
         g_ptr_array_add(project->units, source->unit);

@@ -6,7 +6,7 @@
 #include "project/project.h"
 #include "project/source.h"
 
-// Gives the project a unit for each Source that is not redundant, in their order. Ctrl-C ends the process,
+// Gives the project a unit for each Source that is not passed over, in their order. Ctrl-C ends the process,
 // but only once the workers and their files are gone.
 void parse_sources(Project *project, const ProjectRequest *request);
 ParseRequest request_for_source(Arena *arena, const Source *source);

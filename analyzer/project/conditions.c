@@ -1,4 +1,5 @@
-// Evaluates `!`, `&&`, `||` and `defined` in three-valued logic. Arithmetic and comparisons are "maybe".
+// Evaluates `!`, `&&`, `||` and `defined` in three-valued logic. Arithmetic is "maybe", and so is a
+// comparison unless both sides are given.
 #include "project/conditions.h"
 
 #include "frontend/gpu_names.h"
@@ -40,6 +41,7 @@ static Truth macro_truth(const MacroKnowledge *macros, Word word, bool by_value)
     void *value;
     if (g_hash_table_lookup_extended(macros->given, name, NULL, &value))
         return !value ? TRUTH_NO : by_value ? number_truth(value) : TRUTH_YES;
+    if (!macros->defined) return macro_is_never_for_host(name) ? TRUTH_NO : TRUTH_MAYBE;
     if (g_hash_table_contains(macros->defined, name)) return TRUTH_MAYBE;
     return macro_is_option(name) || macro_is_foreign(name) ? TRUTH_NO : TRUTH_MAYBE;
 }
@@ -74,7 +76,35 @@ static bool skip_arithmetic(Evaluator *evaluator) {
     return has_skipped;
 }
 
+static bool value_of(const MacroKnowledge *macros, Word word, long long *value) {
+    g_autofree char *spelled = word_text(word);
+    void *text = spelled;
+    if (word.kind == WORD_NAME && !g_hash_table_lookup_extended(macros->given, spelled, NULL, &text))
+        text = macro_is_never_for_host(spelled) ? NULL : "";
+    char *end = NULL;
+    *value = text ? strtoll(text, &end, 0) : 0;
+    return !text || (end != text && !end[strspn(end, "uUlL")]);
+}
+
+// Takes a term such as `LEVEL > 2`, and only if it can be judged.
+static Truth comparison(Evaluator *evaluator) {
+    Evaluator ahead = *evaluator;
+    Word left = advance(&ahead), relation = advance(&ahead), right = advance(&ahead);
+    long long a, b;
+    if (!word_is_listed(relation, "== != < <= > >=") || skip_arithmetic(&ahead) ||
+        !value_of(ahead.macros, left, &a) || !value_of(ahead.macros, right, &b))
+        return TRUTH_MAYBE;
+    *evaluator = ahead;
+    return word_is_listed(relation, a < b   ? "!= < <="
+                                    : a > b ? "!= > >="
+                                            : "== <= >=")
+               ? TRUTH_YES
+               : TRUTH_NO;
+}
+
 static Truth term(Evaluator *evaluator) {
+    Truth compared = comparison(evaluator);
+    if (compared != TRUTH_MAYBE) return compared;
     bool is_negated = false;
     while (take(evaluator, "!")) is_negated = !is_negated;
     Truth truth = operand(evaluator);

@@ -2,12 +2,12 @@
 #ifndef GPULINT_PROJECT_CONFIGURE_H
 #define GPULINT_PROJECT_CONFIGURE_H
 
+#include "project/database.h"
 #include "project/project.h"
 #include "project/source_files.h"
 
-// `commands` is a compile database, and the request's flags come after its own. Fails only if those are
-// bad.
-bool configure_sources(SourceFiles *files, GArray *sources, GHashTable *commands,
+// The request's flags come after those of the database. Fails only if the request's are bad.
+bool configure_sources(SourceFiles *files, GArray *sources, const Database *database,
                        const ProjectRequest *request, GError **error);
 
 #endif

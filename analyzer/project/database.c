@@ -2,8 +2,9 @@
 // parsed one by one, so that a fault has a line and a large database takes little memory.
 #include "project/database.h"
 
-#include "project/encodings.h"
+#include "project/command.h"
 #include "project/folders.h"
+#include "project/inputs.h"
 
 #include <cJSON.h>
 #include <errno.h>
@@ -17,7 +18,7 @@ typedef struct {
     Arena *arena;
     const char *folder; // of the database
     const char *at, *end;
-    GHashTable *commands;
+    GPtrArray *commands;
 } Reader;
 
 static const char *string_member(const cJSON *entry, const char *name) {
@@ -35,10 +36,9 @@ static const char *read_arguments(Arena *arena, const cJSON *entry, GPtrArray *a
         return NULL;
     }
     const char *command = string_member(entry, "command");
-    g_auto(GStrv) words = NULL;
     if (!command) return "this entry has neither a \"command\" string nor an \"arguments\" list";
-    if (!g_shell_parse_argv(command, NULL, &words, NULL))
-        return "this entry's \"command\" is empty or has an open quote";
+    g_auto(GStrv) words = command_split(command, NULL);
+    if (!words) return "this entry's \"command\" is empty or has an open quote";
     for (char **word = words; *word; word++) g_ptr_array_add(arguments, (char *)arena_strdup(arena, *word));
     return NULL;
 }
@@ -54,11 +54,10 @@ static const char *add_entry(Reader *reader, const cJSON *entry) {
 
     g_autofree char *folder = g_canonicalize_filename(directory, reader->folder);
     g_autofree char *path = g_canonicalize_filename(file, folder);
-    g_autofree char *real = realpath(path, NULL);
-    if (!real || g_hash_table_contains(reader->commands, real)) return NULL;
     CompileCommand *command = ARENA_NEW(reader->arena, CompileCommand);
-    *command = (CompileCommand){arena_strdup(reader->arena, folder), list_in_arena(reader->arena, arguments)};
-    g_hash_table_insert(reader->commands, (char *)arena_strdup(reader->arena, real), command);
+    *command = (CompileCommand){arena_strdup(reader->arena, path), arena_strdup(reader->arena, folder),
+                                list_in_arena(reader->arena, arguments), NULL};
+    g_ptr_array_add(reader->commands, command);
     return NULL;
 }
 
@@ -95,33 +94,64 @@ static const char *read_list(Reader *reader) {
     return reader->at == reader->end ? NULL : "there is text after the end of the list";
 }
 
-GHashTable *database_parse(Arena *arena, const char *path, const char *text, size_t length, GError **error) {
-    g_autoptr(GHashTable) commands = g_hash_table_new(g_str_hash, g_str_equal);
+static Database *database_new(Arena *arena, const char *path) {
+    Database *database = ARENA_NEW(arena, Database);
+    *database = (Database){.path = arena_strdup(arena, path),
+                           .commands = g_ptr_array_new(),
+                           .by_source = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL)};
+    return database;
+}
+
+void database_free(Database *database) {
+    g_ptr_array_unref(database->commands);
+    g_hash_table_unref(database->by_source);
+}
+
+static void index_commands(Database *database) {
+    g_hash_table_remove_all(database->by_source);
+    for (guint i = database->commands->len; i-- > 0;) {
+        CompileCommand *command = database->commands->pdata[i];
+        g_autofree char *path = relocated_path(database->relocation, command->path, "/");
+        char *real = realpath(path, NULL);
+        if (!real) continue;
+        command->next = g_hash_table_lookup(database->by_source, real);
+        g_hash_table_insert(database->by_source, real, command);
+    }
+}
+
+Database *database_parse(Arena *arena, const char *path, const char *text, size_t length, GError **error) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *folder = g_path_get_dirname(absolute);
+    g_autoptr(Database) database = database_new(arena, absolute);
     size_t byte_order_mark = length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    Reader reader = {arena, folder, text + byte_order_mark, text + length, commands};
-    const char *fault = encoding_fault(text, length);
+    Reader reader = {arena, folder, text + byte_order_mark, text + length, database->commands};
+    const char *fault = text_fault(text, length);
     if (!fault) fault = read_list(&reader);
-    if (!fault) return g_steal_pointer(&commands);
+    if (!fault) {
+        index_commands(database);
+        return g_steal_pointer(&database);
+    }
     unsigned line = 1;
     for (const char *c = text; c < reader.at; c++) line += *c == '\n';
     g_set_error(error, PROJECT_ERROR, 0, "%s:%u: %s", path, line, fault);
     return NULL;
 }
 
-static char *find_database(const char *place, const char *root) {
+static char *find_database(const char *place, const char *const *roots) {
     if (place)
         return g_file_test(place, G_FILE_TEST_IS_DIR) ? g_build_filename(place, DATABASE_NAME, NULL)
                                                       : g_strdup(place);
-    if (folder_has(root, DATABASE_NAME)) return g_build_filename(root, DATABASE_NAME, NULL);
-    return folder_has(root, "build/" DATABASE_NAME) ? g_build_filename(root, "build", DATABASE_NAME, NULL)
-                                                    : NULL;
+    for (; *roots; roots++) {
+        if (folder_has(*roots, DATABASE_NAME)) return g_build_filename(*roots, DATABASE_NAME, NULL);
+        if (folder_has(*roots, "build/" DATABASE_NAME))
+            return g_build_filename(*roots, "build", DATABASE_NAME, NULL);
+    }
+    return NULL;
 }
 
-GHashTable *database_load(Arena *arena, const char *place, const char *root, GError **error) {
-    g_autofree char *path = find_database(place, root);
-    if (!path) return g_hash_table_new(g_str_hash, g_str_equal);
+Database *database_load(Arena *arena, const char *place, const char *const *roots, GError **error) {
+    g_autofree char *path = find_database(place, roots);
+    if (!path) return database_new(arena, NULL);
     const char *fault = access(path, R_OK) != 0 ? g_strerror(errno) : NULL;
     if (fault || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         g_set_error(error, PROJECT_ERROR, 0, "cannot read the compile database %s: %s", path,
@@ -132,4 +162,26 @@ GHashTable *database_load(Arena *arena, const char *place, const char *root, GEr
     size_t length = 0;
     return g_file_get_contents(path, &text, &length, error) ? database_parse(arena, path, text, length, error)
                                                             : NULL;
+}
+
+static gboolean is_below_any(void *path, void *command, void *roots) {
+    (void)command;
+    for (const char *const *root = roots; *root; root++)
+        if (path_is_within(path, *root)) return true;
+    return false;
+}
+
+bool database_fit(Database *database, Arena *arena, const char *const *roots) {
+    if (g_hash_table_find(database->by_source, is_below_any, (void *)roots)) return true;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (guint i = 0; i < database->commands->len; i++)
+        g_ptr_array_add(paths, (char *)((const CompileCommand *)database->commands->pdata[i])->path);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    for (const char *const *root = roots; *root; root++) g_ptr_array_add(folders, g_strdup(*root));
+    g_autofree char *beside = g_path_get_dirname(database->path);
+    g_ptr_array_add(folders, g_path_get_dirname(beside));
+    g_ptr_array_add(folders, g_steal_pointer(&beside));
+    database->relocation = relocation_find(arena, paths, folders);
+    index_commands(database);
+    return g_hash_table_find(database->by_source, is_below_any, (void *)roots) != NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef GPULINT_PROJECT_FLAGS_H
 #define GPULINT_PROJECT_FLAGS_H
 
+#include "project/relocation.h"
 #include "project/source.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     Language language;       // from `-x`, or LANGUAGE_NONE
     Language least_language; // from the compiler's name: g++ takes a `.c` file as C++
     const char *c_standard, *cxx_standard;
+    Relocation relocation; // of the paths in the command that is added next
 } Flags;
 
 Flags flags_new(Arena *arena);

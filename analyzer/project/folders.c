@@ -4,6 +4,7 @@
 #include "frontend/tokens.h"
 
 #include <dirent.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool folder_has(const char *folder, const char *name) {
@@ -11,14 +12,37 @@ bool folder_has(const char *folder, const char *name) {
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+static bool is_root(const char *folder) {
+    return folder_has(folder, SETTINGS_NAME) || folder_has(folder, SETTINGS_SHORT_NAME) ||
+           folder_has(folder, ".git");
+}
+
 char *folder_root(const char *folder) {
-    if (folder_has(folder, ".gpulint.yaml") || folder_has(folder, ".git")) return g_strdup(folder);
+    if (is_root(folder)) return g_strdup(folder);
     g_autofree char *above = g_strdup(folder);
     for (char *slash = strrchr(above, '/'); slash && slash != above; slash = strrchr(above, '/')) {
         *slash = '\0';
-        if (folder_has(above, ".gpulint.yaml") || folder_has(above, ".git")) return g_steal_pointer(&above);
+        if (is_root(above)) return g_steal_pointer(&above);
     }
     return g_strdup(folder);
+}
+
+static void widen(char **around, const char *path) {
+    g_autofree char *folder =
+        g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);
+    g_autofree char *real = realpath(folder, NULL);
+    if (!*around) *around = g_strdup(real);
+    while (real && !path_is_within(real, *around)) {
+        char *slash = strrchr(*around, '/');
+        slash[slash == *around] = '\0';
+    }
+}
+
+char *folder_around(const char *const *paths, const char *const *more) {
+    char *around = NULL;
+    for (; paths && *paths; paths++) widen(&around, *paths);
+    for (; more && *more; more++) widen(&around, *more);
+    return around;
 }
 
 static int compare_names(const void *a, const void *b) {
@@ -36,19 +60,21 @@ GPtrArray *folder_names(const char *folder) {
     return names;
 }
 
-bool folder_is_foreign(const char *folder) {
+bool folder_is_of_tools(const char *folder) {
     g_autofree char *name = g_path_get_basename(folder);
-    return name[0] == '.' || is_listed(name, "node_modules site-packages") ||
-           folder_has(folder, "pyvenv.cfg") || folder_has(folder, "conda-meta") ||
-           folder_has(folder, "CACHEDIR.TAG");
+    return is_listed(name, ".git node_modules site-packages") || folder_has(folder, "pyvenv.cfg") ||
+           folder_has(folder, "conda-meta") || folder_has(folder, "CACHEDIR.TAG");
 }
 
+// A build in the source folder itself leaves its cache beside the sources.
 bool folder_is_build_output(const char *folder) {
-    g_autofree char *name = g_path_get_basename(folder);
-    if (is_listed(name, "build _build CMakeFiles") || g_str_has_prefix(name, "cmake-build-")) return true;
-    // A build in the source folder itself leaves its cache beside the sources.
     return (folder_has(folder, "CMakeCache.txt") && !folder_has(folder, "CMakeLists.txt")) ||
            folder_has(folder, "meson-private");
+}
+
+bool folder_has_build_name(const char *folder) {
+    g_autofree char *name = g_path_get_basename(folder);
+    return is_listed(name, "build _build") || g_str_has_prefix(name, "cmake-build-");
 }
 
 bool path_is_within(const char *path, const char *folder) {

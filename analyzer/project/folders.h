@@ -5,15 +5,23 @@
 #include <glib.h>
 #include <stdbool.h>
 
-// The nearest folder at or above an absolute one that has `.gpulint.yaml` or `.git`, else that folder.
+#define SETTINGS_NAME ".gpulint.yaml"
+#define SETTINGS_SHORT_NAME ".gpulint.yml"
+
+// The nearest folder at or above an absolute one that has settings or `.git`, else that folder.
 char *folder_root(const char *folder);
+// The real path of the innermost folder that holds all these files and folders, or NULL if none exists.
+// Either list may be NULL.
+char *folder_around(const char *const *paths, const char *const *more);
 // The names in a folder, sorted by their bytes. Returns NULL, with errno set, if it cannot be read.
 GPtrArray *folder_names(const char *folder);
 
 bool folder_has(const char *folder, const char *name);
-// Hidden folders, and those of package managers and caches.
-bool folder_is_foreign(const char *folder);
+// Those of Git, of package managers and of caches, which hold none of the project's sources.
+bool folder_is_of_tools(const char *folder);
+// Whether a build system has left its mark there.
 bool folder_is_build_output(const char *folder);
+bool folder_has_build_name(const char *folder);
 bool path_is_within(const char *path, const char *folder);
 
 #endif

@@ -64,7 +64,7 @@ static GHashTable *index_headers(const char *root) {
             struct stat status;
             if (lstat(path, &status) != 0 || !S_ISDIR(status.st_mode))
                 index_file(index, folder, names->pdata[i]);
-            else if (!folder_is_foreign(path) &&
+            else if (*(const char *)names->pdata[i] != '.' && !folder_is_of_tools(path) &&
                      !is_listed(names->pdata[i], "win32 Win32 windows Windows msvc"))
                 g_ptr_array_add(folders, g_steal_pointer(&path));
         }
@@ -74,9 +74,8 @@ static GHashTable *index_headers(const char *root) {
 
 static SourceFile *file_in(const Search *search, const char *folder) {
     g_autofree char *path = g_build_filename(search->name[0] == '/' ? "/" : folder, search->name, NULL);
-    const char *failure;
     return search->wants_template ? source_files_generate(search->finder->files, path)
-                                  : source_files_read(search->finder->files, path, &failure);
+                                  : source_files_include(search->finder->files, path);
 }
 
 static SourceFile *file_by_flag(const Search *search, const char *const *flags, const char *flag) {
@@ -176,6 +175,16 @@ static bool is_common_name(const char *name) {
     return is_listed(name,
                      "cuda.h error.h memory.h search.h link.h err.h values.h paths.h wait.h form.h menu.h "
                      "panel.h term.h elf.h ar.h features.h");
+}
+
+SourceFile *include_find_own(IncludeFinder *finder, const SourceFile *from, const OutlineItem *include,
+                             const char *const *flags) {
+    Search search = {finder, from, include->text, false};
+    SourceFile *file = file_by_flags(&search, flags, include->is_angled);
+    if (file || is_in_system_flags(flags, include->text) ||
+        presence_of(finder, include->text) == HEADER_INSTALLED)
+        return file;
+    return (include->is_angled ? guess_nearby(&search) : guess(&search)).file;
 }
 
 Inclusion include_find(IncludeFinder *finder, const SourceFile *from, const OutlineItem *include,

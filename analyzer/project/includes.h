@@ -18,5 +18,8 @@ void include_finder_free(IncludeFinder *finder);
 
 Inclusion include_find(IncludeFinder *finder, const SourceFile *from, const OutlineItem *include,
                        const char *const *flags, bool may_guess);
+// For an include that no parse reached: the project's own file that it seems to mean, or NULL.
+SourceFile *include_find_own(IncludeFinder *finder, const SourceFile *from, const OutlineItem *include,
+                             const char *const *flags);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "project/dependencies.h"
 
+#include <string.h>
+
 struct ParseCache {
     Cache *cache;
     const Toolchain *toolchain;
@@ -26,6 +28,15 @@ void parse_cache_free(ParseCache *parses) {
     g_free(parses);
 }
 
+// `-march=native` means what this processor has, and the cache may have come from another.
+static void add_processor(Digest *key) {
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents("/proc/cpuinfo", &text, NULL, NULL)) return;
+    const char *features = strstr(text, "\nflags");
+    if (!features) features = strstr(text, "\nFeatures");
+    if (features) digest_add(key, digest_of(features, strcspn(features + 1, "\n") + 1));
+}
+
 Digest parse_cache_key(ParseCache *parses, const ParseRequest *request, Digest extra) {
     Digest key = parses->parser;
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
@@ -34,6 +45,8 @@ Digest parse_cache_key(ParseCache *parses, const ParseRequest *request, Digest e
     digest_add_list(&key, (const char *const *)arguments->pdata);
     g_auto(GStrv) folders = toolchain_search_path(parses->toolchain, request->flags);
     digest_add_list(&key, (const char *const *)folders);
+    if (g_strv_contains(request->flags, "-march=native") || g_strv_contains(request->flags, "-mcpu=native"))
+        add_processor(&key);
     digest_add_text(&key, request->path);
     if (request->path) digest_add(&key, snapshot_file(parses->snapshot, request->path));
     for (const EmbeddedFile *file = request->files; file && file->name; file++) {

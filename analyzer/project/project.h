@@ -5,7 +5,9 @@
 #include "cache/cache.h"
 #include "frontend/toolchain.h"
 #include "ir/ir.h"
+#include "project/relocation.h"
 #include "project/workers.h"
+#include "project/wrappers.h"
 
 #include <glib.h>
 
@@ -15,6 +17,9 @@ typedef struct {
     const char *folder;       // that their paths start from
     bool (*excludes)(const char *path, const void *context);
     const void *context;
+    const char *const *ignored_branches; // the macros whose skipped branches need no mention
+    const char *path;                    // of their file
+    bool is_chosen;                      // the user named the file, or asked for none
 } ProjectSettings;
 
 // Lists end in NULL.
@@ -29,6 +34,7 @@ typedef struct {
     ProjectSettings settings;
     Cache *cache;                       // may be NULL
     const char *const *context_folders; // to read too; may be NULL
+    LifetimeCalls lifetime_calls;
 } ProjectRequest;
 
 typedef struct {
@@ -40,8 +46,11 @@ typedef struct {
     GPtrArray *units; // of IrUnit: one for each file, failed or not, in the order named
     // What was guessed for lack of flags: macros to define, and absolute folders to include from.
     GPtrArray *assumed_macros, *assumed_folders;
-    GPtrArray *excluded; // the named files that the settings leave out
-    GHashTable *focus;   // with a context, the set of the paths to report on; else NULL
+    GPtrArray *excluded;   // the named files that the settings leave out
+    GHashTable *focus;     // with a context, the set of the paths to report on; else NULL
+    GArray *gaps;          // of Gap: what was left out of the project as a whole, beside the units' own
+    GHashTable *charsets;  // from a file's path to its encoding, where the flags name one
+    Relocation relocation; // of the compile database's paths
     // How each file was parsed, for parsing it again.
     Arena *arena;
     Toolchain *toolchain;

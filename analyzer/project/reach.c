@@ -4,6 +4,7 @@
 #include "project/reach.h"
 
 #include "frontend/tokens.h"
+#include "project/macro_tables.h"
 
 #include <string.h>
 
@@ -34,17 +35,9 @@ Reach *reach_new(Arena *arena, IncludeFinder *finder, const char *const *flags, 
                      flags,
                      may_guess,
                      g_ptr_array_new(),
-                     {g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_new(g_str_hash, g_str_equal)},
+                     {macros_of_flags(arena, flags), g_hash_table_new(g_str_hash, g_str_equal)},
                      g_hash_table_new(NULL, NULL),
                      0};
-    for (; *flags; flags++) {
-        if (!has_listed_prefix(*flags, "-D -U")) continue;
-        const char *name = *flags + 2, *equals = strchr(name, '=');
-        const char *value = (*flags)[1] == 'U' ? NULL : equals ? equals + 1 : "1";
-        g_hash_table_insert(reach->macros.given,
-                            (char *)arena_printf(arena, "%.*s", (int)strcspn(name, "=("), name),
-                            (char *)value);
-    }
     return reach;
 }
 
@@ -53,6 +46,14 @@ void reach_free(Reach *reach) {
     g_hash_table_unref(reach->macros.given);
     g_hash_table_unref(reach->macros.defined);
     g_hash_table_unref(reach->files);
+}
+
+void reach_add_forced_headers(Reach *reach, SourceFiles *files) {
+    for (const char *const *flag = reach->flags; *flag; flag++) {
+        if (!has_listed_prefix(*flag, "-include -imacros")) continue;
+        SourceFile *file = source_files_include(files, *flag + strlen("-include"));
+        if (file) g_ptr_array_add(reach->roots, file);
+    }
 }
 
 ReachedFile *reach_file(Reach *reach, SourceFile *file) {

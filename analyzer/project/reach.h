@@ -38,6 +38,8 @@ typedef struct {
 
 Reach *reach_new(Arena *arena, IncludeFinder *finder, const char *const *flags, bool may_guess);
 void reach_free(Reach *reach);
+// A header that is included by flag may define the options, so it joins the roots.
+void reach_add_forced_headers(Reach *reach, SourceFiles *files);
 ReachedFile *reach_file(Reach *reach, SourceFile *file);
 
 // A trial walk with the macros now given.

@@ -18,21 +18,30 @@ typedef struct {
     bool is_unknown;
 } Basis;
 
+// One way of compiling a source.
+typedef struct Build {
+    const char *const *flags; // for Clang, ending in NULL; equal flags share one list
+    Language language;
+    struct Build *next;
+} Build;
+
 // What it points to lives in one arena, for as long as the project is being loaded.
 typedef struct {
     // From inputs.c:
-    const char *path;    // absolute, with symbolic links resolved
-    const char *failure; // why it cannot be parsed, or NULL
-    bool is_named;       // as opposed to found in a folder
-    bool is_context;     // read only for the sake of the other files
-    Language language;   // by the name that it was given under, until the flags or its text say otherwise
+    const char *path;        // absolute, with symbolic links resolved
+    const char *found_as;    // the path that led to it, through any links
+    const char *passed_over; // why it is not parsed by itself, though it was found; else NULL
+    const char *failure;     // why it cannot be parsed, or NULL
+    bool is_named;           // as opposed to found in a folder
+    bool is_context;         // read only for the sake of the other files
+    Language language;       // by the name that it was given under, until the flags or its text say otherwise
 
     // From configure.c:
-    const char *const *flags; // for Clang, ending in NULL; sources with equal flags share one list
+    const Build *builds;      // one for each entry in the compile database that differs, or just one
+    const char *const *flags; // of the build that is analysed; the survey adds those that it assumes
     bool is_in_database;
 
     // From survey.c:
-    bool is_redundant;                 // a header that needs no parse of its own
     bool alters_system_headers;        // it defines a macro such as _GNU_SOURCE
     const char *const *system_headers; // those that it includes, however indirectly; ends in NULL
     const char *const *folder_flags;   // for the include folders that were guessed; ends in NULL

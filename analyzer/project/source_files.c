@@ -1,31 +1,42 @@
 // Reads files for the survey, and fills in the templates from which a build would generate headers.
 #include "project/source_files.h"
 
-#include "project/encodings.h"
+#include "frontend/charset.h"
 #include "project/inputs.h"
 #include "project/launches.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char *const template_suffixes[] = {".in", ".cmake", ".cmake.in", ".in.cmake", ".meson"};
 
+static void free_text(void *file) { g_bytes_unref(((SourceFile *)file)->text); }
+
 SourceFiles source_files_new(Arena *arena) {
-    return (SourceFiles){arena, g_hash_table_new(g_str_hash, g_str_equal),
-                         g_hash_table_new(g_str_hash, g_str_equal)};
+    return (SourceFiles){arena, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_text),
+                         g_hash_table_new(g_str_hash, g_str_equal),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL), NULL};
 }
+
 void source_files_clear(SourceFiles *files) {
     g_hash_table_unref(files->by_path);
     g_hash_table_unref(files->failures);
+    g_hash_table_unref(files->refused);
 }
 
-static SourceFile *add_file(SourceFiles *files, const char *path, const char *text, size_t length) {
+// Text that is not valid in its encoding is the parser's to refuse.
+static SourceFile *add_file(SourceFiles *files, const char *path, GBytes *text) {
+    size_t length;
+    const char *code = g_bytes_get_data(text, &length);
+    GBytes *decoded = files->charset ? charset_decode(files->charset, code, length) : NULL;
     g_autofree char *folder = g_path_get_dirname(path);
     SourceFile *file = ARENA_NEW(files->arena, SourceFile);
     file->path = arena_strdup(files->arena, path);
     file->folder = arena_strdup(files->arena, folder);
-    file->length = length;
-    file->outline = outline_read(files->arena, length ? text : "", length);
+    file->text = decoded ? decoded : g_bytes_ref(text);
+    code = g_bytes_get_data(file->text, &length);
+    file->outline = outline_read(files->arena, length ? code : "", length);
     g_hash_table_insert(files->by_path, (char *)file->path, file);
     return file;
 }
@@ -45,13 +56,19 @@ SourceFile *source_files_read(SourceFiles *files, const char *path, const char *
     if (!text)
         g_hash_table_insert(files->failures, (char *)arena_strdup(files->arena, path), (char *)*failure);
     if (!text) return NULL;
-    g_autoptr(GBytes) mended = without_false_backslashes(text);
-    g_autoptr(GBytes) joined = with_joined_chevrons(mended ? mended : text);
-    GBytes *changed = joined ? joined : mended;
-    size_t length;
-    const char *code = g_bytes_get_data(changed ? changed : text, &length);
-    SourceFile *file = add_file(files, real ? real : path, code, length);
-    if (changed) file->generated_text = arena_printf(files->arena, "%.*s", (int)length, code);
+    g_autoptr(GBytes) joined = with_joined_chevrons(text);
+    SourceFile *file = add_file(files, real ? real : path, joined ? joined : text);
+    if (joined)
+        file->generated_text = arena_printf(files->arena, "%.*s", (int)g_bytes_get_size(joined),
+                                            (const char *)g_bytes_get_data(joined, NULL));
+    return file;
+}
+
+SourceFile *source_files_include(SourceFiles *files, const char *path) {
+    const char *failure = NULL;
+    SourceFile *file = source_files_read(files, path, &failure);
+    char *real = !file && g_strcmp0(failure, g_strerror(ENOENT)) != 0 ? realpath(path, NULL) : NULL;
+    if (real) g_hash_table_add(files->refused, real);
     return file;
 }
 
@@ -76,7 +93,8 @@ SourceFile *source_files_generate(SourceFiles *files, const char *path) {
         if (!text) continue;
         const char *filled =
             fill_template(files->arena, g_bytes_get_data(text, NULL), g_bytes_get_size(text));
-        file = add_file(files, plain, filled, strlen(filled));
+        g_autoptr(GBytes) bytes = g_bytes_new_static(filled, strlen(filled));
+        file = add_file(files, plain, bytes);
         file->generated_text = filled;
     }
     return file;

@@ -2,8 +2,10 @@
 // agree on the layout of their structs; each gets only the include folders that it needs.
 #include "project/survey.h"
 
+#include "frontend/charset.h"
 #include "frontend/tokens.h"
 #include "project/assumptions.h"
+#include "project/builds.h"
 #include "project/focus.h"
 
 #include <string.h>
@@ -70,7 +72,7 @@ static void note_include(Closure *closure, const SourceFile *from, const Outline
 }
 
 static void note_file(Closure *closure, const ReachedFile *reached) {
-    closure->source->weight += reached->file->length;
+    closure->source->weight += g_bytes_get_size(reached->file->text);
     for (size_t i = 0; i < reached->file->outline.count; i++) {
         const OutlineItem *item = &reached->file->outline.items[i];
         if (!reached->states[i].is_reached) continue;
@@ -114,21 +116,12 @@ static SourceFile *file_of(const Survey *survey, const Source *source) {
     return g_hash_table_lookup(survey->files->by_path, source->path);
 }
 
-// A header that is included by flag may define the options.
-static void add_forced_headers(const Survey *survey, Reach *reach) {
-    for (const char *const *flag = reach->flags; *flag; flag++) {
-        const char *failure;
-        if (!has_listed_prefix(*flag, "-include -imacros")) continue;
-        SourceFile *file = source_files_read(survey->files, *flag + strlen("-include"), &failure);
-        if (file) g_ptr_array_add(reach->roots, file);
-    }
-}
-
 static void survey_group(const Survey *survey, const GPtrArray *group) {
     const Source *first = group->pdata[0];
+    survey->files->charset = charset_of_flags(first->flags);
     Reach *reach = reach_new(survey->files->arena, survey->finder, first->flags, !first->is_in_database);
     for (guint i = 0; i < group->len; i++) g_ptr_array_add(reach->roots, file_of(survey, group->pdata[i]));
-    add_forced_headers(survey, reach);
+    reach_add_forced_headers(reach, survey->files);
     const char *const *flags = with_assumed_macros(survey, reach);
     reach_keep(reach, NULL);
     focus_note_includers(reach, group->len);
@@ -167,29 +160,39 @@ static bool is_found_header(const Source *source) {
     return !source->is_named && path_is_header(source->path);
 }
 
+// Why a header that was found in a folder gets no parse of its own, or NULL.
+static const char *reason_to_pass_over(const Survey *survey, const Source *source, bool has_others) {
+    if (source->failure)
+        return g_hash_table_contains(survey->files->refused, source->path) ? NULL : source->failure;
+    const SourceFile *file = file_of(survey, source);
+    if (file->is_included) return "it is included only in branches that were not compiled";
+    return has_others && !file->outline.has_gpu_code ? "no source includes it" : NULL;
+}
+
 // A header in a named folder is analysed through its includers. One with none is parsed alone, if it has GPU
 // code or if the folder has only headers.
 static void survey_lone_headers(const Survey *survey, GArray *sources, bool has_others) {
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     for (guint i = 0; i < sources->len; i++) {
         Source *source = &g_array_index(sources, Source, i);
-        if (source->failure || !is_found_header(source)) continue;
-        const SourceFile *file = file_of(survey, source);
-        source->is_redundant = file->is_included || (has_others && !file->outline.has_gpu_code);
-        if (!source->is_redundant) g_ptr_array_add(waiting, source);
+        if (source->passed_over || !is_found_header(source)) continue;
+        source->passed_over = reason_to_pass_over(survey, source, has_others);
+        if (!source->passed_over && !source->failure) g_ptr_array_add(waiting, source);
     }
     survey_all(survey, waiting);
 }
 
-void survey_sources(SourceFiles *files, const Toolchain *toolchain, GArray *sources, Project *project) {
-    Survey survey = {files, include_finder_new(files, toolchain, project->root), project};
+void survey_sources(SourceFiles *files, IncludeFinder *finder, Project *project) {
+    Survey survey = {files, finder, project};
+    GArray *sources = project->sources;
+    choose_builds(files, finder, sources);
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     for (guint i = 0; i < sources->len; i++) {
         Source *source = &g_array_index(sources, Source, i);
-        if (!source->failure && !is_found_header(source)) g_ptr_array_add(waiting, source);
+        if (!source->failure && !source->passed_over && !is_found_header(source))
+            g_ptr_array_add(waiting, source);
     }
     bool has_others = waiting->len > 0;
     survey_all(&survey, waiting);
     survey_lone_headers(&survey, sources, has_others);
-    include_finder_free(survey.finder);
 }

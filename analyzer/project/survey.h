@@ -2,11 +2,10 @@
 #ifndef GPULINT_PROJECT_SURVEY_H
 #define GPULINT_PROJECT_SURVEY_H
 
-#include "frontend/toolchain.h"
+#include "project/includes.h"
 #include "project/project.h"
-#include "project/source_files.h"
 
 // Fills in the survey's part of each Source, adds to its flags, and lists in `project` what was assumed.
-void survey_sources(SourceFiles *files, const Toolchain *toolchain, GArray *sources, Project *project);
+void survey_sources(SourceFiles *files, IncludeFinder *finder, Project *project);
 
 #endif

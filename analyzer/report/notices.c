@@ -19,8 +19,9 @@ static bool is_identifier(const char *text) {
 
 const char *gap_id(GapKind kind) {
     static const char *const ids[] = {
-        [GAP_FILE_FAILED] = "file-failed", [GAP_MISSING_HEADER] = "missing-header",
-        [GAP_LOST_CODE] = "lost-code",     [GAP_SKIPPED_CODE] = "skipped-code",
+        [GAP_FILE_FAILED] = "file-failed",   [GAP_MISSING_HEADER] = "missing-header",
+        [GAP_LOST_CODE] = "lost-code",       [GAP_SKIPPED_CODE] = "skipped-code",
+        [GAP_SKIPPED_FILE] = "skipped-file", [GAP_UNUSED_INPUT] = "unused-input",
         [GAP_BUDGET] = "budget-exhausted",
     };
     return ids[kind];
@@ -37,6 +38,8 @@ char *gap_headline(const Gap *gap) {
     case GAP_SKIPPED_CODE:
         if (!gap->subject) return g_strdup("the preprocessor left out GPU code, which was not analysed");
         return g_strdup_printf("GPU code that depends on `%s` was not analysed", gap->subject);
+    case GAP_SKIPPED_FILE: return g_strdup("some files with GPU code were passed over");
+    case GAP_UNUSED_INPUT: return g_strdup("some settings or compiler flags were not applied");
     case GAP_BUDGET: break;
     }
     return g_strdup("some code was too large or too tangled to follow to its end");
@@ -54,6 +57,18 @@ char *gap_problem(const Gap *gap) {
     return detail ? g_strdup_printf("%s (%s)", headline, detail) : g_steal_pointer(&headline);
 }
 
+static char *advice_on_skipped_code(const Gap *gap) {
+    bool needs_undefined = gap->subject && gap->subject[0] == '!';
+    const char *macro = needs_undefined ? gap->subject + 1 : gap->subject;
+    if (!is_identifier(macro)) return g_strdup("pass the GPU build's `-D` flags after `--`");
+    g_autofree char *example =
+        gap->cause ? g_strdup("")
+                   : g_strdup_printf(", such as `-- -%c%s`", needs_undefined ? 'U' : 'D', macro);
+    return g_strdup_printf("run again with that build's flags%s; or list `%s` under `ignore-branches` in the "
+                           "settings",
+                           example, macro);
+}
+
 char *gap_advice(const Gap *gap) {
     switch (gap->kind) {
     case GAP_FILE_FAILED: return g_strdup("correct the cause, or leave the file out");
@@ -62,9 +77,11 @@ char *gap_advice(const Gap *gap) {
             "add its folder with `-- -I DIR`, or name the folder of compile_commands.json with `-p`");
     case GAP_LOST_CODE:
         return g_strdup("correct the error, or pass the build's flags after `--` or through `-p BUILD_DIR`");
-    case GAP_SKIPPED_CODE:
-        if (!is_identifier(gap->subject)) return g_strdup("pass the GPU build's `-D` flags after `--`");
-        return g_strdup_printf("pass the GPU build's flags, such as `-- -D%s`", gap->subject);
+    case GAP_SKIPPED_CODE: return advice_on_skipped_code(gap);
+    case GAP_SKIPPED_FILE:
+        return g_strdup("name them to have them analysed, or list them under `exclude` in the settings");
+    case GAP_UNUSED_INPUT:
+        return g_strdup("do as each line says, or choose with `--config FILE` and `-p BUILD_DIR`");
     case GAP_BUDGET: break;
     }
     return g_strdup("split the function, or check it at run time with `gpulint confirm`");

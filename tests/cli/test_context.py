@@ -66,7 +66,7 @@ class Context(ProjectTest):
         self.write("binary.c", b"\0\1\2")
         self.write("partial.c", '#include "absent.h"\n')
         notices = self.gpulint("--strict", "--context", ".", "make.c").stderr
-        self.assertIn("binary.c: it has zero bytes", notices)
+        self.assertIn("binary.c: it is UTF-16 or binary", notices)
         self.assertNotIn("absent.h", notices)
         self.gpulint("--context", ".", "binary.c", status=2)
 

@@ -5,7 +5,7 @@ import subprocess
 
 from support import GPULINT, LEAKY, ProjectTest
 
-# WORDS ends a comment or a string wherever it stands, since that is where a false backslash does harm.
+# WORDS ends a comment or a string wherever it stands, since that is where a byte like a backslash does harm.
 PROJECT = {
     "pool.h": """\
 #pragma once
@@ -46,7 +46,7 @@ findings:
     ".gpulint.yaml": """\
 # WORDS
 version: 1
-flags: -DGPU
+flags: -DGPU CHARSET
 models: [pool.yaml]
 baseline: known.yaml
 strict: TRUE
@@ -66,11 +66,13 @@ SAVED_AS = {
     "Shift-JIS": lambda text: text.replace("WORDS", "ﾒﾓﾘ 可能").encode("shift_jis"),
     "Shift-JIS and CRLF": lambda text: text.replace("WORDS", "表").replace("\n", "\r\n").encode("shift_jis"),
 }
+CHARSETS = {"GBK": "GBK", "Shift-JIS": "CP932", "Shift-JIS and CRLF": "CP932"}
 
 
 class Saved(ProjectTest):
-    def save(self, encode, suffixes=(".c", ".h", ".yaml")):
+    def save(self, encode, suffixes=(".c", ".h", ".yaml"), charset=None):
         for name, text in PROJECT.items():
+            text = text.replace(" CHARSET", f" -finput-charset={charset}" if charset else "")
             self.write(name, encode(text) if name.endswith(suffixes) else text)
 
     def assert_same_findings(self):
@@ -81,7 +83,7 @@ class Saved(ProjectTest):
     def test_every_file(self):
         for name, encode in SAVED_AS.items():
             with self.subTest(name):
-                self.save(encode)
+                self.save(encode, charset=CHARSETS.get(name))
                 self.assert_same_findings()
 
     def test_tabs_in_sources(self):
@@ -99,6 +101,30 @@ class Saved(ProjectTest):
     def test_a_latin1_line_is_still_continued(self):
         self.write("a.c", "// café crème é\\\nnot code\n".encode("latin-1") + LEAKY.encode())
         self.assertIn("a.c:4:", self.gpulint("--strict", "a.c", status=1).stdout)
+
+    def test_a_latin1_letter_before_an_escape(self):
+        self.write("a.c", LEAKY.replace("void *p;", 'void *p; const char *s = "ß\\"";').encode("latin-1"))
+        self.gpulint("--strict", "a.c", status=1)
+
+    def test_a_trailing_backslash_byte_joins_lines_unless_the_flags_say_otherwise(self):
+        header = "#include <cuda_runtime_api.h>\nstatic void end(void *p) { // 許\ncudaFree(p);\n}"
+        self.write("end.h", header.encode("big5"))
+        self.write("a.c", '#define END "end.h"\n#include END\nvoid f(void) { void *p; cudaMalloc(&p, 8); end(p); }\n')
+        for _ in ("parsed", "from the cache"):
+            self.gpulint("--strict", "a.c", status=1)
+            self.gpulint("--strict", "a.c", "--", "-finput-charset=BIG5")
+
+    def test_columns_count_the_saved_bytes(self):
+        text = LEAKY.replace("void *p;", "/* größe */ void *p;")
+        self.write("a.c", text.encode("latin-1"))
+        plain = self.gpulint("--format", "concise", "a.c", status=1).stdout
+        converted = self.gpulint("--format", "concise", "a.c", "--", "-finput-charset=latin1", status=1).stdout
+        self.assertEqual(converted, plain)
+
+    def test_a_wrong_encoding_is_named(self):
+        self.write("a.c", b"// \x81\n")
+        self.assertIn("a.c is not valid CP932", self.gpulint("a.c", "--", "-finput-charset=CP932", status=2).stderr)
+        self.assertIn("no such encoding", self.gpulint("a.c", "--", "-finput-charset=runes", status=2).stderr)
 
     def test_the_project_behind_a_link_with_spaces_and_accents(self):
         real = self.root.rename(self.root.with_name("mes modèles (2)"))

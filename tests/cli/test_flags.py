@@ -1,6 +1,8 @@
 """Flags from the command line and from a compile database, and those assumed when there are none."""
 
 import json
+import platform
+import unittest
 
 from support import LEAKY, ProjectTest
 
@@ -48,6 +50,66 @@ class GivenFlags(ProjectTest):
         self.assertIn("gone.rsp", done.stderr)
         self.assertIn("never-freed", done.stdout)
 
+    def assert_brings_in(self, condition, flags, compiler="cc"):
+        self.write("a.c", f"#if {condition}\n{LEAKY}#endif\n")
+        for given, status in [("", 2), (flags, 1)]:
+            with self.subTest(given):
+                self.database("compile_commands.json", {"file": "a.c", "command": f"{compiler} {given} -c a.c"})
+                self.gpulint("--strict", "a.c", status=status)
+
+    def test_flags_that_imply_macros(self):
+        self.assert_brings_in("_OPENMP >= 201307", "-fopenmp")
+        self.assert_brings_in("defined _OPENMP", "-Xcompiler -fopenmp,-Wall", "nvcc")
+        self.assert_brings_in("defined __OPTIMIZE__ && defined __FAST_MATH__", "-O3 -ffast-math")
+        self.assert_brings_in("defined __CUDACC_RDC__", "-rdc=true", "nvcc")
+
+    @unittest.skipUnless(platform.machine() == "x86_64", "these are the flags of x86")
+    def test_flags_for_the_processor(self):
+        self.assert_brings_in("defined __AVX512F__", "-march=skylake-avx512")
+        self.assert_brings_in("defined __FMA__", "-march=armv8.2-a -mavx-of-the-future -mfma -m32")
+
+    def test_an_implied_macro_leaves_assumptions_on(self):
+        self.write("a.c", f"#if defined ACCEL && defined _OPENMP\n{LEAKY}#endif\n")
+        self.assertIn("assumed `-DACCEL`", self.gpulint("--strict", "a.c", "--", "-fopenmp", status=1).stderr)
+
+    def test_a_parallel_loop_is_still_followed(self):
+        body = "#pragma omp parallel for\nfor (int i = 0; i < 9; i++) { void *p; cudaMalloc(&p, 8); }"
+        self.write("a.c", f"#include <cuda_runtime_api.h>\nvoid f(void) {{\n{body} }}\n")
+        self.gpulint("--strict", "a.c", "--", "-fopenmp", status=1)
+
+    def test_forwarded_and_long_flags(self):
+        self.write("conf/on.h", "#define ON 1\n")
+        for flags in ("-Wp,-MD,a.d,-D,ON", "-Xpreprocessor -D -Xpreprocessor ON", "--include conf/on.h",
+                      "--imacros=conf/on.h", "--include-directory=conf -include on.h",
+                      "-Xclang -include-pch -Xclang on.pch -Xclang -include -Xclang conf/on.h",
+                      "-Xcompiler=-isystem,conf,-include,on.h", "-Xcompiler -include -Xcompiler conf/on.h",
+                      "@CMakeFiles/net.dir/a.c.o.modmap -DON"):
+            self.assert_brings_in("ON", flags)
+
+    def test_apostrophes_and_quotes(self):
+        self.write("d'arcy/on.h", "#define ON 1\n")
+        for flags in ("-I/home/d'arcy/a -DON -I/home/d'arcy/b", "-include d'arcy/on.h", "-D'ON=(0 + 1)'",
+                      "-DON='(0 + 1)'", "-include 'd'\\''arcy/on.h'", "-Xcompiler=-include,d\\'arcy/on.h"):
+            self.assert_brings_in("ON", flags)
+
+    def test_a_database_from_a_container(self):
+        self.write("src/a.c", f"#include <on.h>\n#if ON && LEVEL == 3\n{LEAKY}#endif\n")
+        self.write("one/on.h", "#define ON 0\n")
+        self.write("two/on.h", "#define ON 1\n")
+        self.write("build/more.rsp", "-I/ci/job/two")
+        entry = {"directory": "/ci/job/build", "file": "/ci/job/src/a.c", "command": "cc -DLEVEL=3 @more.rsp"}
+        self.database("build/compile_commands.json", entry)
+        self.assertIn(f"took /ci/job to mean {self.root}", self.gpulint("--strict", "src", status=1).stderr)
+        self.gpulint("--strict", "project/src", folder="..", status=1)
+
+    def test_a_database_of_another_project_is_named(self):
+        self.write("a.c", "")
+        self.write("b.c", "")
+        self.database("compile_commands.json", {"file": "/ci/job/other.c", "command": "cc"})
+        self.assertIn("such as /ci/job/other.c", self.gpulint("--strict", "a.c", status=2).stderr)
+        self.database("compile_commands.json", {"file": "b.c", "command": "cc"})
+        self.gpulint("--strict", "a.c")
+
 
 class AssumedFlags(ProjectTest):
     def assumed(self, *arguments, folder=""):
@@ -67,12 +129,6 @@ class AssumedFlags(ProjectTest):
         self.assert_holds(done.stderr, "depends on `ACCEL`", "-DACCEL", "a.c:1:")
         self.assertNotIn("assumed", done.stderr)
         self.gpulint("--strict", "a.c", "--", "-UACCEL")
-
-    def test_code_that_no_option_brings_in_is_not_mentioned(self):
-        for opening in ("#if 0", "#ifdef _WIN32", "#if 1\n#else", "#if CUDART_VERSION < 9000"):
-            with self.subTest(opening):
-                self.write("a.c", f"#include <cuda_runtime_api.h>\n{opening}\n{LEAKY}#endif\n")
-                self.assertNotIn("notice", self.gpulint("--strict", "a.c").stderr)
 
     def test_which_macros_are_assumed(self):
         cuda, hip = "#include <cuda_runtime.h>\n", "#include <hip/hip_runtime.h>\n"

@@ -17,12 +17,13 @@ START_TEST(a_broken_file_is_mended_and_its_gaps_are_named) {
                               "#ifdef GPU\nvoid drop(void *p) { cudaFree(p); }\n#endif\n",
                               _i, NULL);
     ck_assert_uint_eq(unit->function_count, 1);
-    ck_assert_uint_eq(unit->gap_count, 2);
+    ck_assert_uint_eq(unit->gap_count, 1);
     ck_assert_int_eq(unit->gaps[0].kind, GAP_MISSING_HEADER);
     ck_assert_str_eq(unit->gaps[0].subject, "absent.h");
-    ck_assert_int_eq(unit->gaps[1].kind, GAP_SKIPPED_CODE);
-    ck_assert_str_eq(unit->gaps[1].subject, "GPU");
-    ck_assert_uint_eq(unit->gaps[1].where.line, 3);
+    ck_assert_uint_eq(unit->inclusion_count, 1);
+    ck_assert_uint_eq(unit->skipped_count, 1);
+    ck_assert_uint_eq(unit->skipped[0].line, 3);
+    ck_assert_uint_eq(unit->skipped[0].end_line, 5);
     ir_unit_free(unit);
 }
 END_TEST

@@ -11,7 +11,7 @@
 static const struct {
     const char *command, *kept;
 } commands[] = {
-    {"cc -O2 -Iinc -I /abs -D A -DB=1,2 -UC -c a.c -o -Dout", "-I/top/inc -I/abs -DA -DB=1,2 -UC"},
+    {"cc -Wall -Iinc -I /abs -D A -DB=1,2 -UC -c a.c -o -Dout", "-I/top/inc -I/abs -DA -DB=1,2 -UC"},
     {"ccache nvcc -DA,B=2 -D=C -I=x,y -isystem=z", "-DA -DB=2 -DC -I/top/x -I/top/y -isystem/top/z"},
     {"nvcc '-DMAX(a,b)=a' '-DL=1\\,2' --define-macro=E --include-path e",
      "-DMAX(a,b)=a -DL=1,2 -DE -I/top/e"},
@@ -84,6 +84,10 @@ static const struct {
     {"!defined SOMEWHERE", TRUTH_MAYBE},
     {"ON && __has_include(<a.h>)", TRUTH_MAYBE},
     {"defined __GNUC__", TRUTH_MAYBE},
+    {"ON == 1 && ZERO < 1u", TRUTH_YES},
+    {"ON > 1", TRUTH_NO},
+    {"ON + 1 > 1", TRUTH_MAYBE},
+    {"SOMEWHERE > 1", TRUTH_MAYBE},
     {"((", TRUTH_MAYBE},
 };
 

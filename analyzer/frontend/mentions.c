@@ -1,0 +1,272 @@
+// A function's body is a brace that follows a name with brackets. Each branch of a conditional starts at the
+// depth of its `#if`, since branches often open the same brace in different ways.
+#include "frontend/mentions.h"
+
+// Where the reader stands among the braces.
+typedef struct {
+    Definition *function; // whose body this is, or NULL
+    int braces;           // open in that body
+    // Of the declaration being read:
+    Definition heading;
+    int brackets;
+    bool has_initializers, is_device, is_host;
+} Scope;
+
+typedef struct {
+    Arena *arena;
+    const char *text;
+    Lexer lexer;
+    Word previous, word, next;
+    GArray *mentions;
+    GArray *statics; // of Word: the static variables so far
+    Scope scope;
+    GArray *conditionals; // of Scope: as it was at each open `#if`
+    bool has_own_loop;    // since the latest directive, so that a `break` may stay inside its branch
+    // Of the statement being read:
+    Word last_name, target;
+    int subscripts;
+    bool is_printing, is_static;
+} Reader;
+
+static void advance(Reader *reader) {
+    reader->previous = reader->word;
+    reader->word = reader->next;
+    reader->next = lexer_next(&reader->lexer);
+}
+
+// In `TENSOR_(free)(t)` a macro makes the function's name, so its call is taken for that name.
+static void join_made_name(Reader *reader) {
+    if (reader->word.kind != WORD_NAME || !word_is(reader->next, "(") ||
+        word_is_listed(reader->word, "if while switch return"))
+        return;
+    Lexer ahead = reader->lexer;
+    Word last = lexer_next(&ahead);
+    while (last.kind == WORD_NAME || word_is(last, ",")) last = lexer_next(&ahead);
+    Word next = lexer_next(&ahead);
+    if (!word_is(last, ")") || !word_is(next, "(") || next.start != last.start + 1) return;
+    reader->word.length = (size_t)(next.start - reader->word.start);
+    reader->next = next;
+    reader->lexer = ahead;
+}
+
+static void read_first_argument(const Reader *reader, Mention *call) {
+    enum { MAX_WORDS = 40 };
+    Lexer lexer = reader->lexer;
+    for (int depth = 1, subscripts = 0, count = 0; count < MAX_WORDS; count++) {
+        Word word = lexer_next(&lexer);
+        depth += word_is(word, "(") - word_is(word, ")");
+        subscripts += word_is(word, "[") - word_is(word, "]");
+        if (word.kind == WORD_END || depth == 0 || (depth == 1 && word_is(word, ","))) return;
+        call->passes_address |= word_is(word, "&");
+        if (word.kind == WORD_NAME && !subscripts) call->argument = word;
+    }
+}
+
+static void add_mention(Reader *reader, MentionKind kind, const Definition *owner) {
+    Mention mention = {.kind = kind,
+                       .word = reader->word,
+                       .offset = (size_t)(reader->word.start - reader->text),
+                       .owner = owner};
+    if (kind == MENTION_USE && word_is(reader->next, "(")) {
+        mention.target = reader->target;
+        read_first_argument(reader, &mention);
+    }
+    g_array_append_val(reader->mentions, mention);
+}
+
+static Definition *keep(const Reader *reader, Definition definition) {
+    return arena_copy(reader->arena, &definition, sizeof definition);
+}
+
+// ---- Static variables
+
+static void note_static(Reader *reader) {
+    Word word = reader->word;
+    if (word_is_listed(word, "static ; { ( =")) reader->is_static = word.kind == WORD_NAME;
+    if (reader->is_static && word.kind == WORD_NAME && word_is_listed(reader->next, "[ = ; ,"))
+        g_array_append_val(reader->statics, word);
+    if (!reader->scope.function || !word_is(word, "return")) return;
+    for (guint i = 0; i < reader->statics->len; i++)
+        if (words_match(reader->next, g_array_index(reader->statics, Word, i)))
+            reader->scope.function->returned_static = reader->next;
+}
+
+// ---- Statements
+
+static bool is_jump(const Reader *reader) {
+    return word_is_listed(reader->word, "return goto throw") ||
+           (!reader->has_own_loop && word_is_listed(reader->word, "break continue"));
+}
+
+static bool is_used(const Reader *reader) {
+    return word_is(reader->next, "(") || word_is(reader->next, "<") || reader->next.kind == WORD_NAME ||
+           (word_is(reader->previous, "=") && word_is_listed(reader->next, "; , }"));
+}
+
+static bool prints(Word name) {
+    return memmem(name.start, name.length, "print", strlen("print")) ||
+           word_is_listed(name, "cout cerr assert");
+}
+
+static void read_name(Reader *reader) {
+    const Definition *owner = reader->scope.function;
+    bool is_conditional = reader->conditionals->len > 0;
+    if (!reader->subscripts) reader->last_name = reader->word;
+    reader->is_printing |= prints(reader->word);
+    reader->has_own_loop |= word_is_listed(reader->word, "for while do switch");
+    if (is_conditional && is_jump(reader))
+        add_mention(reader, MENTION_JUMP, owner);
+    else if (is_used(reader))
+        add_mention(reader, MENTION_USE, owner);
+    else if (is_conditional && !reader->is_printing)
+        add_mention(reader, MENTION_VALUE, owner);
+}
+
+static void read_mark(Reader *reader) {
+    Word word = reader->word;
+    if (word_is(word, "<<<")) add_mention(reader, MENTION_LAUNCH, reader->scope.function);
+    if (word_is(word, "=")) reader->target = reader->last_name;
+    reader->subscripts += word_is(word, "[") - word_is(word, "]");
+    if (!word_is_listed(word, "; { }")) return;
+    reader->target = reader->last_name = (Word){0};
+    reader->subscripts = 0;
+    reader->is_printing = false;
+}
+
+static void read_body(Reader *reader) {
+    Scope *scope = &reader->scope;
+    if (!scope->is_device || scope->is_host) {
+        if (reader->word.kind == WORD_NAME) read_name(reader);
+        if (reader->word.kind == WORD_PUNCTUATION) read_mark(reader);
+    }
+    scope->braces += word_is(reader->word, "{") - word_is(reader->word, "}");
+    if (!scope->braces) *scope = (Scope){0};
+}
+
+// ---- Declarations
+
+static bool may_name_function(Word name) {
+    return !(name.length > 2 && name.start[0] == '_' && name.start[1] == '_') &&
+           !word_is_listed(name, "alignas decltype noexcept throw requires GPULINT_RETURNS_OWNED");
+}
+
+// A call out here has no type before it. It is a macro's, an initializer's, or in a fragment of a function.
+static void read_bracketed_name(Reader *reader) {
+    Scope *scope = &reader->scope;
+    if (scope->has_initializers)
+        add_mention(reader, MENTION_USE, keep(reader, scope->heading));
+    else if (reader->previous.kind != WORD_NAME && !word_is_listed(reader->previous, "* & > :: ~"))
+        add_mention(reader, MENTION_USE, NULL);
+    if (scope->brackets || scope->has_initializers || !may_name_function(reader->word)) return;
+    scope->heading.name = reader->word;
+    scope->heading.returns_number = word_is_listed(reader->previous, "void int bool float double");
+}
+
+// An annotation of a result comes before the function's name.
+static void read_annotation(Reader *reader) {
+    Definition owner = reader->scope.heading;
+    Lexer ahead = reader->lexer;
+    for (Word name = {0}, word = lexer_next(&ahead); !reader->scope.brackets && word.kind != WORD_END;
+         name = word, word = lexer_next(&ahead)) {
+        if (word_is(word, "(")) owner.name = name;
+        if (word_is_listed(word, "( ; {")) break;
+    }
+    add_mention(reader, MENTION_ANNOTATION, keep(reader, owner));
+}
+
+// In `Layer() : size{0} {`, only the second brace opens the body.
+static void read_brace(Reader *reader) {
+    Scope *scope = &reader->scope;
+    if (scope->brackets || (scope->has_initializers && reader->previous.kind == WORD_NAME)) {
+        scope->brackets++;
+    } else if (scope->heading.name.length) {
+        scope->function = keep(reader, scope->heading);
+        scope->braces = 1;
+    } else {
+        *scope = (Scope){0};
+    }
+}
+
+static void read_declaration(Reader *reader) {
+    Scope *scope = &reader->scope;
+    Word word = reader->word;
+    scope->is_device |= word_is(word, "__global__") || word_is(word, "__device__");
+    scope->is_host |= word_is(word, "__host__");
+    scope->has_initializers |= word_is(word, ":") && word_is(reader->previous, ")") && !scope->brackets;
+    // What came before was a macro's call with no semicolon.
+    if (!scope->brackets && word_is_listed(word, "class struct union enum extern namespace"))
+        scope->heading = (Definition){0};
+    if (word_is_listed(word, "GPULINT_RETURNS_OWNED GPULINT_RELEASES"))
+        read_annotation(reader);
+    else if (word.kind == WORD_NAME && word_is(reader->next, "("))
+        read_bracketed_name(reader);
+    else if (word_is(word, "("))
+        scope->brackets++;
+    else if (word_is(word, "{"))
+        read_brace(reader);
+    else if (scope->brackets && word_is_listed(word, ") }"))
+        scope->brackets--;
+    else if (!scope->brackets && word_is_listed(word, "; }"))
+        *scope = (Scope){0};
+}
+
+// ---- Directives
+
+static void read_macro(Reader *reader) {
+    if (reader->next.starts_line) return;
+    advance(reader);
+    const Definition *macro = keep(reader, (Definition){.name = reader->word, .is_macro = true});
+    while (!reader->next.starts_line) {
+        advance(reader);
+        if (reader->word.kind == WORD_NAME) add_mention(reader, MENTION_USE, macro);
+    }
+}
+
+// Ends on the directive's last word.
+static void read_directive(Reader *reader) {
+    GArray *open = reader->conditionals;
+    Word before = reader->previous;
+    if (!reader->next.starts_line) advance(reader);
+    Word keyword = reader->word;
+    if (word_is(keyword, "define"))
+        read_macro(reader);
+    else if (word_is_listed(keyword, "if ifdef ifndef"))
+        g_array_append_val(open, reader->scope);
+    else if (open->len && word_is_listed(keyword, "else elif elifdef elifndef"))
+        reader->scope = g_array_index(open, Scope, open->len - 1);
+    else if (open->len && word_is(keyword, "endif"))
+        g_array_set_size(open, open->len - 1);
+    while (!reader->next.starts_line) advance(reader);
+    reader->has_own_loop = false;
+    reader->word = before;
+}
+
+static void read_code(Reader *reader) {
+    join_made_name(reader);
+    note_static(reader);
+    if (reader->scope.function)
+        read_body(reader);
+    else
+        read_declaration(reader);
+}
+
+GArray *mentions_read(Arena *arena, GBytes *text) {
+    size_t length = g_bytes_get_size(text);
+    const char *start = length ? g_bytes_get_data(text, NULL) : "";
+    g_autoptr(GArray) conditionals = g_array_new(false, false, sizeof(Scope));
+    g_autoptr(GArray) statics = g_array_new(false, false, sizeof(Word));
+    Reader reader = {.arena = arena,
+                     .text = start,
+                     .lexer = lexer_start(start, length),
+                     .mentions = g_array_new(false, false, sizeof(Mention)),
+                     .statics = statics,
+                     .conditionals = conditionals};
+    for (advance(&reader); reader.next.kind != WORD_END;) {
+        advance(&reader);
+        if (reader.word.starts_line && word_is(reader.word, "#"))
+            read_directive(&reader);
+        else
+            read_code(&reader);
+    }
+    return reader.mentions;
+}
