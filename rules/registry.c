@@ -42,6 +42,7 @@ static Finding write_finding(const Rule *rule, const Incident *incident, Arena *
     draft.finding.subject = incident->name ? incident->name : "";
     draft.finding.incident = incident;
     rule->write(&draft);
+    draft_withhold_release(&draft);
     draft.finding.trace = arena_copy(arena, trace->data, trace->len * sizeof(TraceStep));
     draft.finding.trace_count = trace->len;
     draft.finding.notes =

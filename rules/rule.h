@@ -29,6 +29,9 @@ typedef struct {
 void draft_point_at(Draft *draft, const Step *step, const char *label);
 void draft_note(Draft *draft, const char *note);
 
+// Where something may go on using the buffer, replaces the advice to release it.
+void draft_withhold_release(Draft *draft);
+
 // The trace is told in order by these. `what` ends the way down through the calls.
 void tell_acquisition(Draft *draft);
 void tell_step(Draft *draft, const Step *step, const char *what);

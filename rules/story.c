@@ -24,6 +24,26 @@ static void tell_chain(Draft *draft, const Step *step, const char *what, bool is
 
 void tell_step(Draft *draft, const Step *step, const char *what) { tell_chain(draft, step, what, false); }
 
+// These findings have a release as their remedy. A dropped move needs its result kept instead.
+static bool needs_release(const Incident *incident) {
+    bool is_leak = incident->kind == INCIDENT_LOST || incident->kind == INCIDENT_OMITTED;
+    return is_leak && !incident->is_move_result;
+}
+
+void draft_withhold_release(Draft *draft) {
+    const Incident *incident = draft->incident;
+    if (!incident->lasting_use || !needs_release(incident)) return;
+    const Step *use = step_innermost(incident->lasting_use);
+    const char *user = step_callee_name(use)
+                           ? phrase_call(draft, use)
+                           : SAY(draft, "the code at %s", phrase_place(draft, step_location(use)));
+    draft->finding.omission = (Omission){0};
+    draft->finding.help = SAY(
+        draft,
+        "`%s` may still be in use after %s, which can keep it: its life must end only after that use does",
+        draft->finding.subject, user);
+}
+
 static void note_origin(Draft *draft, const Step *acquired) {
     const Step *api = step_innermost(acquired);
     const char *callee = step_callee_name(api), *place = phrase_place(draft, step_location(api));

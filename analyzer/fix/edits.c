@@ -10,7 +10,6 @@ typedef struct {
     const Code *code;
     const Remedy *remedy;
     const char *call, *newline;
-    const Condition *wanted;
     GArray *edits;
 } Editor;
 
@@ -80,15 +79,21 @@ static const char *null_text(const Editor *editor) {
 
 // ---- The new statements
 
-static bool is_under(const Condition *present, const Condition *wanted) {
-    while (present && strcmp(present->key, wanted->key) != 0) present = present->outer;
-    return present || !*wanted->key;
-}
-
 size_t conditions_lacking(const Condition *wanted, const Condition *present) {
     size_t count = 0;
-    for (; wanted; wanted = wanted->outer) count += !is_under(present, wanted);
+    for (; wanted; wanted = wanted->outer) count += !formula_implies(condition_builds(present), wanted->test);
     return count;
+}
+
+// What holds in every build that compiles the token.
+static const Formula *known_at(const Editor *editor, size_t token) {
+    return formula_and(editor->arena, token_builds(editor->code, token), editor->remedy->given);
+}
+
+static bool is_under_all_conditions(const Editor *editor, size_t token) {
+    for (const Condition *const *wanted = editor->remedy->conditions; *wanted; wanted++)
+        if (!formula_implies(known_at(editor, token), (*wanted)->test)) return false;
+    return true;
 }
 
 static const char *statements(const Editor *editor, const char *separator) {
@@ -109,9 +114,12 @@ static const char *whole_lines(const Editor *editor, size_t token, const char *i
     const char *newline = editor->newline;
     const char *body = statements(editor, arena_printf(editor->arena, "%s%s", newline, indent));
     const char *text = arena_printf(editor->arena, "%s%s%s", indent, body, newline);
-    for (const Condition *wanted = editor->wanted; wanted; wanted = wanted->outer) {
-        if (is_under(editor->code->tokens[token].condition, wanted)) continue;
+    const Formula *known = known_at(editor, token);
+    for (const Condition *const *next = editor->remedy->conditions; *next; next++) {
+        const Condition *wanted = *next;
+        if (formula_implies(known, wanted->test)) continue;
         if (wanted->is_else) return NULL;
+        known = formula_and(editor->arena, known, wanted->test);
         text = arena_printf(editor->arena, "%s%s%s#endif%s", wanted->directive, newline, text, newline);
     }
     return text;
@@ -124,7 +132,7 @@ static bool insert_lines(Editor *editor, size_t offset, size_t token, const char
 }
 
 static bool insert_in_line(Editor *editor, size_t token, bool is_after) {
-    if (conditions_lacking(editor->wanted, editor->code->tokens[token].condition)) return false;
+    if (!is_under_all_conditions(editor, token)) return false;
     size_t offset = is_after ? token_end(editor->code, token) : token_start(editor->code, token);
     replace(editor, offset, offset,
             arena_printf(editor->arena, is_after ? " %s" : "%s ", statements(editor, " ")));
@@ -228,7 +236,8 @@ static bool replace_call(Editor *editor, size_t token) {
     size_t first = token,
            last = token_among(code, token + 1, "(") ? code->tokens[token + 1].partner : NO_TOKEN;
     Statement statement;
-    if (last == NO_TOKEN || !statement_at(code, token, &statement)) return false;
+    if (last == NO_TOKEN || !statement_at(code, token, &statement) || !is_under_all_conditions(editor, token))
+        return false;
     bool is_alone = statement.body == token && statement.last == last + 1;
     bool is_checked =
         statement.body + 2 == token && statement.last == last + 2 && token_among(code, token - 1, "(");
@@ -278,20 +287,12 @@ static GArray *spot_tokens(const Code *code, const Remedy *remedy) {
 
 const Fix *remedy_edits(const Workshop *workshop, const Remedy *remedy, const char *call) {
     const Code *code = code_files_get(workshop->files, remedy->spots->path);
-    const Code *filler = code_files_get(workshop->files, remedy->filled.path);
-    size_t store = filler ? code_token_at(filler, remedy->filled) : NO_TOKEN;
-    g_autoptr(GArray) tokens = code && store != NO_TOKEN ? spot_tokens(code, remedy) : NULL;
+    g_autoptr(GArray) tokens = spot_tokens(code, remedy);
     if (!tokens) return NULL;
     g_autoptr(GArray) edits = g_array_new(false, false, sizeof(Edit));
     for (guint i = 0; i < tokens->len; i++) {
         size_t token = g_array_index(tokens, size_t, i);
-        Editor editor = {workshop->arena,
-                         code,
-                         remedy,
-                         call,
-                         newline_near(code, token),
-                         filler->tokens[store].condition,
-                         edits};
+        Editor editor = {workshop->arena, code, remedy, call, newline_near(code, token), edits};
         bool is_repeat = i > 0 && token == g_array_index(tokens, size_t, i - 1);
         if (!is_repeat && !edit_spot(&editor, token)) return NULL;
     }

@@ -2,7 +2,7 @@
 // a fault moves on to its next form. When none plainly is, each half is tried by itself.
 #include "fix/fixer.h"
 
-#include "fix/remedy.h"
+#include "fix/builds.h"
 #include "fix/trial.h"
 #include "report/identity.h"
 
@@ -12,6 +12,7 @@ typedef struct {
     guint remedy, wording;
     const char *const *wordings; // of the current remedy
     Fault worst;
+    const char *missing; // a name that kept a form out, since some build lacks it
 } Candidate;
 
 struct Fixer {
@@ -42,8 +43,10 @@ static void find_form(const Search *search, Candidate *candidate) {
         const Remedy *remedy = &g_array_index(candidate->remedies, Remedy, candidate->remedy);
         if (!candidate->wording) candidate->wordings = remedy_wordings(&search->workshop, remedy);
         for (; candidate->wordings[candidate->wording]; candidate->wording++) {
-            candidate->attempt.fix =
-                remedy_edits(&search->workshop, remedy, candidate->wordings[candidate->wording]);
+            const char *call = candidate->wordings[candidate->wording];
+            const char *missing = builds_missing_name(&search->workshop, remedy, call);
+            if (missing) candidate->missing = missing;
+            candidate->attempt.fix = missing ? NULL : remedy_edits(&search->workshop, remedy, call);
             if (candidate->attempt.fix) return;
         }
     }
@@ -157,6 +160,10 @@ static void conclude(const Search *search, const Candidate *candidate) {
     if (is_accepted) patch_add(search->fixer->patch, candidate->attempt.fix);
     const char *reason =
         candidate->attempt.fix ? "there were too many fixes to check in one run" : reasons[candidate->worst];
+    if (!candidate->attempt.fix && candidate->missing && candidate->worst <= FAULT_COMPILE)
+        reason = arena_printf(search->workshop.arena,
+                              "`%s` does not exist in every build that would compile the release",
+                              candidate->missing);
     for (guint i = 0; i < candidate->attempt.findings->len; i++) {
         Finding *finding = candidate->attempt.findings->pdata[i];
         if (is_accepted)
@@ -173,8 +180,9 @@ Fixer *fixer_run(const FixRequest *request, GArray *findings) {
                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(free_candidate);
     g_autoptr(GPtrArray) accepted = g_ptr_array_new();
-    Search search = {
-        request, fixer, {arena, analysis_program(request->analysis), &fixer->files}, .accepted = accepted};
+    Workshop workshop = {arena, analysis_program(request->analysis), &fixer->files,
+                         catalog_new(request->project, &fixer->files), request->models};
+    Search search = {request, fixer, workshop, .accepted = accepted};
     for (guint i = 0; i < findings->len; i++)
         add_candidate(&search, candidates, &g_array_index(findings, Finding, i));
     settle(&search, (Candidate *const *)candidates->pdata, candidates->len);
@@ -183,6 +191,7 @@ Fixer *fixer_run(const FixRequest *request, GArray *findings) {
     for (guint i = 0; i < candidates->len; i++)
         if (!g_ptr_array_find(accepted, candidates->pdata[i], NULL)) conclude(&search, candidates->pdata[i]);
     if (search.trials) trials_free(search.trials);
+    catalog_free(workshop.catalog);
     return fixer;
 }
 

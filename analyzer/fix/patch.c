@@ -1,12 +1,11 @@
 // Edits are kept as byte ranges of the text that was read, so no byte outside them ever changes.
 #include "fix/patch.h"
 
+#include "fix/writing.h"
 #include "report/identity.h"
 #include "report/report.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { CONTEXT_LINES = 3 };
 
@@ -271,25 +270,30 @@ char *patch_diff(Patch *patch, const char *root) {
 
 // ---- Writing
 
-static bool may_replace(const Code *code, GError **error) {
-    g_autofree char *now = NULL;
-    size_t length = 0;
-    bool is_same = g_file_test(code->path, G_FILE_TEST_IS_REGULAR) &&
-                   g_file_get_contents(code->path, &now, &length, NULL) && length == code->length &&
-                   memcmp(now, code->text, length) == 0;
-    g_autofree char *folder = g_path_get_dirname(code->path);
-    if (is_same && access(code->path, W_OK) == 0 && access(folder, W_OK) == 0) return true;
-    g_set_error(error, REPORT_ERROR, 0, "no fix was applied, since %s %s%s", code->path,
-                is_same ? "cannot be replaced: " : "changed while it was being analysed",
-                is_same ? g_strerror(errno) : "");
-    return false;
+// Adds to the error which files were written before it happened.
+static void name_written(const Patch *patch, guint count, GError **error) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < count; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "",
+                               ((const PatchedFile *)patch->files->pdata[i])->code->path);
+    if (count)
+        g_prefix_error(error, "only %s %s changed: ", names->str, count == 1 ? "was" : "were");
+    else
+        g_prefix_error(error, "no fix was applied: ");
 }
 
 bool patch_write(Patch *patch, GError **error) {
     const EmbeddedFile *texts = patch_texts(patch);
-    for (guint i = 0; i < patch->files->len; i++)
-        if (!may_replace(((const PatchedFile *)patch->files->pdata[i])->code, error)) return false;
-    for (; texts->name; texts++)
-        if (!report_write_file(texts->name, texts->text, error)) return false;
+    for (guint i = 0; i < patch->files->len; i++) {
+        if (source_may_be_replaced(((const PatchedFile *)patch->files->pdata[i])->code, error)) continue;
+        g_prefix_error(error, "no fix was applied, since ");
+        return false;
+    }
+    for (guint i = 0; i < patch->files->len; i++) {
+        if (source_replace(((const PatchedFile *)patch->files->pdata[i])->code, texts[i].text, error))
+            continue;
+        name_written(patch, i, error);
+        return false;
+    }
     return true;
 }

@@ -23,7 +23,8 @@ Location patch_lines_of(const Patch *patch, const Edit *edit);
 
 // A unified diff with paths from `root`. Free with g_free.
 char *patch_diff(Patch *patch, const char *root);
-// Replaces each file whole and keeps its mode. Writes none if one has changed since it was read.
+// Writes no file if one has changed since it was read. After any other failure, the error names those
+// written.
 bool patch_write(Patch *patch, GError **error);
 
 #endif

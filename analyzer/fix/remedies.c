@@ -1,9 +1,11 @@
 // Decides what each kind of incident needs, and refuses where a release could meet an unset or a shared
 // pointer. Analysing the result would not show those: it only reports what it is sure of.
+#include "fix/builds.h"
 #include "fix/origins.h"
 #include "fix/places.h"
 #include "fix/remedy.h"
 #include "fix/sharing.h"
+#include "fix/unseen.h"
 
 #include <string.h>
 
@@ -26,10 +28,9 @@ typedef struct {
     size_t exit_count;
 } Target;
 
-static const char *phrase_at(const Workshop *workshop, const char *text, const char *problem,
-                             Location where) {
+const char *obstacle_at(const Workshop *workshop, const char *subject, const char *problem, Location where) {
     const char *slash = strrchr(where.path, '/');
-    return arena_printf(workshop->arena, "`%s` %s (%s:%u)", text, problem, slash ? slash + 1 : where.path,
+    return arena_printf(workshop->arena, "`%s` %s (%s:%u)", subject, problem, slash ? slash + 1 : where.path,
                         where.line);
 }
 
@@ -55,6 +56,9 @@ static void add_remedy(const Workshop *workshop, GArray *remedies, Remedy remedy
     remedy.spots = arena_copy(workshop->arena, spots, count * sizeof *spots);
     remedy.spot_count = count;
     remedy.buffer = held->text;
+    remedy.function = held->function;
+    IrId variable = place_variable(held->function, held->place);
+    remedy.held = variable == IR_NONE ? held->slot : (Slot){.function = held->function, .variable = variable};
     remedy.is_integer = place_shape(held->function, held->place) == IR_INTEGER;
     g_array_append_val(remedies, remedy);
 }
@@ -137,12 +141,15 @@ static bool may_be_unset(Target target) {
                        &(PathQuery){step_while_unset, is_target_return, &target});
 }
 
-static Location find_handover(const Target *target) {
+// With `of_release`, finds a release instead. Where the analysis saw none, one that is there is on a path
+// that this build's constants rule out.
+static Location find_handover(const Target *target, bool of_release) {
     const Function *function = target->held->function;
     EACH_INSTRUCTION(at, function) {
         Target copy = *target;
         copy.passes = 0;
-        if (hands_on(&target->held->slot, function, at) &&
+        const Slot *slot = &target->held->slot;
+        if ((of_release ? releases_slot(slot, function, at) : hands_on(slot, function, at)) &&
             path_exists(function, at, &(PathQuery){step_to_next_store, is_target_return, &copy}))
             return ir_location(function->unit->ir, at->span);
     }
@@ -151,7 +158,7 @@ static Location find_handover(const Target *target) {
 
 static const char *sharing_obstacle(const Workshop *workshop, const Slot *slot, const char *text) {
     Location shared = find_sharing(workshop->program, slot);
-    return shared.line ? phrase_at(workshop, text, "may be shared, or not newly acquired", shared) : NULL;
+    return shared.line ? obstacle_at(workshop, text, "may be shared, or not newly acquired", shared) : NULL;
 }
 
 static const char *field_obstacle(const Workshop *workshop, const Field *field, const Function *reader,
@@ -159,8 +166,9 @@ static const char *field_obstacle(const Workshop *workshop, const Field *field, 
     const char *obstacle = sharing_obstacle(workshop, &(Slot){.field = field}, field->name);
     if (obstacle || !field->owner) return obstacle;
     Location unset = find_unset_origin(workshop->program, field, reader, before);
-    return unset.line ? phrase_at(workshop, field->name, "may be unset in a struct that is not zeroed", unset)
-                      : NULL;
+    return unset.line
+               ? obstacle_at(workshop, field->name, "may be unset in a struct that is not zeroed", unset)
+               : NULL;
 }
 
 static const char *obstacle_to(const Workshop *workshop, const Incident *incident, Target target) {
@@ -172,8 +180,12 @@ static const char *obstacle_to(const Workshop *workshop, const Incident *inciden
     if (obstacle) return obstacle;
     if (is_local && may_be_unset(target))
         return arena_printf(workshop->arena, "`%s` may be unset there on other paths", held->text);
-    Location handed = incident->is_kept_elsewhere ? find_handover(&target) : (Location){0};
-    return handed.line ? phrase_at(workshop, held->text, "is handed on by other paths", handed) : NULL;
+    Location handed = incident->is_kept_elsewhere ? find_handover(&target, false) : (Location){0};
+    if (handed.line) return obstacle_at(workshop, held->text, "is handed on by other paths", handed);
+    Location released = incident->is_kept_elsewhere ? (Location){0} : find_handover(&target, true);
+    return released.line
+               ? obstacle_at(workshop, held->text, "has a release already, under another condition", released)
+               : NULL;
 }
 
 // A destructor expects what a constructor makes, not what this function put together or gave up on half-way.
@@ -256,16 +268,19 @@ static const char *for_omission(const Workshop *workshop, const Incident *incide
     const Destructor *destructor = &incident->destructor;
     if (incident->accumulated || !destructor->field) return NULL;
     if (incident->released)
-        return phrase_at(workshop, destructor->field->name, "has a release already, under another condition",
-                         step_location(incident->released));
+        return obstacle_at(workshop, destructor->field->name,
+                           "has a release already, under another condition",
+                           step_location(incident->released));
     if (destructor->field->shape == IR_AGGREGATE) return "the field is an array or a struct";
     const char *obstacle = field_obstacle(workshop, destructor->field, destructor->function, NULL);
     if (obstacle) return obstacle;
     Location stale = find_stale_release(workshop->program, destructor->field);
-    if (stale.line) return phrase_at(workshop, destructor->field->name, "may be released already", stale);
+    if (stale.line) return obstacle_at(workshop, destructor->field->name, "may be released already", stale);
     Remedy remedy = remedy_with_release(workshop, incident);
     if (destructor->releaser || incident->is_sub_object) remedy.own_release = destructor->releaser;
     remedy.needs_address = false;
+    remedy.function = destructor->function;
+    remedy.field = remedy.held.field = destructor->field;
     remedy.where_text = arena_printf(workshop->arena, "in `%s`", destructor->name);
     remedy.filled = step_location(incident->stored);
     remedy.may_be_null = true;
@@ -298,13 +313,59 @@ static const char *for_wrong_release(const Workshop *workshop, const Incident *i
     return obstacle;
 }
 
-const char *remedies_for(const Workshop *workshop, const Finding *finding, GArray *remedies) {
-    const Incident *incident = finding->incident;
-    if (!incident || !incident->buffer_count || !incident->name) return NULL;
+static const char *for_kind(const Workshop *workshop, const Incident *incident, GArray *remedies) {
     switch (incident->kind) {
     case INCIDENT_LOST: return for_loss(workshop, incident, remedies);
     case INCIDENT_OMITTED: return for_omission(workshop, incident, remedies);
     case INCIDENT_WRONG_RELEASE: return for_wrong_release(workshop, incident, remedies);
     default: return NULL;
     }
+}
+
+// ---- What any release must meet
+
+const char *obstacle_of_use(const Workshop *workshop, const char *subject, const Step *use) {
+    const char *callee = step_callee_name(use);
+    const char *problem = callee ? arena_printf(workshop->arena, "may still be in use after `%s`", callee)
+                                 : "may still be in use elsewhere";
+    return obstacle_at(workshop, subject, problem, step_location(use));
+}
+
+static const char *obstacle_to_any(const Workshop *workshop, const Incident *incident) {
+    Location borrowed = incident->is_owner || incident->is_sub_object
+                            ? find_borrowed_part(incident->buffers->acquired)
+                            : (Location){0};
+    if (borrowed.line)
+        return obstacle_at(workshop, incident->name, "may borrow a buffer that its destructor releases",
+                           borrowed);
+    return incident->lasting_use
+               ? obstacle_of_use(workshop, incident->name, step_innermost(incident->lasting_use))
+               : NULL;
+}
+
+// Removes the remedies that some build speaks against, and returns the last reason.
+static const char *keep_right_in_every_build(const Workshop *workshop, const Incident *incident,
+                                             GArray *remedies) {
+    const char *last = NULL;
+    for (guint i = remedies->len; i-- > 0;) {
+        Remedy *remedy = &g_array_index(remedies, Remedy, i);
+        const char *obstacle = builds_settle(workshop, incident, remedy)
+                                   ? unseen_obstacle(workshop, incident, remedy)
+                                   : "a file that acquires or holds it cannot be read as text";
+        if (!obstacle) continue;
+        g_array_remove_index(remedies, i);
+        last = obstacle;
+    }
+    return last;
+}
+
+const char *remedies_for(const Workshop *workshop, const Finding *finding, GArray *remedies) {
+    const Incident *incident = finding->incident;
+    if (!incident || !incident->buffer_count || !incident->name) return NULL;
+    const char *obstacle = for_kind(workshop, incident, remedies);
+    if (!remedies->len) return obstacle;
+    obstacle = obstacle_to_any(workshop, incident);
+    if (!obstacle) return keep_right_in_every_build(workshop, incident, remedies);
+    g_array_set_size(remedies, 0);
+    return obstacle;
 }

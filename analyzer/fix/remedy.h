@@ -3,7 +3,8 @@
 #define GPULINT_FIX_REMEDY_H
 
 #include "engine/state/incident.h"
-#include "fix/code.h"
+#include "fix/catalog.h"
+#include "fix/stores.h"
 #include "report/finding.h"
 
 typedef enum {
@@ -31,15 +32,31 @@ typedef struct {
     const char *neighbour; // with SPOT_AFTER: the field that the statement releases
     const char *replaced;  // with SPOT_REPLACE: the function that is called now
 
+    const Function *function; // that the spots are in
+    Slot held;                // the variable, global or field that has the buffer
+    const Field *field;       // that a destructor leaves out, or NULL
+
     Location filled;      // the release goes under the same `#if`s as this
     const Step *acquired; // the API call, whose check macro may suit the release too
+
+    // From builds_settle.
+    const Condition *const *conditions; // the `#if`s that the release must be under; ends in NULL
+    const Formula *given;               // holds in every build that has `function`
+    const Formula *builds;              // those that would compile the release
 } Remedy;
 
 typedef struct {
     Arena *arena;
     const struct Program *program;
     CodeFiles *files;
+    Catalog *catalog;
+    ModelSet *models;
 } Workshop;
+
+// "`subject` problem (file.c:12)"
+const char *obstacle_at(const Workshop *workshop, const char *subject, const char *problem, Location where);
+// For a use that may outlast its call.
+const char *obstacle_of_use(const Workshop *workshop, const char *subject, const Step *use);
 
 // Appends to an array of Remedy, the most natural first. With none, returns what stands in the way, or NULL
 // if the finding is not of a kind that has a fix.

@@ -55,6 +55,17 @@ Location find_sharing(const Program *program, const Slot *slot) {
     return (Location){0};
 }
 
+Location find_borrowed_part(const Step *acquired) {
+    for (const Step *step = acquired ? acquired->inner : NULL; step; step = step->inner)
+        EACH_INSTRUCTION(at, step->function) {
+            if (at->kind != IR_ASSIGN || !is_released_field(step->function, at->target)) continue;
+            Slot part = {.field = place_field(step->function, at->target)};
+            if (store_by(&part, step->function, at) == STORE_FOREIGN)
+                return ir_location(step->function->unit->ir, at->span);
+        }
+    return (Location){0};
+}
+
 static bool may_keep(const Function *caller, const IrInstruction *call, IrId index) {
     const Function *callee = called_function(caller, call);
     const Model *model = call_model(caller, call);
@@ -99,6 +110,10 @@ static bool may_release(const Slot *slot, const Function *function, const IrInst
         }
     }
     return false;
+}
+
+bool releases_slot(const Slot *slot, const Function *function, const IrInstruction *instruction) {
+    return may_release(slot, function, instruction, 0);
 }
 
 // A constructor that gives up releases the struct too, and then nothing can read the pointer.

@@ -1,6 +1,7 @@
 // Findings are compared by identity, over every rule, whether or not the user is shown them.
 #include "fix/trial.h"
 
+#include "project/launches.h"
 #include "project/reparse.h"
 #include "report/identity.h"
 #include "rules/rules.h"
@@ -65,8 +66,23 @@ static bool blame_line(Trial *trial, Location where, Fault fault) {
 
 // ---- Parsing
 
+// The edited files as the parser must be given them. `kept` gets the texts that had to change for that.
+static GArray *texts_to_parse(Patch *patch, GPtrArray *kept) {
+    GArray *texts = g_array_new(true, true, sizeof(EmbeddedFile));
+    for (const EmbeddedFile *edited = patch_texts(patch); edited->name; edited++) {
+        g_autoptr(GBytes) plain = g_bytes_new_static(edited->text, edited->length);
+        GBytes *joined = with_joined_chevrons(plain);
+        EmbeddedFile text = {edited->name, joined ? g_bytes_get_data(joined, NULL) : edited->text,
+                             edited->length};
+        if (joined) g_ptr_array_add(kept, joined);
+        g_array_append_val(texts, text);
+    }
+    return texts;
+}
+
 static GHashTable *parse_patched(const Trial *trial) {
-    const EmbeddedFile *texts = patch_texts(trial->patch);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    g_autoptr(GArray) texts = texts_to_parse(trial->patch, kept);
     g_autoptr(GArray) watched = g_array_new(true, true, sizeof(Location));
     for (guint i = 0; i < trial->attempts->len; i++) {
         const Fix *fix = ((const Attempt *)trial->attempts->pdata[i])->fix;
@@ -76,7 +92,8 @@ static GHashTable *parse_patched(const Trial *trial) {
         }
     }
     const FixRequest *request = trial->trials->request;
-    return project_reparse(request->project, texts, (const Location *)watched->data, request->limits);
+    return project_reparse(request->project, (const EmbeddedFile *)texts->data,
+                           (const Location *)watched->data, request->limits);
 }
 
 static GPtrArray *patched_units(Trial *trial, GHashTable *reparsed) {

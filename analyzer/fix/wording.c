@@ -1,11 +1,11 @@
 // Writes a release as the project would: with its own function, its cast and its check macro, all learnt from
 // the nearest call of the same kind.
-#include "fix/remedy.h"
+#include "fix/builds.h"
 
 #include <string.h>
 
 // The distance is in tokens. Without it, a generated file would be searched whole for each of its findings.
-enum { MAX_WORDINGS = 5, MAX_DISTANCE = 20000 };
+enum { MAX_WORDINGS = 6, MAX_DISTANCE = 20000 };
 
 // What vanishes from a release build must never hold a release.
 #define NOT_CHECKS "if while switch return sizeof"
@@ -83,16 +83,23 @@ static const char *check_macro(const Workshop *workshop, const Remedy *remedy, c
                  : NULL;
 }
 
-static const char **add_own(Arena *arena, const Remedy *remedy, const Code *code, size_t anchor,
+// Only one build is compiled, so a macro that expands otherwise in another is not trusted with the release.
+static bool is_steady(const Workshop *workshop, const Remedy *remedy, const Code *code, const char *macro) {
+    return !macro_varies(workshop, code, (Word){WORD_NAME, false, macro, strlen(macro)}, remedy->builds);
+}
+
+static const char **add_own(const Workshop *workshop, const Remedy *remedy, const Code *code, size_t anchor,
                             const char **next) {
+    Arena *arena = workshop->arena;
     const char *own = remedy->own_release;
     size_t call = nearest_call(code, anchor, is_call_of, own);
     size_t check = call == NO_TOKEN ? NO_TOKEN : check_around(code, call);
     const char *plain =
         arena_printf(arena, "%s(%s%s)", own, remedy->needs_address ? "&" : "", remedy->buffer);
-    *next++ = check == NO_TOKEN
-                  ? plain
-                  : arena_printf(arena, "%s(%s)", text_between(arena, code, check, check), plain);
+    const char *macro = check == NO_TOKEN ? NULL : text_between(arena, code, check, check);
+    if (macro && is_steady(workshop, remedy, code, macro))
+        *next++ = arena_printf(arena, "%s(%s)", macro, plain);
+    *next++ = plain;
     // A cast would hide a wrong guess about a struct, but any buffer of the family suits its release.
     size_t cast = remedy->api_release ? nearest_call(code, anchor, is_cast_call_of, own) : NO_TOKEN;
     if (cast != NO_TOKEN)
@@ -109,11 +116,12 @@ const char *const *remedy_wordings(const Workshop *workshop, const Remedy *remed
     if (!code) return wordings;
     size_t anchor = code_token_at(code, *remedy->spots);
     if (remedy->own_release && g_strcmp0(remedy->own_release, remedy->api_release) != 0)
-        next = add_own(arena, remedy, code, anchor, next);
+        next = add_own(workshop, remedy, code, anchor, next);
     if (!remedy->api_release) return wordings;
     const char *call = arena_printf(arena, "%s(%s)", remedy->api_release, remedy->buffer);
     const char *macro = check_macro(workshop, remedy, code, anchor);
-    if (macro) *next++ = arena_printf(arena, "%s(%s)", macro, call);
+    if (macro && is_steady(workshop, remedy, code, macro))
+        *next++ = arena_printf(arena, "%s(%s)", macro, call);
     *next = call;
     return wordings;
 }

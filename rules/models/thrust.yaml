@@ -15,5 +15,7 @@ unknown:
 uses-end:
   - thrust::{sort,sort_by_key,stable_sort,stable_sort_by_key,reduce,transform_reduce,inner_product}
   - thrust::{count,count_if,equal,fill,sequence,generate,reverse,replace,scatter}
+  # These return only the end of their output.
+  - thrust::{copy,copy_n,copy_if,fill_n,gather,transform,inclusive_scan,exclusive_scan,reduce_by_key}
   - cub::*Device[A-Z]*::*
 uses-last: "*"

@@ -2,6 +2,8 @@
 
 import json
 import os
+import resource
+import signal
 import stat
 import subprocess
 import textwrap
@@ -227,6 +229,19 @@ class Refusals(FixTest):
             void block_free(Block b) { cudaFree(b.output); }
         """, "`dense` may be shared")
 
+    def test_a_view_whose_destructor_would_release_what_it_borrows(self):
+        self.assert_refuses("""
+            typedef struct { char *values; void *scratch; } Vec;
+            Vec *vec_view(char *values) {
+                Vec *v = calloc(1, sizeof *v);
+                if (!v || cudaMalloc(&v->scratch, 8)) abort();
+                v->values = values;
+                return v;
+            }
+            void vec_free(Vec *v) { cudaFree(v->values); cudaFree(v->scratch); free(v); }
+            void half_of(char *all) { Vec *half = vec_view(all + 4); }
+        """, "`half` may borrow a buffer")
+
     def test_a_variable_that_is_unset_or_borrowed_on_another_path(self):
         self.assert_refuses("void f(int n) { void *p; if (n) { if (cudaMalloc(&p, 8)) abort(); } }", "may be unset")
         self.assert_refuses("void f(void *given) { void *p = given; if (!p && cudaMalloc(&p, 8)) abort(); }",
@@ -267,6 +282,32 @@ class Files(FixTest):
         self.assertTrue((self.root / "link.c").is_symlink())
         self.assertEqual(stat.S_IMODE((self.root / "real/a.c").stat().st_mode), 0o750)
         self.assertEqual(os.listdir(self.root / "real"), ["a.c"])
+
+    def test_a_hard_link_stays_one_file(self):
+        self.write("a.c", self.before)
+        os.link(self.root / "a.c", self.root / "twin")
+        self.lint("--fix", "a.c")
+        self.assertTrue((self.root / "twin").samefile(self.root / "a.c"))
+        self.assertEqual(self.read("twin"), self.after)
+        self.assertEqual(sorted(os.listdir(self.root)), [".git", "a.c", "twin"])
+
+    def test_a_failed_write_loses_nothing_and_names_the_files_that_changed(self):
+        large = self.before.replace("step", "other") + "\n" * 5000
+
+        def limit_file_size():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (len(large) + 4,) * 2)
+
+        for links in ([], ["twin"]):
+            self.write("a.c", self.before)
+            self.write("b.c", large)
+            for link in links:
+                os.link(self.root / "b.c", self.root / link)
+            done = self.gpulint("--cuda-path", "none", "--no-cache", "--fix", "a.c", "b.c", status=2,
+                                before=limit_file_size)
+            self.assertRegex(done.stderr, r"only \S*/a\.c was changed: cannot write \S*/b\.c: File too large")
+            self.assertEqual([self.read("a.c"), self.read("b.c")], [self.after, large])
+            self.assertEqual(sorted(os.listdir(self.root)), [".git", "a.c", "b.c", *links])
 
     @unittest.skipUnless(os.geteuid() == 0, "only root can write another user's file")
     def test_the_owner_is_kept(self):

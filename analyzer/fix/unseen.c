@@ -1,0 +1,321 @@
+// Each name that may carry the pointer is looked for in the text. A mention that no instruction covers was
+// not compiled, and must be plainly harmless.
+#include "fix/unseen.h"
+
+#include "fix/builds.h"
+#include "fix/carriers.h"
+#include "fix/mentions.h"
+
+enum { MAX_MACRO_DEPTH = 4 };
+
+typedef struct {
+    const Workshop *workshop;
+    const Incident *incident;
+    const Remedy *remedy;
+    Location doubt; // the first place that speaks against the release; line 0 if there is none
+} Scan;
+
+// The tokens of a function's body. `function` is NULL if the run did not compile it.
+typedef struct {
+    const Function *function;
+    const Code *code;
+    size_t first, last;
+} Body;
+
+typedef enum {
+    NAME_VARIABLE, // not after `.` or `->`
+    NAME_FIELD,    // only after one
+    NAME_MEMBER,   // a field that methods name without an object
+    NAME_WHOLE,    // a variable, where none of its members is picked
+} NameKind;
+
+typedef struct {
+    const char *text;
+    NameKind kind;
+} Name;
+
+static void doubt(Scan *scan, const Code *code, size_t token) {
+    if (!scan->doubt.line)
+        scan->doubt = code_location(code, token_start(code, token), token_end(code, token));
+}
+
+static bool is_in_some_build(const Scan *scan, const Code *code, size_t token) {
+    return formula_allows(scan->remedy->builds, token_builds(code, token));
+}
+
+static bool is_in_every_build(const Scan *scan, const Code *code, size_t token) {
+    return formula_implies(scan->remedy->builds, token_builds(code, token));
+}
+
+static Body body_of(const Scan *scan, const Function *function) {
+    Location name = ir_location(function->unit->ir, function->ir->span);
+    const Code *code = name.line ? code_files_get(scan->workshop->files, name.path) : NULL;
+    if (!code) return (Body){0};
+    Body body = {function, code, code_token_from(code, name),
+                 code_token_from(code, ir_location(function->unit->ir, function->ir->end))};
+    while (body.first < body.last && !token_among(code, body.first, "{")) body.first++;
+    return body;
+}
+
+// ---- What the analysis saw
+
+// A mention, and the tokens round it that an instruction's span would overlap if it was compiled.
+typedef struct {
+    size_t mention, first, last;
+    bool is_exact; // the span must start at `first`
+} Extent;
+
+static bool span_reaches(const Body *body, IrSpan span, Extent extent) {
+    const Code *code = body->code;
+    Location where = ir_location(body->function->unit->ir, span);
+    if (!span.line || code_offset(code, span.line, span.column) > token_start(code, extent.last) ||
+        code_offset(code, span.end_line, span.end_column) <= token_start(code, extent.first) ||
+        !g_str_equal(where.path, code->path))
+        return false;
+    size_t token = code_token_from(code, where);
+    return code->tokens[token].condition == code->tokens[extent.mention].condition &&
+           (!extent.is_exact || token == extent.first);
+}
+
+static bool is_covered(const Body *body, Extent extent) {
+    if (!body->function) return false;
+    const IrFunction *ir = body->function->ir;
+    EACH_INSTRUCTION(at, body->function) {
+        if (at->kind != IR_END_LIFE && span_reaches(body, at->span, extent)) return true;
+    }
+    for (IrId i = 0; i < ir->block_count; i++)
+        if (span_reaches(body, ir->blocks[i].span, extent)) return true;
+    return false;
+}
+
+// A store of a call's result has only the call's span, so the rest of the statement counts.
+static bool is_compiled(const Body *body, size_t token) {
+    Statement statement;
+    bool has_end =
+        statement_at(body->code, token, &statement) && statement.last != NO_TOKEN && statement.last > token;
+    return is_covered(body, (Extent){token, token, has_end ? statement.last : token, false});
+}
+
+static bool varies(const Scan *scan, const Code *code, size_t token) {
+    return macro_varies(scan->workshop, code, code->tokens[token].word, scan->remedy->builds);
+}
+
+// A macro that varies may drop a call in its arguments, and may do anything with a plain argument.
+static bool is_seen(const Scan *scan, const Body *body, size_t token) {
+    const Code *code = body->code;
+    size_t callee = mention_callee(code, token);
+    if (callee == NO_TOKEN) return is_compiled(body, token);
+    if (varies(scan, code, callee)) return false;
+    size_t outer = mention_callee(code, callee);
+    while (outer != NO_TOKEN && !varies(scan, code, outer)) outer = mention_callee(code, outer);
+    return is_covered(body, (Extent){token, callee, token, outer != NO_TOKEN});
+}
+
+// ---- Mentions
+
+static bool is_name(Name name, Word before, Word word, Word after) {
+    if (!word_is(word, name.text)) return false;
+    bool is_member = word_is_listed(before, ". ->");
+    if (name.kind == NAME_WHOLE) return !is_member && !word_is_listed(after, ". ->");
+    return name.kind == NAME_MEMBER || is_member == (name.kind == NAME_FIELD);
+}
+
+static bool expands_to(const Scan *scan, const Code *user, Word word, Name name, int depth) {
+    if (word.kind != WORD_NAME || depth == MAX_MACRO_DEPTH) return false;
+    g_autofree char *text = word_text(word);
+    g_autoptr(GPtrArray) macros = catalog_macros(scan->workshop->catalog, text, user);
+    for (guint i = 0; i < macros->len; i++) {
+        const Macro *macro = macros->pdata[i];
+        if (!formula_allows(scan->remedy->builds, condition_builds(macro->condition))) continue;
+        bool is_hidden = name.kind != NAME_FIELD && macro_has_parameter(macro, name.text);
+        for (size_t k = 0; k < macro->length; k++)
+            if ((!is_hidden && is_name(name, k ? macro->words[k - 1] : word, macro->words[k], word)) ||
+                expands_to(scan, user, macro->words[k], name, depth + 1))
+                return true;
+    }
+    return false;
+}
+
+// Whether the buffer of an owner is spelt with this member.
+static bool leads_to_buffer(const Scan *scan, Word member) {
+    for (uint32_t i = 0; i < scan->incident->buffer_count; i++) {
+        const char *name = scan->incident->buffers[i].name;
+        Lexer lexer = lexer_start(name, strlen(name));
+        for (Word word = lexer_next(&lexer); word.kind != WORD_END; word = lexer_next(&lexer))
+            if (words_match(word, member)) return true;
+    }
+    return false;
+}
+
+static bool mention_is_doubtful(const Scan *scan, const Body *body, size_t token) {
+    const Code *code = body->code;
+    bool reads_other_member = token_among(code, token + 1, ". ->") && !token_among(code, token + 3, "(") &&
+                              !leads_to_buffer(scan, code->tokens[token + 2].word) &&
+                              !mention_is_addressed(code, token);
+    return !reads_other_member && !is_seen(scan, body, token) &&
+           !mention_is_harmless(scan->workshop, code, token, scan->incident->buffers->acquired);
+}
+
+static void check_token(Scan *scan, const Body *body, size_t token, Name name) {
+    const Code *code = body->code;
+    const Token *at = &code->tokens[token];
+    bool is_direct = is_name(name, at[-1].word, at->word, at[1].word);
+    if (!(is_direct || expands_to(scan, code, at->word, name, 0)) || !is_in_some_build(scan, code, token))
+        return;
+    if (is_direct ? mention_is_doubtful(scan, body, token)
+                  : varies(scan, code, token) || !is_compiled(body, token))
+        doubt(scan, code, token);
+}
+
+static void check_body(Scan *scan, Body body, Name name) {
+    for (size_t token = body.first + 1; *name.text && token < body.last && !scan->doubt.line; token++)
+        check_token(scan, &body, token, name);
+}
+
+// ---- Variables
+
+// The last name of a parameter's declaration, or "".
+static const char *parameter_name(const Scan *scan, Prototype prototype, IrId index) {
+    const Code *code = prototype.code;
+    Word name = {.start = ""};
+    for (size_t at = prototype.name + 2; at < MIN(prototype.body, code->tokens[prototype.name + 1].partner);
+         at++) {
+        if (token_among(code, at, ",") && index-- == 0) break;
+        if (code->tokens[at].word.kind == WORD_NAME && index == 0) name = code->tokens[at].word;
+    }
+    return arena_printf(scan->workshop->arena, "%.*s", (int)name.length, name.start);
+}
+
+// The definitions that other builds have in the place of the one that was compiled.
+static void check_rivals(Scan *scan, const Body *compiled, IrId parameter) {
+    const GArray *prototypes = catalog_prototypes(scan->workshop->catalog, compiled->function->name);
+    for (guint i = 0; i < prototypes->len; i++) {
+        Prototype other = g_array_index(prototypes, Prototype, i);
+        if (other.body == NO_TOKEN || is_in_every_build(scan, other.code, other.name) ||
+            (other.code == compiled->code && other.body == compiled->first))
+            continue;
+        Body body = {NULL, other.code, other.body,
+                     MIN(other.code->tokens[other.body].partner, other.code->token_count)};
+        check_body(scan, body, (Name){parameter_name(scan, other, parameter), NAME_VARIABLE});
+    }
+}
+
+static void check_variable(Scan *scan, const Slot *slot) {
+    Body body = body_of(scan, slot->function);
+    const IrVariable *variable = &slot->function->ir->variables[slot->variable];
+    if (!body.code || variable->is_temporary) return;
+    check_body(scan, body, (Name){variable->name, NAME_VARIABLE});
+    if (is_parameter(slot->function, slot->variable))
+        check_rivals(scan, &body, slot->variable - IR_FIRST_PARAMETER);
+}
+
+// ---- Fields and globals
+
+// Adds the files that have the name, or a macro whose body has it.
+static void add_files(const Scan *scan, const char *name, int depth, GPtrArray *files) {
+    const GPtrArray *with_name = catalog_files_with(scan->workshop->catalog, name);
+    for (guint i = 0; i < with_name->len; i++) {
+        const Code *code = with_name->pdata[i];
+        if (!g_ptr_array_find(files, code, NULL)) g_ptr_array_add(files, (void *)code);
+        for (const Macro *macro = code->macros; macro && depth < MAX_MACRO_DEPTH; macro = macro->next) {
+            g_autofree char *outer = macro_has_word(macro, name) ? word_text(macro->name) : NULL;
+            if (outer) add_files(scan, outer, depth + 1, files);
+        }
+    }
+}
+
+// Outside the functions that were analysed, what every build has is device code or is never called.
+static void check_file(Scan *scan, const Code *code, Name name) {
+    g_autofree bool *is_analysed = g_new0(bool, code->token_count + 1);
+    EACH_FUNCTION(function, scan->workshop->program) {
+        if (!g_str_equal(ir_location(function->unit->ir, function->ir->span).path, code->path)) continue;
+        Body body = body_of(scan, function);
+        if (!body.code || is_analysed[body.first]) continue;
+        check_body(scan, body, name);
+        for (size_t token = body.first; token < body.last; token++) is_analysed[token] = true;
+    }
+    for (size_t token = 1; token < code->token_count && !scan->doubt.line; token++)
+        if (!is_analysed[token] && code->tokens[token].word.kind == WORD_NAME && token_builds(code, token) &&
+            token_is_in_function(code, token) && !is_in_every_build(scan, code, token))
+            check_token(scan, &(Body){.code = code}, token, name);
+}
+
+static void check_everywhere(Scan *scan, const Slot *slot) {
+    const char *text = slot->field ? slot->field->name : slot->global->name, *colon = strrchr(text, ':');
+    bool is_method = strstr(scan->remedy->function->name, "::") != NULL;
+    Name name = {colon ? colon + 1 : text, !slot->field ? NAME_VARIABLE
+                                           : is_method  ? NAME_MEMBER
+                                                        : NAME_FIELD};
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    add_files(scan, name.text, 0, files);
+    for (guint i = 0; i < files->len && !scan->doubt.line; i++) check_file(scan, files->pdata[i], name);
+}
+
+// A destructor may hand its whole object to code that releases the field.
+static void check_destroyed_object(Scan *scan, const Function *destructor) {
+    for (IrId i = 0; i < destructor->ir->parameter_count; i++) {
+        const IrVariable *parameter = &destructor->ir->variables[IR_FIRST_PARAMETER + i];
+        if (parameter->record != IR_NONE)
+            check_body(scan, body_of(scan, destructor), (Name){parameter->name, NAME_WHOLE});
+    }
+}
+
+// ---- Paths that only some builds have
+
+static bool is_spot(const Scan *scan, const Code *code, size_t token) {
+    for (size_t i = 0; i < scan->remedy->spot_count; i++)
+        if (code_token_at(code, scan->remedy->spots[i]) == token) return true;
+    return false;
+}
+
+// A `goto` that this build lacks may skip the acquisition. A jump or a clearing that only this build has may
+// be what keeps a released or unset pointer from the new release.
+static void check_paths(Scan *scan, Body body, const char *variable) {
+    const Code *code = body.code;
+    for (size_t token = body.first + 1; token < body.last; token++) {
+        bool clears =
+            variable && word_is(code->tokens[token].word, variable) && mention_is_cleared(code, token);
+        bool jumps = token_among(code, token, "return goto break continue exit abort throw");
+        if (!(clears || jumps) || is_in_every_build(scan, code, token) ||
+            !is_in_some_build(scan, code, token))
+            continue;
+        if (is_compiled(&body, token)
+                ? clears || (scan->incident->is_kept_elsewhere && !is_spot(scan, code, token))
+                : token_among(code, token, "goto"))
+            doubt(scan, code, token);
+    }
+}
+
+// Another build of a wrapper may return some other memory before it comes to the acquisition.
+static void check_wrapper(Scan *scan, const Step *step) {
+    Body body = body_of(scan, step->function);
+    for (size_t token = body.first + 1; token < body.last; token++)
+        if (token_among(body.code, token, "return") &&
+            !token_among(body.code, token + 1, "NULL nullptr 0 ;") &&
+            !is_in_every_build(scan, body.code, token) && is_in_some_build(scan, body.code, token) &&
+            !is_compiled(&body, token))
+            doubt(scan, body.code, token);
+}
+
+const char *unseen_obstacle(const Workshop *workshop, const Incident *incident, const Remedy *remedy) {
+    const Step *acquired = incident->buffers->acquired;
+    g_autoptr(GArray) carriers = carriers_of(workshop->program, remedy->held, acquired);
+    if (!carriers) return "the pointer is copied to too many places to check what other builds do with it";
+    Step use = carriers_unanalysed_use(workshop->program, carriers);
+    if (use.instruction) return obstacle_of_use(workshop, remedy->buffer, &use);
+    Scan scan = {workshop, incident, remedy, {0}};
+    for (guint i = 0; i < carriers->len && !scan.doubt.line; i++) {
+        const Slot *slot = &g_array_index(carriers, Slot, i);
+        (slot->function ? check_variable : check_everywhere)(&scan, slot);
+    }
+    if (remedy->field) check_destroyed_object(&scan, remedy->function);
+    if (remedy->held.function)
+        check_paths(&scan, body_of(&scan, remedy->function),
+                    remedy->held.function->ir->variables[remedy->held.variable].name);
+    for (const Step *step = acquired ? acquired->inner : NULL; step; step = step->inner)
+        check_wrapper(&scan, step);
+    return scan.doubt.line
+               ? obstacle_at(workshop, remedy->buffer,
+                             "may be released, kept or set otherwise in another build", scan.doubt)
+               : NULL;
+}
