@@ -87,7 +87,7 @@ static void note_static(Reader *reader) {
         g_array_append_val(reader->statics, word);
     if (!reader->scope.function || !word_is(word, "return")) return;
     for (guint i = 0; i < reader->statics->len; i++)
-        if (words_match(reader->next, g_array_index(reader->statics, Word, i)))
+        if (words_equal(reader->next, g_array_index(reader->statics, Word, i)))
             reader->scope.function->returned_static = reader->next;
 }
 

@@ -30,7 +30,7 @@ static inline bool word_is(Word word, const char *text) {
     return word.length && word.length == strlen(text) && memcmp(word.start, text, word.length) == 0;
 }
 
-static inline bool words_match(Word a, Word b) {
+static inline bool words_equal(Word a, Word b) {
     return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
 }
 

@@ -84,7 +84,7 @@ static bool touches_buffer(Reading *reading, const Branch *branch, const Mention
                            const GArray *handlings) {
     for (guint i = 0; i < handlings->len; i++) {
         const Handling *handling = &g_array_index(handlings, Handling, i);
-        if ((mention->kind == MENTION_JUMP || words_match(mention->word, handling->buffer)) &&
+        if ((mention->kind == MENTION_JUMP || words_equal(mention->word, handling->buffer)) &&
             holds_in_branch(reading, branch, handling->call))
             return true;
     }

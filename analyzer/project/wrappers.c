@@ -36,7 +36,7 @@ static guint hash_word(const void *key) {
 }
 
 static gboolean equal_words(const void *a, const void *b) {
-    return words_match(*(const Word *)a, *(const Word *)b);
+    return words_equal(*(const Word *)a, *(const Word *)b);
 }
 
 Wrappers *wrappers_new(LifetimeCalls calls) {
@@ -74,7 +74,7 @@ static Name *name_of(Wrappers *wrappers, Word word) {
 // A function that makes a handle once and hands out the same one leaves its callers nothing to release.
 static bool fills_singleton(const Mention *call) {
     Word kept = call->owner->returned_static;
-    return kept.length && words_match(kept, call->passes_address ? call->argument : call->target);
+    return kept.length && words_equal(kept, call->passes_address ? call->argument : call->target);
 }
 
 void wrappers_add(Wrappers *wrappers, const GArray *mentions, const Branches *branches) {
