@@ -7,7 +7,6 @@
 #include "ir/ir.h"
 #include "project/relocation.h"
 #include "project/workers.h"
-#include "project/wrappers.h"
 
 #include <glib.h>
 
@@ -21,6 +20,12 @@ typedef struct {
     const char *path;                    // of their file
     bool is_chosen;                      // the user named the file, or asked for none
 } ProjectSettings;
+
+// Whether a function with no source acquires, retains or releases a buffer.
+typedef struct {
+    bool (*knows)(const char *function, void *context); // may be NULL
+    void *context;
+} LifetimeCalls;
 
 // Lists end in NULL.
 typedef struct {

@@ -7,6 +7,7 @@
 #include "project/causes.h"
 #include "project/inputs.h"
 #include "project/macro_tables.h"
+#include "project/wrappers.h"
 
 typedef struct {
     Project *project;

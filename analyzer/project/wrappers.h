@@ -5,12 +5,7 @@
 
 #include "frontend/mentions.h"
 #include "project/branches.h"
-
-// Whether a function with no source acquires, retains or releases a buffer.
-typedef struct {
-    bool (*knows)(const char *function, void *context); // may be NULL
-    void *context;
-} LifetimeCalls;
+#include "project/project.h"
 
 typedef struct Wrappers Wrappers;
 
