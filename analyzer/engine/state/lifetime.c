@@ -153,6 +153,11 @@ void lifetime_drop_reference(Frame *frame, const Value *pointers, Guard guard, c
         if (is_counted(choice->term)) {
             Term *count = term_field(&frame->terms, choice->term, &frame->program->references);
             is_last = value_at_most(frame, memory_load(frame, count), 1);
+            // What the caller hands in is alive, so it comes with a reference.
+            if (term_is_provided(choice->term))
+                is_last =
+                    unless(frame, is_last,
+                           term_at_most(&frame->terms, term_unary(&frame->terms, TERM_INITIAL, count), 0));
             lifetime_add_references(frame, choice->term->alone, chosen, -1);
         }
         if (choice->term->kind == TERM_OBJECT && unless(frame, on_path(frame, chosen), is_last))

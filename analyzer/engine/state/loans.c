@@ -32,7 +32,7 @@ static const Value *views_of(Frame *frame, const Value *buffers) {
     value_start(&builder);
     Term *none = term_constant(&frame->terms, 0);
     EACH_CHOICE(buffer, buffers) {
-        Term *root = buffer->term->root;
+        Term *root = term_has(buffer->term->root, TERM_IS_NUMBER) ? none : buffer->term->root;
         if (root->kind >= TERM_LOCAL) note_lent(frame, root);
         value_add(frame, &builder, buffer->guard,
                   can_hold(root) ? term_make(&frame->terms, TERM_VIEW, root, none, 0, NULL) : none);
