@@ -4,7 +4,8 @@
 bool model_only_uses(const Model *model) {
     for (uint32_t i = 0; i < model->effect_count; i++) {
         EffectKind kind = model->effects[i].kind;
-        if (kind != EFFECT_COPY && kind != EFFECT_FILL && kind != EFFECT_IGNORE) return false;
+        bool inspects = kind == EFFECT_LEND && model->effects[i].source.argument == MODEL_NOWHERE;
+        if (kind != EFFECT_COPY && kind != EFFECT_FILL && kind != EFFECT_IGNORE && !inspects) return false;
     }
     return model->uses_end;
 }

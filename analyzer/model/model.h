@@ -53,7 +53,8 @@ typedef enum {
     EFFECT_TRIM,    // gives a pool's cached memory back
     // The holder `place` (a handle, descriptor, plan, graph, kernel or texture object) goes on using `source`
     // after the call. An earlier effect of the same call may have acquired the holder. Where `place` is
-    // MODEL_NOWHERE, the library itself is the holder; where `source` is, the slot is emptied.
+    // MODEL_NOWHERE, the library itself is the holder; where `source` is, the slot is emptied, and
+    // with no slot either, the call only sets the holder up or queries it.
     // A field of `source` may be at any depth of its struct.
     EFFECT_LEND,
     EFFECT_RECALL,        // `place` is set to what the holder `source` was lent in that slot

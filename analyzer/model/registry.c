@@ -155,6 +155,13 @@ static const NameEntry *find_entry(const ModelSet *set, const char *name, const 
     return entry ? entry : longest_pattern(set, name, plain);
 }
 
+static bool lends_a_buffer(const Model *model) {
+    for (uint32_t i = 0; i < model->effect_count; i++)
+        if (model->effects[i].kind == EFFECT_LEND && model->effects[i].source.argument != MODEL_NOWHERE)
+            return true;
+    return false;
+}
+
 // Where the file does not say, a function counts as reviewed if it is named in full. A pattern also covers
 // setters and callbacks that its author never saw.
 static bool uses_end(const ModelSet *set, const NameEntry *entry, const char *name, const char *plain) {
@@ -164,8 +171,7 @@ static bool uses_end(const ModelSet *set, const NameEntry *entry, const char *na
         if (uses->origin != entry->origin || (best && uses->rank < best->rank)) continue;
         if (pattern_matches(uses->name, name) || pattern_matches(uses->name, plain)) best = uses;
     }
-    return best ? best->do_end
-                : !name_is_pattern(entry->name) && !model_has_effect(entry->model, EFFECT_LEND);
+    return best ? best->do_end : !name_is_pattern(entry->name) && !lends_a_buffer(entry->model);
 }
 
 // Messages name the call as people write it, so a model carries that name and not a pattern.

@@ -48,6 +48,8 @@ functions:
   # The bias, the scales and the auxiliary buffer are attributes, whose pointers are passed by address.
   cublasLtMatmulDescSetAttribute: {lends: "*2", to: 0, slot: attribute, slot-argument: 1}
   cublasLtMatmulDescGetAttribute: {recalls: "*2", from: 0, slot: attribute, slot-argument: 1}
+  cublas{Get,Set}{AtomicsMode,MathMode,PointerMode,SmCountTarget}: {inspects: 0}
+  cublasLtMatmulAlgo{GetHeuristic,Check}: {inspects: 1}
   cublas{,Lt}GetStatus{Name,String}: {result: pure}
   cublasLtGet{,Cudart}Version: {result: pure}
   cublas[A-Z]*:

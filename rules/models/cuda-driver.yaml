@@ -101,6 +101,7 @@ functions:
   cuGraphExecUpdate: {lends: 1, to: 0, slot: graph, only-contents: true}
   # What a changed node used before is not known, so the instance is no longer taken to need any of it.
   cuGraphExec*NodeSet*: {empties: 0, slot: graph}
+  cuGraphDebugDotPrint: {inspects: 0}
   cuGraphAddChildGraphNode: {lends: 4, to: 1, only-contents: true}
   cuGraphAddMemsetNode: {lends: "*4.dst", to: 1}
 
@@ -122,6 +123,7 @@ functions:
   cuSurfObjectGetResourceDesc:
     effects:
       - {recalls: "*0.hArray", from: 1, slot: array}
+  cuTexObjectGet{Texture,ResourceView}Desc: {inspects: 1}
 
   cuCtxDestroy:
     effects:

@@ -74,6 +74,7 @@ functions:
   cudaGraphExecUpdate: {lends: 1, to: 0, slot: graph, only-contents: true}
   # What a changed node used before is not known, so the instance is no longer taken to need any of it.
   cudaGraphExec*NodeSet*: {empties: 0, slot: graph}
+  cudaGraphDebugDotPrint: {inspects: 0}
   cudaGraphAddChildGraphNode: {lends: 4, to: 1, only-contents: true}
   cudaGraphAddMemsetNode: {lends: "*4.dst", to: 1}
   cudaGraphAddMemcpyNode1D:
@@ -99,6 +100,7 @@ functions:
   cudaGetSurfaceObjectResourceDesc:
     effects:
       - {recalls: "*0.array", from: 1, slot: array}
+  cudaGetTextureObject{Texture,ResourceView}Desc: {inspects: 1}
 
   cudaDeviceReset: {resets: true, also: cudaThreadExit}
   cudaMemPoolTrimTo: {trims: true, also: cudaDeviceGraphMemTrim}

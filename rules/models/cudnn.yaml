@@ -97,6 +97,7 @@ functions:
   cudnnGetStream: {recalls: "*1", from: 0, slot: stream}
   cudnn{Set,Restore}DropoutDescriptor: {lends: 3, to: 0, slot: states}
   cudnnGetDropoutDescriptor: {recalls: "*3", from: 0, slot: states}
+  cudnnGet*{Size,Algorithm}*: {inspects: 0, also: cudnnDropoutGet*}
   cudnnGet{ErrorString,Version,CudartVersion,MaxDeviceVersion}: {result: pure}
   cudnn[A-Z]*:
 

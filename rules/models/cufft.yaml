@@ -13,6 +13,7 @@ families:
 functions:
   cufftSetStream: {lends: 1, to: 0, slot: stream}
   cufftSetWorkArea: {lends: 1, to: 0, slot: workspace}
+  cufft{,Xt}{MakePlan,GetSize}*: {inspects: 0, also: [cufftSetAutoAllocation, cufft*PlanPropertyInt64]}
   cufft[A-Z]*:
 
 unknown: cufft*{Free,Destroy}*

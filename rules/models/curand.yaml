@@ -16,6 +16,7 @@ families:
 
 functions:
   curandSetStream: {lends: 1, to: 0, slot: stream}
+  curandSet{Generator,PseudoRandom,QuasiRandom}*: {inspects: 0}
   curand{Generate,Get,Set,Make}*:
 
 uses-end:

@@ -60,6 +60,7 @@ families:
 functions:
   cusolver{Dn,Sp}SetStream: {lends: 1, to: 0, slot: stream}
   cusolver{Dn,Sp}GetStream: {recalls: "*1", from: 0, slot: stream}
+  cusolverDn*_bufferSize: {inspects: 0, also: "cusolverDn{Get,Set}*Mode"}
   cusolver{Dn,Sp,Rf,Mg,Get}[A-Z]*:
 
 unknown: cusolver{Dn,Sp,Rf,Mg}*Destroy*

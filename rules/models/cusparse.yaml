@@ -141,6 +141,9 @@ functions:
   cusparseSpSV_analysis: {lends: 9, to: 8, slot: workspace}
   cusparseSpSM_analysis: {lends: 10, to: 9, slot: workspace}
 
+  cusparse*_bufferSize*:
+    inspects: 0
+    also: ["cusparse*{Get,Set}{StridedBatch,PointerMode}", "cusparseSp{Mat,Vec}Get{Attribute,Format,IndexBase,Size}*"]
   cusparseGetError{Name,String}: {result: pure}
   cusparse[A-Z]*:
 

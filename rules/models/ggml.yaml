@@ -50,6 +50,7 @@ functions:
       - {copies: 1, to: ret.buffer}
   ggml_backend_graph_copy_free: {releases: 0.buffer, family: ggml-graph-copy}
 
+  ggml_backend_buffer_{name,get_size,is_host,set_usage}: {inspects: 0}
   ggml_backend_tensor_set: {copies: 1, to: 0}
   ggml_backend_tensor_{get,copy}: {copies: 0, to: 1}
 

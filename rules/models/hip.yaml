@@ -102,6 +102,7 @@ functions:
     effects:
       - {acquires: "*0", family: hip-surface}
       - {lends: "*1.array", to: "*0", slot: array, on-success: true}
+  hipGetTextureObject{Texture,ResourceView}Desc: {inspects: 1}
 
   hip{blas,sparse}SetStream: {lends: 1, to: 0, slot: stream}
   hip{blas,sparse}GetStream: {recalls: "*1", from: 0, slot: stream}

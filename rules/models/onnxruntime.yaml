@@ -69,6 +69,7 @@ functions:
   # The array is followed; the values in it are not.
   OrtApi.GetBoundOutputValues: {acquires: "*2", family: ort-memory}
   OrtApi.GetTensorMutableData: {view: "*1", of: 0, on-success: true}
+  OrtApi.{IsTensor,GetTensorTypeAndShape,GetValueCount,GetValueType}: {inspects: 0}
   OrtAllocator.Free: {result: other, releases: 1, family: ort-memory}
   OrtModelEditorApi.AddInitializerToGraph: {takes: 2, on-success: true}
 

@@ -76,6 +76,7 @@ functions:
 
   clSetKernelArg: {lends: "*3", to: 0, slot: argument, slot-argument: 1}
   clSetKernelArgSVMPointer: {lends: 2, to: 0, slot: argument, slot-argument: 1}
+  clGetKernel*Info: {inspects: 0}
 
   # A command gives an event, unless its last argument is null.
   clEnqueue{Read,Write,Copy}{BufferRect,Image}:

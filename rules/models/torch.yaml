@@ -98,6 +98,7 @@ functions:
       - {acquires: "*18", family: torch-tensor}
       - {acquires: "*19", family: torch-tensor}
 
+  aoti_torch_get_{dim,numel,size,stride,dtype,device_type,device_index}: {inspects: 0}
   aoti_torch_{device_type,dtype,layout,memory_format}_*: {result: pure}
   aoti_torch_{abi_version,grad_mode_is_enabled}: {result: other}
   aoti_torch_*:

@@ -27,7 +27,7 @@ static const char *const facts[][2] = {
     {"cublasAlloc", "status: acquire *2 cublas-device size 0x1"},
     {"cublasSgemm_v2_64", "status"},
     {"cudnnBackendCreateDescriptor", "status: acquire *1 cudnn-backend"},
-    {"cufftMakePlan1d", "status"},
+    {"cufftMakePlan1d", "status: lend 0"},
     {"ncclCommInitAll", "status: acquire 0[] nccl-communicator count 1"},
     {"ncclCommDeregister", "status: release 1"},
     {"ncclCommFinalize", "status"},
