@@ -1,5 +1,25 @@
 // Lowers one function: its parameters, a constructor's initializers, its body and the return that ends it.
-#include "frontend/lower/body.h"
+#include "frontend/lower/functions.h"
+
+#include "frontend/lower/cxx/lambdas.h"
+#include "frontend/lower/cxx/objects.h"
+#include "frontend/lower/emit/builder.h"
+#include "frontend/lower/emit/descent.h"
+#include "frontend/lower/emit/nodes.h"
+#include "frontend/lower/emit/operands.h"
+#include "frontend/lower/emit/referents.h"
+#include "frontend/lower/emit/scopes.h"
+#include "frontend/lower/emit/tidy.h"
+#include "frontend/lower/recovery/damage.h"
+#include "frontend/lower/recovery/lost.h"
+#include "frontend/lower/syntax/expressions.h"
+#include "frontend/lower/syntax/statements.h"
+#include "frontend/lower/tree/cursors.h"
+#include "frontend/lower/tree/records.h"
+#include "frontend/lower/tree/sources.h"
+#include "frontend/lower/tree/specials.h"
+#include "frontend/lower/tree/symbols.h"
+#include "frontend/lower/tree/types.h"
 
 #include <string.h>
 
@@ -214,6 +234,11 @@ static void finish_function(Body *b, IrFunction heading) {
     if (function->owner) request_hidden_methods(b->unit, function->owner);
 }
 
+void open_function(Body *b, Unit *unit, Function *function) {
+    static const Steps steps = {lower_any_expression, apply_special, apply_to_members};
+    open_body(b, unit, function, &steps);
+}
+
 void lower_function(Unit *unit, Function *function) {
     bool is_implicit = !is_present(function->cursor);
     bool may_have_body = is_implicit || clang_isCursorDefinition(function->cursor) ||
@@ -221,7 +246,7 @@ void lower_function(Unit *unit, Function *function) {
     if (!may_have_body || symbol_at(unit, function->symbol)->is_defined) return;
     Body body;
     Body *b = &body;
-    open_body(b, unit, function);
+    open_function(b, unit, function);
     Cursors children = {0};
     b->definition = find_definition(b, &children);
     b->result_type = function->type->inner;

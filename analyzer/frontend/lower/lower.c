@@ -2,7 +2,17 @@
 // goes on to whatever that code mentions, so the unused helpers of a header cost nothing.
 #include "frontend/lower/lower.h"
 
-#include "frontend/lower/body.h"
+#include "frontend/lower/emit/builder.h"
+#include "frontend/lower/emit/scopes.h"
+#include "frontend/lower/emit/tidy.h"
+#include "frontend/lower/functions.h"
+#include "frontend/lower/recovery/dropped.h"
+#include "frontend/lower/syntax/declarations.h"
+#include "frontend/lower/tree/cursors.h"
+#include "frontend/lower/tree/records.h"
+#include "frontend/lower/tree/sources.h"
+#include "frontend/lower/tree/symbols.h"
+#include "frontend/lower/tree/types.h"
 
 #include <string.h>
 
@@ -99,7 +109,7 @@ static void request_roots(const Survey *survey) {
 
 static void lower_pending(Unit *unit) {
     Body initializer;
-    open_body(&initializer, unit, NULL);
+    open_function(&initializer, unit, NULL);
     new_temporary(&initializer, unit->integer_type, NULL);
     for (guint functions = 0, globals = 0;
          functions < unit->pending_functions->len || globals < unit->pending_globals->len;) {

@@ -1,0 +1,173 @@
+// The functions of the C++ library that move values about, lowered in place since their bodies are not.
+#include "frontend/lower/cxx/library.h"
+
+#include "frontend/lower/cxx/lambdas.h"
+#include "frontend/lower/cxx/objects.h"
+#include "frontend/lower/cxx/unique_ptr.h"
+#include "frontend/lower/cxx/vector.h"
+#include "frontend/lower/emit/builder.h"
+#include "frontend/lower/emit/descent.h"
+#include "frontend/lower/emit/invocations.h"
+#include "frontend/lower/emit/nodes.h"
+#include "frontend/lower/emit/operands.h"
+#include "frontend/lower/emit/scopes.h"
+#include "frontend/lower/tree/records.h"
+#include "frontend/lower/tree/symbols.h"
+#include "frontend/lower/tree/types.h"
+
+#include <string.h>
+
+// Byte for byte, which is what swapping comes to for any class that moves properly.
+void swap_places(Body *b, Operand left, Operand right, const Range *range) {
+    IrShape shape = type_shape(left.type);
+    Local *saved = new_temporary(b, left.type, NULL);
+    emit_assign(b, saved->address, make_load(b, left.id, shape), range->span);
+    emit_assign(b, left.id, make_load(b, right.id, shape), range->span);
+    emit_assign(b, right.id, make_load(b, saved->address, shape), range->span);
+    saved->has_destructor = false;
+    begin_life(b, saved);
+}
+
+static Operand lower_place(Body *b, Node *node) {
+    Operand operand = lower_expression(b, node, NULL);
+    return operand.is_place ? operand
+                            : place_operand(address_of(b, operand, node_span(b, node)), operand.type);
+}
+
+static Operand lower_exchange(Body *b, const Call *call) {
+    Operand target = lower_place(b, call->arguments[0]), next = lower_expression(b, call->arguments[1], NULL);
+    IrId before = snapshot(b, value_of(b, target), target.type, &call->range);
+    store(b, next, &(Want){target.id, target.type, call->range.span});
+    return value_operand(b, before, target.type);
+}
+
+static Operand lower_make_unique(Body *b, const Call *call, const Want *want) {
+    Slot slot = open_slot(b, want, call->result, &call->range);
+    Operand pointer = unique_ptr_pointer(b, place_operand(slot.address, call->result));
+    Type *made = pointer.type->inner;
+    bool is_array = template_argument(b->unit, call->result->record, 0)->kind == TYPE_ARRAY;
+    IrId size = make_integer(b, type_size(made));
+    if (is_array && call->argument_count == 1)
+        size = make_binary(b, IR_MULTIPLY, lower_value(b, call->arguments[0]), size, b->unit->integer_type);
+    emit_new(b, pointer.id, size, is_array, call->range.span);
+    if (!is_array) construct_from(b, call, &(Want){value_of(b, pointer), made, call->range.span});
+    return close_slot(b, slot);
+}
+
+static bool is_unique_ptr(const Type *type) {
+    return type->record && type->record->kind == RECORD_UNIQUE_PTR;
+}
+
+static Operand lower_compared_pointer(Body *b, Node *node) {
+    Operand operand = lower_expression(b, node, NULL);
+    return operand.is_place && is_unique_ptr(operand.type) ? unique_ptr_pointer(b, operand) : operand;
+}
+
+static bool lower_utility_of_two(Body *b, const Call *call, Operand *result) {
+    Node *first = call->arguments[0], *second = call->arguments[1];
+    if (is_named(call, "swap")) {
+        Operand left = lower_place(b, first);
+        swap_places(b, left, lower_place(b, second), &call->range);
+        *result = no_operand(b);
+    } else if (is_named(call, "exchange") && type_shape(node_type(b, first)) != IR_AGGREGATE) {
+        *result = lower_exchange(b, call);
+    } else if (is_named(call, "operator== operator!=") &&
+               (is_unique_ptr(node_type(b, first)) || is_unique_ptr(node_type(b, second)))) {
+        Operand left = lower_compared_pointer(b, first), right = lower_compared_pointer(b, second);
+        *result = apply_operator(b, is_named(call, "operator==") ? CXBinaryOperator_EQ : CXBinaryOperator_NE,
+                                 left, right);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool fill_pair(Body *b, const Call *call, Record *pair, IrId object) {
+    load_members(b->unit, pair);
+    if (pair->kind != RECORD_PLAIN || pair->field_count != 2 || call->argument_count != 2) return false;
+    for (int i = 0; i < 2; i++)
+        lower_into(b, call->arguments[i],
+                   &(Want){make_field(b, object, pair->fields[i]), pair->fields[i]->type, call->range.span});
+    return true;
+}
+
+bool lower_library_constructor(Body *b, const Call *call) {
+    Record *record = call->function->owner;
+    if (record->kind == RECORD_UNIQUE_PTR) return lower_unique_ptr_constructor(b, call);
+    if (record->kind == RECORD_VECTOR) return lower_vector_constructor(b, call);
+    return fill_pair(b, call, record, call->object.id);
+}
+
+static Operand lower_make_pair(Body *b, const Call *call, const Want *want) {
+    Slot slot = open_slot(b, want, call->result, &call->range);
+    if (!fill_pair(b, call, call->result->record, slot.address)) lose_call(b, call);
+    return close_slot(b, slot);
+}
+
+static bool lower_utility(Body *b, const Call *call, const Want *want, Operand *result) {
+    if (is_named(call, "make_unique") && is_unique_ptr(call->result)) {
+        *result = lower_make_unique(b, call, want);
+    } else if (is_named(call, "make_pair") && call->result->record) {
+        *result = lower_make_pair(b, call, want);
+    } else if (call->argument_count == 1 &&
+               is_named(call, "move forward move_if_noexcept as_const launder")) {
+        *result = lower_expression(b, call->arguments[0], NULL);
+        result->is_expiring = call->result->clang.kind != CXType_LValueReference;
+    } else if (call->argument_count == 1 && is_named(call, "addressof __addressof")) {
+        Operand place = lower_place(b, call->arguments[0]);
+        *result = value_operand(b, place.id, pointer_to(b->unit, place.type));
+    } else {
+        return call->argument_count == 2 && lower_utility_of_two(b, call, result);
+    }
+    return true;
+}
+
+// The methods of std::array and std::pair, whose fields are followed like any struct's.
+static bool lower_plain_method(Body *b, const Call *call, Operand *result) {
+    Record *record = call->function->owner;
+    load_members(b->unit, record);
+    if (record->field_count != 1 || record->fields[0]->type->kind != TYPE_ARRAY) return false;
+    Operand array = member_of(b, call->object.id, record->fields[0]);
+    if (is_named(call, "operator[] at") && call->argument_count == 1)
+        *result = pointee_of(
+            b, apply_operator(b, CXBinaryOperator_Add, array, lower_expression(b, call->arguments[0], NULL)));
+    else if (is_named(call, "data begin cbegin"))
+        *result = value_operand(b, value_of(b, array), pointer_to(b->unit, array.type->inner));
+    else if (is_named(call, "end cend"))
+        *result = apply_operator(b, CXBinaryOperator_Add, array, integer_operand(b, array.type->length));
+    else if (is_named(call, "size"))
+        *result = integer_operand(b, array.type->length);
+    else
+        return false;
+    return true;
+}
+
+static bool lower_method(Body *b, const Call *call, Operand *result) {
+    const Function *method = call->function;
+    RecordKind kind = method->owner->kind;
+    bool is_trivial = method->special != SPECIAL_NONE && clang_CXXMethod_isDefaulted(method->cursor);
+    if (kind == RECORD_OPAQUE && !is_trivial) return false;
+    if (method->special != SPECIAL_NONE) {
+        *result = lower_defaulted_call(b, call);
+        return true;
+    }
+    bool is_known = kind == RECORD_UNIQUE_PTR && lower_unique_ptr_method(b, call, result);
+    is_known = is_known || (kind == RECORD_VECTOR && lower_vector_method(b, call, result));
+    is_known = is_known || (kind == RECORD_PLAIN && lower_plain_method(b, call, result));
+    if (!is_known) *result = lose_call(b, call);
+    return true;
+}
+
+bool lower_library_call(Body *b, const Call *call, const Want *want, Operand *result) {
+    const Function *function = call->function;
+    if (!b->unit->is_cxx) return false;
+    Record *owner = function->owner;
+    if (owner && owner->kind == RECORD_CLOSURE && function->cursor.kind == CXCursor_ConversionFunction) {
+        const Function *body = call_operator(b->unit, owner);
+        if (body) *result = value_operand(b, make_function(b, without_closure(b->unit, body)), call->result);
+        return body != NULL;
+    }
+    if (!function->is_system) return false;
+    if (owner) return function->has_this && call->object.is_place && lower_method(b, call, result);
+    return g_str_has_prefix(function->name, "std::") && lower_utility(b, call, want, result);
+}
