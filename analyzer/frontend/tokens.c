@@ -10,7 +10,15 @@ Lexer lexer_start(const char *text, size_t length) {
 }
 
 static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
-static bool is_name_part(char c) { return g_ascii_isalnum(c) || c == '_' || c == '$' || (c & 0x80); }
+bool is_name_character(char c) { return g_ascii_isalnum(c) || c == '_' || c == '$' || (c & 0x80); }
+
+const char *logical_line_end(const char *at, const char *end) {
+    for (; at < end && !is_line_end(*at); at++) {
+        if (*at != '\\' || at + 1 == end || !is_line_end(at[1])) continue;
+        at += end - at > 2 && at[1] == '\r' && at[2] == '\n' ? 2 : 1;
+    }
+    return at;
+}
 
 static bool looking_at(const Lexer *lexer, const char *text) {
     size_t length = strlen(text);
@@ -46,7 +54,7 @@ static void skip_space(Lexer *lexer) {
         } else if (c == '\\') {
             skip_escape(lexer);
         } else if (c == '/' && looking_at(lexer, "//")) {
-            skip_line_until(lexer, '\n');
+            lexer->at = logical_line_end(lexer->at, lexer->end);
         } else if (c == '/' && looking_at(lexer, "/*")) {
             lexer->at += 2;
             skip_past(lexer, "*/", 2);
@@ -68,24 +76,26 @@ static void skip_raw_string(Lexer *lexer) {
 
 static WordKind read_name(Lexer *lexer) {
     const char *start = lexer->at;
-    while (lexer->at < lexer->end && is_name_part(*lexer->at)) lexer->at++;
+    while (lexer->at < lexer->end && is_name_character(*lexer->at)) lexer->at++;
     if (lexer->at != start + 1 || *start != 'R' || !looking_at(lexer, "\"")) return WORD_NAME;
     skip_raw_string(lexer);
     return WORD_LITERAL;
 }
 
 static WordKind read_number(Lexer *lexer) {
-    while (lexer->at < lexer->end && (is_name_part(*lexer->at) || *lexer->at == '.' || *lexer->at == '\''))
+    while (lexer->at < lexer->end &&
+           (is_name_character(*lexer->at) || *lexer->at == '.' || *lexer->at == '\''))
         lexer->at++;
     return WORD_NUMBER;
 }
 
+// `>>` is two words, since it may close two templates. `<<<` opens a launch.
 static WordKind read_punctuation(Lexer *lexer) {
     char first = *lexer->at++, second = lexer->at < lexer->end ? *lexer->at : ' ';
-    if (first == '<' && looking_at(lexer, "<<"))
+    if (first == '<' && (looking_at(lexer, "<<") || looking_at(lexer, "<=")))
         lexer->at += 2;
     else if ((second == first && strchr(":&|+-<#", first)) || (first == '-' && second == '>') ||
-             (second == '=' && strchr("=!<>+-*/|&", first)))
+             (second == '=' && strchr("=!<>+-*/%|&^", first)))
         lexer->at++;
     return WORD_PUNCTUATION;
 }
@@ -93,7 +103,7 @@ static WordKind read_punctuation(Lexer *lexer) {
 static WordKind read_word(Lexer *lexer) {
     char c = *lexer->at;
     if (g_ascii_isdigit(c)) return read_number(lexer);
-    if (is_name_part(c)) return read_name(lexer);
+    if (is_name_character(c)) return read_name(lexer);
     if (c != '"' && c != '\'') return read_punctuation(lexer);
     lexer->at++;
     skip_line_until(lexer, c);

@@ -1,4 +1,4 @@
-// A quick lexer for text that libclang has not parsed, or could not.
+// The lexer for text that libclang has not parsed, or could not. It accepts any bytes.
 #ifndef GPULINT_FRONTEND_TOKENS_H
 #define GPULINT_FRONTEND_TOKENS_H
 
@@ -33,6 +33,10 @@ static inline bool word_is(Word word, const char *text) {
 static inline bool words_equal(Word a, Word b) {
     return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
 }
+
+bool is_name_character(char c);
+// Where the line at `at` ends, counting lines that a backslash joins as one.
+const char *logical_line_end(const char *at, const char *end);
 
 // Whether a line ends with the byte at `at`: LF, or a CR that no LF follows.
 static inline bool is_line_break(const char *at, const char *end) {

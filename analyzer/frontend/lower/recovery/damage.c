@@ -49,7 +49,7 @@ static Reader own_text(Body *b, uint32_t begin, uint32_t end) {
 
 // Moves past one statement of the text.
 static void skip_statement(Reader *reader) {
-    for (Token token = reader_next(reader); token.kind != TOKEN_END; token = reader_next(reader)) {
+    for (Token token = reader_next(reader); token.kind != WORD_END; token = reader_next(reader)) {
         if (token_opens(token)) reader_skip_group(reader);
         if (token_is(token, "}")) {
             reader->at = token.begin;
@@ -73,7 +73,7 @@ static void keep_jump(Body *b, Range range) {
     } else if (token_is_any(first, "throw exit abort")) {
         end_with(b, IR_HALT, range.span);
     }
-    for (Token token = first; token.kind != TOKEN_END; token = reader_next(&reader)) {
+    for (Token token = first; token.kind != WORD_END; token = reader_next(&reader)) {
         if (!token_is(token, "goto")) continue;
         IrId next = begin_if(b, make_opaque(b, IR_INTEGER), range.span);
         Name label = token_name(reader_next(&reader));
@@ -85,7 +85,7 @@ static void keep_jump(Body *b, Range range) {
 // A macro that stands for nothing leaves no node either.
 static bool is_empty_macro(Body *b, Token name) {
     const Macro *macro = find_macro(b->unit, name);
-    while (macro && reader_peek(&macro->body).kind != TOKEN_END) macro = macro->other;
+    while (macro && reader_peek(&macro->body).kind != WORD_END) macro = macro->other;
     return macro != NULL;
 }
 
@@ -134,7 +134,7 @@ static void check_text_until(Body *b, uint32_t offset) {
     if (offset <= damage->covered) return;
     Reader reader = own_text(b, damage->covered, offset);
     damage->covered = offset;
-    for (Token token = reader_peek(&reader); token.kind != TOKEN_END; token = reader_peek(&reader))
+    for (Token token = reader_peek(&reader); token.kind != WORD_END; token = reader_peek(&reader))
         check_token(b, &reader, token);
 }
 
@@ -181,7 +181,7 @@ void cover_start(Body *b, const Node *node) {
     if (!is_checked(b, start)) return;
     Reader reader = own_text(b, start.begin, UINT32_MAX);
     Token first = reader_next(&reader);
-    uint32_t end = first.kind == TOKEN_NAME ? macro_use_end(b->unit, start.source, start.begin) : first.end;
+    uint32_t end = first.kind == WORD_NAME ? macro_use_end(b->unit, start.source, start.begin) : first.end;
     b->damage.covered = MAX(b->damage.covered, end);
 }
 
@@ -209,7 +209,7 @@ bool check_initializer(Body *b, const Node *declaration, const Want *want) {
     if (!is_assigned && !token_is_any(reader_peek(&reader), "( {")) return false;
     uint32_t begin = reader_peek(&reader).begin;
     for (Token token = reader_peek(&reader);
-         token.kind != TOKEN_END && !token_closes(token) && !token_is_any(token, "; ,");
+         token.kind != WORD_END && !token_closes(token) && !token_is_any(token, "; ,");
          token = reader_peek(&reader)) {
         reader.at = token.end;
         if (token_opens(token)) reader_skip_group(&reader);

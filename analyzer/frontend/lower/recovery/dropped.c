@@ -28,9 +28,9 @@ static void report_bodies(Unit *unit, Source *source, uint32_t begin, uint32_t e
     if (!error) return;
     Reader reader = source_reader(unit, source, begin, end);
     bool is_device_code = false;
-    for (Token token = reader_next(&reader); token.kind != TOKEN_END; token = reader_next(&reader)) {
-        if (token_is_any(token, "__global__ __device__ ; }")) is_device_code = token.kind == TOKEN_NAME;
-        if (token.kind != TOKEN_NAME || !reader_accept(&reader, "(")) continue;
+    for (Token token = reader_next(&reader); token.kind != WORD_END; token = reader_next(&reader)) {
+        if (token_is_any(token, "__global__ __device__ ; }")) is_device_code = token.kind == WORD_NAME;
+        if (token.kind != WORD_NAME || !reader_accept(&reader, "(")) continue;
         reader_skip_group(&reader);
         while (reader_accept(&reader, "(")) reader_skip_group(&reader);
         while (token_is_any(reader_peek(&reader), "const noexcept override final")) reader_next(&reader);

@@ -39,7 +39,7 @@ typedef struct {
 static bool is_parameter(const Macro *macro, Token name) {
     Reader parameters = macro->parameters;
     Name text = token_name(name);
-    for (Token token = reader_next(&parameters); token.kind != TOKEN_END; token = reader_next(&parameters))
+    for (Token token = reader_next(&parameters); token.kind != WORD_END; token = reader_next(&parameters))
         if (token_is(token, text.text)) return true;
     return false;
 }
@@ -53,10 +53,10 @@ static bool enter_macro(Scan *scan, const Macro *macro) {
 }
 
 static bool scan_tokens(Scan *scan, Reader reader, const Macro *within) {
-    Token previous = {TOKEN_END, "", 0, 0};
-    for (Token token = reader_next(&reader); token.kind != TOKEN_END;
+    Token previous = {WORD_END, "", 0, 0};
+    for (Token token = reader_next(&reader); token.kind != WORD_END;
          previous = token, token = reader_next(&reader)) {
-        if (within && token.kind == TOKEN_NAME && is_parameter(within, token)) continue;
+        if (within && token.kind == WORD_NAME && is_parameter(within, token)) continue;
         if (scan->visit(token, previous, scan->data)) return true;
         for (const Macro *macro = find_macro(scan->unit, token); macro; macro = macro->other)
             if (enter_macro(scan, macro) && scan_tokens(scan, macro->body, macro)) return true;
@@ -159,7 +159,7 @@ static void add_name(Loss *loss, const char *name) {
 
 static bool add_token(Token token, Token previous, void *data) {
     Loss *loss = data;
-    if (token.kind != TOKEN_NAME || token_is_any(previous, ". ->")) return false;
+    if (token.kind != WORD_NAME || token_is_any(previous, ". ->")) return false;
     loss->may_jump |= token_is_any(token, "return goto break continue throw exit abort");
     Name name = token_name(token);
     add_name(loss, name.text);

@@ -84,7 +84,7 @@ static Operand read_call(Reading *r, Call *call, uint32_t begin) {
     uint32_t count = read_arguments(r, call, arguments);
     if (r->has_failed) return fail(r);
     call->range = range_from(r, begin);
-    bool is_whole = begin == r->begin && reader_peek(&r->text).kind == TOKEN_END;
+    bool is_whole = begin == r->begin && reader_peek(&r->text).kind == WORD_END;
     return emit_call(r->body, call, arguments, count, is_whole ? r->want : NULL);
 }
 
@@ -109,7 +109,7 @@ static Operand read_named_call(Reading *r, Token token, CXCursor declaration) {
 static Operand read_macro(Reading *r, const Macro *macro) {
     Reader body = macro->body;
     Token number = reader_next(&body);
-    bool is_number = number.kind == TOKEN_NUMBER && reader_next(&body).kind == TOKEN_END;
+    bool is_number = number.kind == WORD_NUMBER && reader_next(&body).kind == WORD_END;
     return is_number && !macro->takes_arguments && !macro->other ? read_number(r, number) : fail(r);
 }
 
@@ -137,10 +137,10 @@ static Operand read_name(Reading *r, Token token) {
 
 static Operand read_primary(Reading *r) {
     Token token = reader_next(&r->text);
-    if (token.kind == TOKEN_NAME) return read_name(r, token);
-    if (token.kind == TOKEN_NUMBER) return read_number(r, token);
-    if (token.kind == TOKEN_QUOTED) {
-        while (reader_peek(&r->text).kind == TOKEN_QUOTED) reader_next(&r->text);
+    if (token.kind == WORD_NAME) return read_name(r, token);
+    if (token.kind == WORD_NUMBER) return read_number(r, token);
+    if (token.kind == WORD_LITERAL) {
+        while (reader_peek(&r->text).kind == WORD_LITERAL) reader_next(&r->text);
         if (token.text[0] == '\'') return opaque_operand(r->body, r->body->unit->integer_type);
         return value_operand(r->body, make_literal(r->body, token.begin, IR_POINTER),
                              pointer_to(r->body->unit, r->body->unit->unknown_type));
@@ -190,15 +190,15 @@ static Operand read_postfix(Reading *r) {
 // Takes `(words *)` if it is a cast. With no star, the words could be a constant in brackets.
 static bool accept_cast(Reading *r) {
     Reader ahead = r->text;
-    if (!reader_accept(&ahead, "(") || reader_peek(&ahead).kind != TOKEN_NAME) return false;
+    if (!reader_accept(&ahead, "(") || reader_peek(&ahead).kind != WORD_NAME) return false;
     Name first = token_name(reader_peek(&ahead));
     if (find_variable(r->body, first.text).id != IR_NONE) return false;
-    while (reader_peek(&ahead).kind == TOKEN_NAME) reader_next(&ahead);
+    while (reader_peek(&ahead).kind == WORD_NAME) reader_next(&ahead);
     bool has_star = false;
     while (reader_accept(&ahead, "*")) has_star = true;
     if (!reader_accept(&ahead, ")")) return false;
     Token after = reader_peek(&ahead);
-    if (!has_star && after.kind != TOKEN_NAME && after.kind != TOKEN_NUMBER && !token_is(after, "("))
+    if (!has_star && after.kind != WORD_NAME && after.kind != WORD_NUMBER && !token_is(after, "("))
         return false;
     r->text = ahead;
     return true;
@@ -328,7 +328,7 @@ static bool end_reading(Reading *r) {
     Body *b = r->body;
     IrId last = b->block;
     b->block = r->gate;
-    if (r->has_failed || reader_peek(&r->text).kind != TOKEN_END) {
+    if (r->has_failed || reader_peek(&r->text).kind != WORD_END) {
         forget_scope(b, r->scope);
         return false;
     }

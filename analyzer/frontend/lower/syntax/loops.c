@@ -104,7 +104,7 @@ static enum CXChildVisitResult match_loop(CXCursor cursor, CXCursor parent, CXCl
     (void)parent;
     Matching *matching = data;
     if (cursor.kind != CXCursor_ForStmt) return CXChildVisit_Recurse;
-    for (Token token = reader_next(&matching->printed); token.kind != TOKEN_END;
+    for (Token token = reader_next(&matching->printed); token.kind != WORD_END;
          token = reader_next(&matching->printed)) {
         Reader header = matching->printed;
         Stretch parts[PART_COUNT];

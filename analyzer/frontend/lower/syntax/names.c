@@ -47,7 +47,7 @@ static Operand lower_unresolved_member(Body *b, Node *node) {
     while (begin > range.begin && is_name_character(range.source->text[begin - 1])) begin--;
     if (begin == range.end) return lose_node(b, node);
     Operand object = lower_member_object(b, node);
-    Name name = token_name((Token){TOKEN_NAME, range.source->text + begin, begin, range.end});
+    Name name = token_name((Token){WORD_NAME, range.source->text + begin, begin, range.end});
     Field *field = object.type->record ? find_field(b->unit, object.type->record, name.text) : NULL;
     return field ? member_of(b, object.id, field) : lose_node(b, node);
 }

@@ -319,9 +319,9 @@ static Taint unexposed_taint(Activation *a, CXCursor cursor, Cursors operands) {
 static bool is_address_operand(Activation *a, CXCursor statement, uint32_t index) {
     g_autofree char *pattern = g_strdup_printf("(^|[^\\[\\s])\\s*%%%u(?!\\d)|%%\\[", index);
     Reader reader = spelling_reader(a->search->unit, statement);
-    if (!reader_skip_past(&reader, "(") || reader_peek(&reader).kind != TOKEN_QUOTED) return false;
+    if (!reader_skip_past(&reader, "(") || reader_peek(&reader).kind != WORD_LITERAL) return false;
     Token token = reader_next(&reader);
-    for (; token.kind == TOKEN_QUOTED; token = reader_next(&reader)) {
+    for (; token.kind == WORD_LITERAL; token = reader_next(&reader)) {
         g_autofree char *text = g_strndup(token.text, token.end - token.begin);
         if (g_regex_match_simple(pattern, text, G_REGEX_RAW, 0)) return false;
     }
@@ -393,7 +393,7 @@ static bool macro_mentions(Unit *unit, Token use, const char *name, int depth) {
     for (const Macro *macro = depth ? find_macro(unit, use) : NULL; macro; macro = macro->other) {
         Reader body = macro->body, parameters = macro->parameters;
         if (reader_accept(&parameters, "(") && reader_skip_past(&parameters, name)) continue;
-        for (Token token = reader_next(&body); token.kind != TOKEN_END; token = reader_next(&body))
+        for (Token token = reader_next(&body); token.kind != WORD_END; token = reader_next(&body))
             if (token_is(token, name) || macro_mentions(unit, token, name, depth - 1)) return true;
     }
     return false;
@@ -416,8 +416,8 @@ static bool text_only_accesses(const Activation *a, Range range, CXCursor variab
         plain_type(variable).kind == CXType_Pointer && !is_array(pointee) && pointee.kind != CXType_Record;
     Reader reader = {.text = range.source->text, .at = range.begin, .end = range.end};
     Token before[3] = {{.text = ""}, {.text = ""}, {.text = ""}};
-    for (Token token = reader_next(&reader); token.kind != TOKEN_END; token = reader_next(&reader)) {
-        bool is_unseen = token.kind == TOKEN_NAME && !token_is_any(before[0], ". -> ::") &&
+    for (Token token = reader_next(&reader); token.kind != WORD_END; token = reader_next(&reader)) {
+        bool is_unseen = token.kind == WORD_NAME && !token_is_any(before[0], ". -> ::") &&
                          !g_hash_table_contains(a->mentions, GUINT_TO_POINTER(token.begin));
         if (is_unseen && token_is(token, name) && !(is_flat && reads_as_access(before, reader_peek(&reader))))
             return false;

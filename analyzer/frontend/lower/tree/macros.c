@@ -8,7 +8,7 @@
 
 static void add_definition(Unit *unit, Reader line) {
     Token name = reader_next(&line);
-    if (name.kind != TOKEN_NAME) return;
+    if (name.kind != WORD_NAME) return;
     Macro *macro = ARENA_NEW(unit->scratch, Macro);
     macro->takes_arguments = line.at < line.end && line.text[line.at] == '(';
     macro->parameters = line;
@@ -26,7 +26,8 @@ static void index_text(Unit *unit, Reader file) {
         uint32_t at = (uint32_t)(hash - file.text) + 1;
         while (next_skipped < file.skipped_count && file.skipped[next_skipped].end < at) next_skipped++;
         bool is_skipped = next_skipped < file.skipped_count && file.skipped[next_skipped].begin < at;
-        Reader line = {file.text, at, logical_line_end(file.text, at, file.end), .is_macro_body = true};
+        uint32_t end = (uint32_t)(logical_line_end(hash + 1, file.text + file.end) - file.text);
+        Reader line = {file.text, at, end, .is_macro_body = true};
         if (!is_skipped && reader_accept(&line, "define")) add_definition(unit, line);
         hash = memchr(file.text + line.end, '#', file.end - line.end);
     }
@@ -47,7 +48,7 @@ static void index_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXC
 }
 
 const Macro *find_macro(Unit *unit, Token name) {
-    if (name.kind != TOKEN_NAME) return NULL;
+    if (name.kind != WORD_NAME) return NULL;
     if (!unit->macros) {
         unit->macros = g_hash_table_new(g_str_hash, g_str_equal);
         Indexing indexing = {unit, g_hash_table_new(NULL, NULL)};

@@ -2,17 +2,17 @@
 #ifndef GPULINT_FRONTEND_LOWER_TREE_READER_H
 #define GPULINT_FRONTEND_LOWER_TREE_READER_H
 
-#include <stdbool.h>
+#include "frontend/tokens.h"
+
 #include <stdint.h>
 
 typedef struct {
     uint32_t begin, end;
 } Stretch;
 
-typedef enum { TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_QUOTED, TOKEN_MARK } TokenKind;
-
+// A Word, with its place as offsets into the file, which is how libclang gives places.
 typedef struct {
-    TokenKind kind;
+    WordKind kind;
     const char *text; // not terminated
     uint32_t begin, end;
 } Token;
@@ -47,9 +47,5 @@ bool token_is_any(Token token, const char *words);
 bool token_opens(Token token);
 bool token_closes(Token token);
 Name token_name(Token token);
-
-bool is_name_character(char c);
-// Where the line at `at` ends, counting lines that a backslash joins as one.
-uint32_t logical_line_end(const char *text, uint32_t at, uint32_t end);
 
 #endif

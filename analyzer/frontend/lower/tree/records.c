@@ -36,7 +36,7 @@ static const char *name_from_text(Unit *unit, CXCursor cursor) {
     Range range = cursor_range(unit, cursor);
     Reader reader = source_reader(unit, range.source, range.end, UINT32_MAX);
     Token token = reader_next(&reader);
-    if (token.kind != TOKEN_NAME) return "struct";
+    if (token.kind != WORD_NAME) return "struct";
     Name name = token_name(token);
     return arena_strdup(unit->scratch, name.text);
 }
