@@ -59,12 +59,17 @@ static bool add_prototypes(Presence *presence, const char *name, bool only_defin
     return has_any;
 }
 
+static const Formula *where_macro(const Workshop *workshop, const Code *user, const char *name) {
+    Presence macros = presence_new(workshop, user);
+    add_macros(&macros, name);
+    return macros.anywhere;
+}
+
 // The builds in which a call of the function links. A macro may stand in for it in some.
 static const Formula *where_defined(const Workshop *workshop, const Code *user, const char *name) {
-    Presence functions = presence_new(workshop, user), macros = presence_new(workshop, user);
+    Presence functions = presence_new(workshop, user);
     if (!add_prototypes(&functions, name, true)) return NULL;
-    add_macros(&macros, name);
-    return formula_or(workshop->arena, presence_builds(&functions), macros.anywhere);
+    return formula_or(workshop->arena, presence_builds(&functions), where_macro(workshop, user, name));
 }
 
 static const char *library_of(const Workshop *workshop, Word word) {
@@ -121,6 +126,17 @@ static const Formula *where_field_exists(const Workshop *workshop, const Code *u
     return presence_builds(&presence);
 }
 
+// A build that puts a macro in the place of the API's allocator needs one for its release too.
+static bool matches_acquirer(const Workshop *workshop, const Remedy *remedy, const Code *user,
+                             const char *name) {
+    const char *acquirer = remedy->acquired ? step_callee_name(remedy->acquired) : NULL;
+    if (!acquirer || g_strcmp0(name, remedy->api_release) != 0) return true;
+    const Code *home = code_files_get(workshop->files, step_location(remedy->acquired).path);
+    const Formula *replaced = where_macro(workshop, home, acquirer);
+    return !replaced || formula_implies(formula_and(workshop->arena, remedy->builds, replaced),
+                                        where_macro(workshop, user, name));
+}
+
 const char *builds_missing_name(const Workshop *workshop, const Remedy *remedy, const char *call) {
     const Code *code = code_files_get(workshop->files, remedy->spots->path);
     if (remedy->field && !formula_implies(remedy->builds, where_field_exists(workshop, code, remedy->field)))
@@ -131,7 +147,8 @@ const char *builds_missing_name(const Workshop *workshop, const Remedy *remedy, 
         if (word.kind != WORD_NAME || !word_is(next, "(")) continue;
         const char *name = arena_printf(workshop->arena, "%.*s", (int)word.length, word.start);
         if (!formula_implies(remedy->builds, where_declared(workshop, code, word)) ||
-            !formula_implies(remedy->builds, where_defined(workshop, code, name)))
+            !formula_implies(remedy->builds, where_defined(workshop, code, name)) ||
+            !matches_acquirer(workshop, remedy, code, name))
             return name;
     }
     return NULL;

@@ -1,4 +1,4 @@
-// A field stands for that of every object, so a struct that is copied whole needs no following.
+// A field stands for that of every object.
 #include "fix/carriers.h"
 
 #include "fix/places.h"
@@ -31,6 +31,13 @@ static void add_place(GArray *carriers, const Function *function, IrId place) {
     add_slot(carriers, slot);
 }
 
+// The struct that a copy is put into may be handed on whole.
+static void add_copy(GArray *carriers, const Function *function, IrId place) {
+    add_place(carriers, function, place);
+    while (has_base(expr_at(function, place))) place = expr_at(function, place)->left;
+    add_place(carriers, function, place);
+}
+
 // Whether the value is the slot's, or an address of it or in what it points to.
 static bool carries(const Slot *slot, const Function *function, IrId value) {
     const IrExpr *expr = expr_at(function, value);
@@ -52,7 +59,7 @@ static void add_parameter(GArray *carriers, const Function *callee, IrId index) 
 static void spread_in(GArray *carriers, const Slot *slot, const Function *function) {
     EACH_INSTRUCTION(at, function) {
         if (at->kind == IR_ASSIGN && carries(slot, function, at->value))
-            add_place(carriers, function, at->target);
+            add_copy(carriers, function, at->target);
         for (IrId i = 0; at->kind == IR_CALL && i < at->argument_count; i++) {
             if (!carries(slot, function, argument_at(function, at, i))) continue;
             add_parameter(carriers, called_function(function, at), i);
@@ -61,6 +68,20 @@ static void spread_in(GArray *carriers, const Slot *slot, const Function *functi
             if (at->result_shape >= IR_POINTER) add_place(carriers, function, at->target);
         }
     }
+}
+
+static bool unit_mentions(const Unit *unit, const Slot *slot) {
+    for (IrId i = 0; slot->field && i < unit->ir->field_count; i++)
+        if (unit->fields[i] == slot->field) return true;
+    for (IrId i = 0; slot->global && i < unit->ir->symbol_count; i++)
+        if (unit->symbols[i] == slot->global) return true;
+    return false;
+}
+
+static void spread_in_unit(GArray *carriers, const Slot *slot, const Unit *unit) {
+    if (!unit_mentions(unit, slot)) return;
+    for (IrId i = 0; i < unit->ir->function_count; i++)
+        if (unit->functions[i]) spread_in(carriers, slot, unit->functions[i]);
 }
 
 // A call gives its buffer as its result, or else through an argument.
@@ -85,11 +106,9 @@ GArray *carriers_of(const Program *program, Slot held, const Step *acquired) {
     for (guint i = 0; i < carriers->len; i++) {
         if (carriers->len > MAX_CARRIERS) return NULL;
         Slot slot = g_array_index(carriers, Slot, i);
-        if (slot.function) {
-            spread_in(carriers, &slot, slot.function);
-            continue;
-        }
-        EACH_FUNCTION(function, program) spread_in(carriers, &slot, function);
+        if (slot.function) spread_in(carriers, &slot, slot.function);
+        for (uint32_t k = 0; !slot.function && k < program->unit_count; k++)
+            spread_in_unit(carriers, &slot, &program->units[k]);
     }
     return g_steal_pointer(&carriers);
 }

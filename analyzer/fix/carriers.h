@@ -5,8 +5,8 @@
 #include "engine/link/step.h"
 #include "fix/stores.h"
 
-// Returns an array of Slot: `held`, whatever holds the buffer while it is being acquired, and all that those
-// are copied or passed to. Returns NULL if they are too many to check.
+// Returns an array of Slot: first `held`, then whatever holds the buffer while it is being acquired, and all
+// that those are copied or passed to. Returns NULL if they are too many to check.
 GArray *carriers_of(const Program *program, Slot held, const Step *acquired);
 
 // A use that may last, in a function that the analysis passed over; else a step with no instruction.

@@ -72,7 +72,7 @@ static void add_macro(Reader *reader, Directive directive) {
     size_t count = directive.count - 3, head = 0;
     const Word *words = arena_copy(reader->arena, directive.words + 3, count * sizeof(Word));
     bool takes_arguments = count && name.start[name.length] == '(';
-    while (takes_arguments && head < count && !word_is(words[head++], ")")) continue;
+    while (takes_arguments && head < count && !(head && word_is(words[head - 1], ")"))) head++;
     Macro macro = {reader->code,
                    name,
                    takes_arguments,

@@ -1,6 +1,7 @@
 // Decides what each kind of incident needs, and refuses where a release could meet an unset or a shared
 // pointer. Analysing the result would not show those: it only reports what it is sure of.
 #include "fix/builds.h"
+#include "fix/captures.h"
 #include "fix/origins.h"
 #include "fix/places.h"
 #include "fix/remedy.h"
@@ -331,15 +332,19 @@ const char *obstacle_of_use(const Workshop *workshop, const char *subject, const
     return obstacle_at(workshop, subject, problem, step_location(use));
 }
 
-static const char *obstacle_to_any(const Workshop *workshop, const Incident *incident) {
-    Location borrowed = incident->is_owner || incident->is_sub_object
-                            ? find_borrowed_part(incident->buffers->acquired)
-                            : (Location){0};
+// `function` is where the release would go.
+static const char *obstacle_to_any(const Workshop *workshop, const Incident *incident,
+                                   const Function *function) {
+    bool is_whole = incident->is_owner || incident->is_sub_object;
+    Location borrowed = is_whole ? find_borrowed_part(incident->buffers->acquired) : (Location){0};
     if (borrowed.line)
         return obstacle_at(workshop, incident->name, "may borrow a buffer that its destructor releases",
                            borrowed);
-    return incident->lasting_use
-               ? obstacle_of_use(workshop, incident->name, step_innermost(incident->lasting_use))
+    if (incident->lasting_use)
+        return obstacle_of_use(workshop, incident->name, step_innermost(incident->lasting_use));
+    Location capture = find_enclosing_capture(workshop->program, function);
+    return capture.line
+               ? obstacle_at(workshop, incident->name, "may be used while a graph is captured", capture)
                : NULL;
 }
 
@@ -364,7 +369,7 @@ const char *remedies_for(const Workshop *workshop, const Finding *finding, GArra
     if (!incident || !incident->buffer_count || !incident->name) return NULL;
     const char *obstacle = for_kind(workshop, incident, remedies);
     if (!remedies->len) return obstacle;
-    obstacle = obstacle_to_any(workshop, incident);
+    obstacle = obstacle_to_any(workshop, incident, g_array_index(remedies, Remedy, 0).function);
     if (!obstacle) return keep_right_in_every_build(workshop, incident, remedies);
     g_array_set_size(remedies, 0);
     return obstacle;

@@ -4,7 +4,9 @@
 
 #include "fix/builds.h"
 #include "fix/carriers.h"
+#include "fix/coverage.h"
 #include "fix/mentions.h"
+#include "fix/places.h"
 
 enum { MAX_MACRO_DEPTH = 4 };
 
@@ -12,15 +14,9 @@ typedef struct {
     const Workshop *workshop;
     const Incident *incident;
     const Remedy *remedy;
+    bool is_copy;   // the name being looked for is not the one that would be released
     Location doubt; // the first place that speaks against the release; line 0 if there is none
 } Scan;
-
-// The tokens of a function's body. `function` is NULL if the run did not compile it.
-typedef struct {
-    const Function *function;
-    const Code *code;
-    size_t first, last;
-} Body;
 
 typedef enum {
     NAME_VARIABLE, // not after `.` or `->`
@@ -47,54 +43,7 @@ static bool is_in_every_build(const Scan *scan, const Code *code, size_t token) 
     return formula_implies(scan->remedy->builds, token_builds(code, token));
 }
 
-static Body body_of(const Scan *scan, const Function *function) {
-    Location name = ir_location(function->unit->ir, function->ir->span);
-    const Code *code = name.line ? code_files_get(scan->workshop->files, name.path) : NULL;
-    if (!code) return (Body){0};
-    Body body = {function, code, code_token_from(code, name),
-                 code_token_from(code, ir_location(function->unit->ir, function->ir->end))};
-    while (body.first < body.last && !token_among(code, body.first, "{")) body.first++;
-    return body;
-}
-
 // ---- What the analysis saw
-
-// A mention, and the tokens round it that an instruction's span would overlap if it was compiled.
-typedef struct {
-    size_t mention, first, last;
-    bool is_exact; // the span must start at `first`
-} Extent;
-
-static bool span_reaches(const Body *body, IrSpan span, Extent extent) {
-    const Code *code = body->code;
-    Location where = ir_location(body->function->unit->ir, span);
-    if (!span.line || code_offset(code, span.line, span.column) > token_start(code, extent.last) ||
-        code_offset(code, span.end_line, span.end_column) <= token_start(code, extent.first) ||
-        !g_str_equal(where.path, code->path))
-        return false;
-    size_t token = code_token_from(code, where);
-    return code->tokens[token].condition == code->tokens[extent.mention].condition &&
-           (!extent.is_exact || token == extent.first);
-}
-
-static bool is_covered(const Body *body, Extent extent) {
-    if (!body->function) return false;
-    const IrFunction *ir = body->function->ir;
-    EACH_INSTRUCTION(at, body->function) {
-        if (at->kind != IR_END_LIFE && span_reaches(body, at->span, extent)) return true;
-    }
-    for (IrId i = 0; i < ir->block_count; i++)
-        if (span_reaches(body, ir->blocks[i].span, extent)) return true;
-    return false;
-}
-
-// A store of a call's result has only the call's span, so the rest of the statement counts.
-static bool is_compiled(const Body *body, size_t token) {
-    Statement statement;
-    bool has_end =
-        statement_at(body->code, token, &statement) && statement.last != NO_TOKEN && statement.last > token;
-    return is_covered(body, (Extent){token, token, has_end ? statement.last : token, false});
-}
 
 static bool varies(const Scan *scan, const Code *code, size_t token) {
     return macro_varies(scan->workshop, code, code->tokens[token].word, scan->remedy->builds);
@@ -104,11 +53,11 @@ static bool varies(const Scan *scan, const Code *code, size_t token) {
 static bool is_seen(const Scan *scan, const Body *body, size_t token) {
     const Code *code = body->code;
     size_t callee = mention_callee(code, token);
-    if (callee == NO_TOKEN) return is_compiled(body, token);
+    if (callee == NO_TOKEN) return body_compiles(body, token);
     if (varies(scan, code, callee)) return false;
     size_t outer = mention_callee(code, callee);
     while (outer != NO_TOKEN && !varies(scan, code, outer)) outer = mention_callee(code, outer);
-    return is_covered(body, (Extent){token, callee, token, outer != NO_TOKEN});
+    return body_covers(body, (Extent){token, callee, token, outer != NO_TOKEN});
 }
 
 // ---- Mentions
@@ -147,13 +96,42 @@ static bool leads_to_buffer(const Scan *scan, Word member) {
     return false;
 }
 
+static bool leaves_function(const Body *body, size_t spot) {
+    return spot == body->last || token_among(body->code, spot, "return");
+}
+
+// Even a harmless use is wrong if it can come after the release.
+static bool may_follow_release(const Scan *scan, const Body *body, size_t token) {
+    const Remedy *remedy = scan->remedy;
+    if (body->function != remedy->function || (remedy->kind == SPOT_BEFORE && !scan->is_copy) ||
+        remedy->kind == SPOT_REPLACE)
+        return false;
+    bool precedes_acquisition = !remedy->field && token < code_token_from(body->code, remedy->filled);
+    for (size_t i = 0; i < remedy->spot_count; i++) {
+        size_t spot = code_token_from(body->code, remedy->spots[i]);
+        if (remedy->kind == SPOT_BLOCK_END && body->code->tokens[spot].block != NO_TOKEN)
+            spot = body->code->tokens[body->code->tokens[spot].block].partner;
+        if (!leaves_function(body, spot) && (scan->is_copy || precedes_acquisition || token > spot))
+            return true;
+    }
+    return false;
+}
+
+// As in `float *name`.
+static bool is_declaration(const Code *code, size_t token) {
+    while (token_among(code, token - 1, "*")) token--;
+    return code->tokens[token - 1].word.kind == WORD_NAME && !token_among(code, token - 1, "return else do");
+}
+
 static bool mention_is_doubtful(const Scan *scan, const Body *body, size_t token) {
     const Code *code = body->code;
     bool reads_other_member = token_among(code, token + 1, ". ->") && !token_among(code, token + 3, "(") &&
                               !leads_to_buffer(scan, code->tokens[token + 2].word) &&
                               !mention_is_addressed(code, token);
-    return !reads_other_member && !is_seen(scan, body, token) &&
-           !mention_is_harmless(scan->workshop, code, token, scan->incident->buffers->acquired);
+    if (reads_other_member || is_seen(scan, body, token)) return false;
+    if (!mention_is_harmless(scan->workshop, code, token, scan->incident->buffers->acquired)) return true;
+    return !is_declaration(code, token) && !mention_is_cleared(code, token) &&
+           may_follow_release(scan, body, token);
 }
 
 static void check_token(Scan *scan, const Body *body, size_t token, Name name) {
@@ -163,7 +141,7 @@ static void check_token(Scan *scan, const Body *body, size_t token, Name name) {
     if (!(is_direct || expands_to(scan, code, at->word, name, 0)) || !is_in_some_build(scan, code, token))
         return;
     if (is_direct ? mention_is_doubtful(scan, body, token)
-                  : varies(scan, code, token) || !is_compiled(body, token))
+                  : varies(scan, code, token) || !body_compiles(body, token))
         doubt(scan, code, token);
 }
 
@@ -200,9 +178,40 @@ static void check_rivals(Scan *scan, const Body *compiled, IrId parameter) {
     }
 }
 
+// The kernel was searched for what it keeps with its macros as this build expands them.
+static void check_kernel(Scan *scan, Prototype kernel, IrId parameter) {
+    const Code *code = kernel.code;
+    Name name = {parameter_name(scan, kernel, parameter), NAME_VARIABLE};
+    for (size_t token = kernel.body + 1; token < MIN(code->tokens[kernel.body].partner, code->token_count);
+         token++) {
+        Word word = code->tokens[token].word;
+        size_t callee = word_is(word, name.text) && !token_among(code, token + 1, "[")
+                            ? mention_callee(code, token)
+                            : NO_TOKEN;
+        if (callee != NO_TOKEN
+                ? varies(scan, code, callee) && !mention_is_harmless(scan->workshop, code, token, NULL)
+                : expands_to(scan, code, word, name, 0) && varies(scan, code, token))
+            doubt(scan, code, token);
+    }
+}
+
+static void check_launches(Scan *scan, const Slot *slot, const Function *function) {
+    EACH_INSTRUCTION(at, function) {
+        const char *kernel = at->kind == IR_LAUNCH ? step_callee_name(&(Step){function, at, NULL}) : NULL;
+        for (IrId i = 0; kernel && i < at->argument_count; i++) {
+            if (!slot_holds(slot, function, argument_at(function, at, i))) continue;
+            const GArray *prototypes = catalog_prototypes(scan->workshop->catalog, kernel);
+            for (guint k = 0; k < prototypes->len; k++)
+                if (g_array_index(prototypes, Prototype, k).body != NO_TOKEN)
+                    check_kernel(scan, g_array_index(prototypes, Prototype, k), i);
+        }
+    }
+}
+
 static void check_variable(Scan *scan, const Slot *slot) {
-    Body body = body_of(scan, slot->function);
+    Body body = body_of(scan->workshop->files, slot->function);
     const IrVariable *variable = &slot->function->ir->variables[slot->variable];
+    check_launches(scan, slot, slot->function);
     if (!body.code || variable->is_temporary) return;
     check_body(scan, body, (Name){variable->name, NAME_VARIABLE});
     if (is_parameter(slot->function, slot->variable))
@@ -225,13 +234,14 @@ static void add_files(const Scan *scan, const char *name, int depth, GPtrArray *
 }
 
 // Outside the functions that were analysed, what every build has is device code or is never called.
-static void check_file(Scan *scan, const Code *code, Name name) {
+static void check_file(Scan *scan, const Slot *slot, const Code *code, Name name) {
     g_autofree bool *is_analysed = g_new0(bool, code->token_count + 1);
     EACH_FUNCTION(function, scan->workshop->program) {
         if (!g_str_equal(ir_location(function->unit->ir, function->ir->span).path, code->path)) continue;
-        Body body = body_of(scan, function);
+        Body body = body_of(scan->workshop->files, function);
         if (!body.code || is_analysed[body.first]) continue;
         check_body(scan, body, name);
+        check_launches(scan, slot, function);
         for (size_t token = body.first; token < body.last; token++) is_analysed[token] = true;
     }
     for (size_t token = 1; token < code->token_count && !scan->doubt.line; token++)
@@ -248,7 +258,7 @@ static void check_everywhere(Scan *scan, const Slot *slot) {
                                                         : NAME_FIELD};
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     add_files(scan, name.text, 0, files);
-    for (guint i = 0; i < files->len && !scan->doubt.line; i++) check_file(scan, files->pdata[i], name);
+    for (guint i = 0; i < files->len && !scan->doubt.line; i++) check_file(scan, slot, files->pdata[i], name);
 }
 
 // A destructor may hand its whole object to code that releases the field.
@@ -256,7 +266,7 @@ static void check_destroyed_object(Scan *scan, const Function *destructor) {
     for (IrId i = 0; i < destructor->ir->parameter_count; i++) {
         const IrVariable *parameter = &destructor->ir->variables[IR_FIRST_PARAMETER + i];
         if (parameter->record != IR_NONE)
-            check_body(scan, body_of(scan, destructor), (Name){parameter->name, NAME_WHOLE});
+            check_body(scan, body_of(scan->workshop->files, destructor), (Name){parameter->name, NAME_WHOLE});
     }
 }
 
@@ -279,21 +289,34 @@ static void check_paths(Scan *scan, Body body, const char *variable) {
         if (!(clears || jumps) || is_in_every_build(scan, code, token) ||
             !is_in_some_build(scan, code, token))
             continue;
-        if (is_compiled(&body, token)
+        if (body_compiles(&body, token)
                 ? clears || (scan->incident->is_kept_elsewhere && !is_spot(scan, code, token))
                 : token_among(code, token, "goto"))
             doubt(scan, code, token);
     }
 }
 
+// A reset releases the buffer without naming it, and a capture keeps it likewise.
+static void check_device_state(Scan *scan, Body body) {
+    for (size_t token = body.first + 1; token < body.last; token++) {
+        if (body.code->tokens[token].word.kind != WORD_NAME || !token_among(body.code, token + 1, "("))
+            continue;
+        g_autofree char *name = word_text(body.code->tokens[token].word);
+        const Model *model = model_set_find(scan->workshop->models, name);
+        if ((model_has_effect(model, EFFECT_RESET) || model_has_effect(model, EFFECT_BEGIN_CAPTURE)) &&
+            is_in_some_build(scan, body.code, token) && !body_compiles(&body, token))
+            doubt(scan, body.code, token);
+    }
+}
+
 // Another build of a wrapper may return some other memory before it comes to the acquisition.
 static void check_wrapper(Scan *scan, const Step *step) {
-    Body body = body_of(scan, step->function);
+    Body body = body_of(scan->workshop->files, step->function);
     for (size_t token = body.first + 1; token < body.last; token++)
         if (token_among(body.code, token, "return") &&
             !token_among(body.code, token + 1, "NULL nullptr 0 ;") &&
             !is_in_every_build(scan, body.code, token) && is_in_some_build(scan, body.code, token) &&
-            !is_compiled(&body, token))
+            !body_compiles(&body, token))
             doubt(scan, body.code, token);
 }
 
@@ -303,14 +326,17 @@ const char *unseen_obstacle(const Workshop *workshop, const Incident *incident, 
     if (!carriers) return "the pointer is copied to too many places to check what other builds do with it";
     Step use = carriers_unanalysed_use(workshop->program, carriers);
     if (use.instruction) return obstacle_of_use(workshop, remedy->buffer, &use);
-    Scan scan = {workshop, incident, remedy, {0}};
+    Scan scan = {.workshop = workshop, .incident = incident, .remedy = remedy};
     for (guint i = 0; i < carriers->len && !scan.doubt.line; i++) {
         const Slot *slot = &g_array_index(carriers, Slot, i);
+        scan.is_copy = i > 0;
         (slot->function ? check_variable : check_everywhere)(&scan, slot);
     }
+    scan.is_copy = false;
+    check_device_state(&scan, body_of(workshop->files, remedy->function));
     if (remedy->field) check_destroyed_object(&scan, remedy->function);
     if (remedy->held.function)
-        check_paths(&scan, body_of(&scan, remedy->function),
+        check_paths(&scan, body_of(workshop->files, remedy->function),
                     remedy->held.function->ir->variables[remedy->held.variable].name);
     for (const Step *step = acquired ? acquired->inner : NULL; step; step = step->inner)
         check_wrapper(&scan, step);

@@ -95,6 +95,7 @@ functions:
            closedir, send, recv, sendto, recvfrom, mlock, munlock, madvise, mprotect, msync, getopt, getopt_long,
            time, clock, clock_gettime, gettimeofday, localtime, localtime_r, sleep, usleep, nanosleep]
   pthread_join: {result: status, also: "pthread_{mutex,cond,rwlock,barrier,attr}_*"}
+  std::complex::{real,imag}:
   std::copy: {also: "std::{copy_n,fill,fill_n,sort,accumulate,iota,equal,max_element,min_element}"}
   # Neither answer counts as certain, since a child rightly leaves the buffers to its parent.
   fork: {result: pure, also: [vfork]}

@@ -67,6 +67,22 @@ class SkippedBranches(BuildTest):
     def test_a_release_through_a_copy(self):
         self.assert_refuses(step(" char *q = (char *)p;\n" + under("LEVEL > 7", "cudaFree(q);")))
 
+    def test_a_struct_that_holds_a_copy(self):
+        self.assert_refuses(step(" struct { void *data; } job = {p};\n" + under("LEVEL > 7", "submit(&job);")))
+
+    def test_a_use_that_would_come_after_the_release(self):
+        use = under("LEVEL > 7", "cudaMemset(%s, 0, 8);")
+        loop = ("void f(int n) {\n void *last = 0;\n while (n--) {\n void *p;\n if (cudaMalloc(&p, 8)) abort();\n"
+                " last = p;\n%s }\n%s}\n")
+        self.assert_adds(loop % (use % "p", ""), "cudaFree(p);")
+        self.assert_refuses(loop % ("", use % "last"))
+        late = (LAYER % "").replace("    free(l);", use % "l->bias" + "    free(l);")
+        self.assertRegex(self.diff(late).stdout, r"#endif\n\+ +cudaFree\(l->bias\);\n +free\(l\);")
+
+    def test_a_reset_or_a_capture_that_does_not_name_the_buffer(self):
+        for call in ("cudaDeviceReset();", "cudaStreamBeginCapture(0, 0);"):
+            self.assert_refuses(step(under("LEVEL > 7", call)))
+
     def test_a_release_in_a_callee(self):
         inner = "static void inner(void *r) {\n" + under("LEVEL > 7", "cudaFree(r);") + "}\n"
         self.assert_refuses(step(" outer(p);", inner + "static void outer(void *q) { inner(q); }"))
@@ -123,6 +139,18 @@ class Macros(BuildTest):
         self.assert_refuses(step(" if (TIDY) cudaFree(p);"), "no safe fix", flags=["-DTIDY=0"])
         self.assert_refuses(step(" if (tidy) cudaFree(p);", "static int tidy = TIDY;"), "no safe fix", ["-DTIDY=0"])
 
+    def test_a_kernel_that_keeps_its_argument_in_another_build(self):
+        kernel = ("#if LEVEL > 7\n#define NOTE(x) %s\n#else\n#define NOTE(x) (void)x\n#endif\n"
+                  "__device__ void *kept;\n__global__ void k(void *q) { NOTE(q); }")
+        for body, added in (("kept = x", []), ('printf("%p", x)', ["cudaFree(p);"])):
+            self.write("a.cu", step(" k<<<1, 1>>>(p);", kernel % body))
+            self.assertEqual(self.added(self.lint("--diff", "a.cu", status=1)), added)
+
+    def test_an_allocator_that_another_build_replaces(self):
+        allocate, release = "#define cudaMalloc other_get\n", "#define cudaFree other_put\n"
+        self.assert_refuses(step("", under("LEVEL > 7", allocate)), "no safe fix")
+        self.assert_adds(step("", under("LEVEL > 7", allocate + release)), "cudaFree(p);")
+
     def test_a_check_that_another_build_drops_is_not_used(self):
         self.assert_adds(step(" VERIFY(cudaMemset(p, 0, 8));",
                               "#if LEVEL > 7\n#define VERIFY(x)\n#else\n#define VERIFY(x) if (x) abort()\n#endif"),
@@ -176,7 +204,8 @@ class MissingNames(BuildTest):
         self.assertNotIn("CHECK", "".join(self.added(self.lint("--diff", "a.c", "--", "-DFULL", status=1))))
 
     def test_a_field_that_only_some_builds_have(self):
-        self.write("layer.h", HEAD + "typedef struct {\n void *weights;\n" + under("FULL", "void *bias;") + "} Layer;\n")
+        self.write("layer.h", HEAD + "typedef struct {\n void *weights;\n" +
+                   under("FULL", "void *bias;") + "} Layer;\n")
         self.write("full.c", '#include "layer.h"\nLayer make(void) {\n Layer l = {0};\n'
                    " if (cudaMalloc(&l.weights, 8) || cudaMalloc(&l.bias, 8)) abort();\n return l;\n}\n")
         self.write("free.c", '#include "layer.h"\nvoid layer_free(Layer l) {\n cudaFree(l.weights);\n}\n')

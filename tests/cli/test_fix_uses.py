@@ -15,7 +15,8 @@ HEAD = """#include <cuda_runtime.h>
 
 
 def program(parameters, use, before=""):
-    return f"{HEAD}{before}\nvoid f({parameters}) {{\n float *p;\n if (cudaMalloc((void **)&p, 8)) abort();\n {use}\n}}\n"
+    return (f"{HEAD}{before}\nvoid f({parameters}) {{\n float *p;\n"
+            f" if (cudaMalloc((void **)&p, 8)) abort();\n {use}\n}}\n")
 
 
 class Uses(FixTest):
@@ -59,6 +60,14 @@ class Uses(FixTest):
         captured = f"cudaStreamBeginCapture(s, cudaStreamCaptureModeRelaxed);\n {work}\n cudaStreamEndCapture(s, g);"
         self.assert_lasts(program("cudaStream_t s, cudaGraph_t *g", captured), "cudaMemsetAsync")
         self.assert_ends(program("cudaStream_t s", work))
+
+    def test_a_function_that_is_called_during_a_capture(self):
+        step = program("cudaStream_t s", "cudaMemsetAsync(p, 0, 8, s);")
+        step += "static void begin(cudaStream_t s) { cudaStreamBeginCapture(s, cudaStreamCaptureModeRelaxed); }\n"
+        record = "void record(cudaStream_t s, cudaGraph_t *g) { begin(s); %s cudaStreamEndCapture(s, g); %s }\n"
+        self.assert_ends(step + record % ("", "f(s);"))
+        self.write("a.c", step + record % ("f(s);", ""))
+        self.assertIn("may be used while a graph is captured", self.lint("--diff", "a.c", status=1).stderr)
 
     def test_a_kernel_that_stores_its_argument_or_is_out_of_sight(self):
         for kernel in ("__global__ void k(float **rows, float *row) { rows[threadIdx.x] = row + threadIdx.x; }",

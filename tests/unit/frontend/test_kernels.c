@@ -11,6 +11,7 @@ static const char PRELUDE[] = "extern \"C\" int cudaConfigureCall(int, int, int 
                               "DEVICE float *kept;\n"
                               "DEVICE float value;\n";
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): the longer sources take two lines
 // Each source defines the kernel `k`, whose first parameter is judged.
 static const char *const transient[] = {
     "KERNEL(float *p) {}",
@@ -50,6 +51,7 @@ static const char *const lasting[] = {
     "KERNEL(float *p) { [q = p] { kept = q; }(); }",
     "KERNEL(float *p) { atomicExch((unsigned long long *)kept, (unsigned long long)p); }",
     "KERNEL(float *p) { undeclared(p); }",
+    "KERNEL(float *p) { value = tex1Dfetch(p, 0); }",
     "KERNEL(float *p) { Missing m = p; }",
     "KERNEL(float *p) { missing->w = p; }",
     "KERNEL(float *p) { asm volatile(\"st.global.u64 [%0], %1;\" :: \"l\"(kept), \"l\"(p)); }",
@@ -67,6 +69,7 @@ static const char *const lasting[] = {
     "*)kept)->set(p); }",
     "struct Pair { __attribute__((host)) Pair(float *); float *a; };\nKERNEL(Pair s) { kept = s.a; }",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 static bool first_is_transient(const char *kernel) {
     g_autofree char *source = g_strconcat(PRELUDE, kernel, "\nvoid f(float *x) { k<<<1, 1>>>(x); }\n", NULL);

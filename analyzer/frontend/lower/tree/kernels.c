@@ -194,17 +194,14 @@ static bool has_any_prefix(const char *name, const char *const *prefixes) {
     return *prefixes != NULL;
 }
 
-// Whether the toolkit's function only reads or writes through its argument, or prints it.
+// Whether the toolkit's function only reads or writes through its argument, or prints it. A texture fetch
+// is not among them, since destroying a texture object does not wait for the kernels that use it.
 static bool builtin_only_accesses(const char *name, uint32_t index) {
-    static const char *const first[] = {
-        "atomic", "__ld",  "__st",  "__isGlobal", "__builtin_prefetch",
-        "tex1D",  "tex2D", "tex3D", "texCubemap", "__builtin_nontemporal_load",
-        NULL};
+    static const char *const first[] = {"atomic", "__ld", "__st", "__isGlobal", "__builtin_prefetch", NULL};
     static const char *const any[] = {
         "memcpy", "memset",   "__builtin_mem",    "__pipeline_memcpy", "printf", "curand",
         "sincos", "__sincos", "load_matrix_sync", "store_matrix_sync", NULL};
-    bool is_surface = g_str_has_prefix(name, "surf") && g_ascii_isdigit(name[sizeof "surf" - 1]);
-    return is_surface || has_any_prefix(name, any) || (index == 0 && has_any_prefix(name, first));
+    return has_any_prefix(name, any) || (index == 0 && has_any_prefix(name, first));
 }
 
 typedef struct {
