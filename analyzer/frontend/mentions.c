@@ -18,7 +18,10 @@ typedef struct {
     Lexer lexer;
     Word previous, word, next;
     GArray *mentions;
-    GArray *statics; // of Word: the static variables so far
+    GArray *statics;      // of Word: the static variables so far
+    GHashTable *pointees; // from the name of each pointer so far to that of its type
+    Word path;            // the latest name with its qualifiers
+    Word object;          // the name before the latest `->`
     Scope scope;
     GArray *conditionals; // of Scope: as it was at each open `#if`
     bool has_own_loop;    // since the latest directive, so that a `break` may stay inside its branch
@@ -62,12 +65,36 @@ static void read_first_argument(const Reader *reader, Mention *call) {
     }
 }
 
+static Word full_name(const Reader *reader) {
+    if (!word_is(reader->previous, "->")) return reader->path;
+    g_autofree char *object = word_text(reader->object);
+    const char *type = object ? g_hash_table_lookup(reader->pointees, object) : NULL;
+    if (!type) return reader->word;
+    const char *name =
+        arena_printf(reader->arena, "%s.%.*s", type, (int)reader->word.length, reader->word.start);
+    return (Word){.start = name, .length = strlen(name)};
+}
+
+static void note_full_names(Reader *reader) {
+    Word word = reader->word;
+    if (word_is(word, "->")) reader->object = reader->previous;
+    if (word_is(word, "*") && reader->previous.kind == WORD_NAME && reader->next.kind == WORD_NAME)
+        g_hash_table_insert(reader->pointees, word_text(reader->next), word_text(reader->previous));
+    if (word.kind != WORD_NAME) return;
+    const char *path_end = reader->path.length ? reader->path.start + reader->path.length : NULL;
+    if (word_is(reader->previous, "::") && reader->previous.start == path_end)
+        reader->path.length = (size_t)(word.start + word.length - reader->path.start);
+    else
+        reader->path = word;
+}
+
 static void add_mention(Reader *reader, MentionKind kind, const Definition *owner) {
     Mention mention = {.kind = kind,
                        .word = reader->word,
                        .offset = (size_t)(reader->word.start - reader->text),
                        .owner = owner};
     if (kind == MENTION_USE && word_is(reader->next, "(")) {
+        mention.full_name = full_name(reader);
         mention.target = reader->target;
         read_first_argument(reader, &mention);
     }
@@ -82,7 +109,8 @@ static Definition *keep(const Reader *reader, Definition definition) {
 
 static void note_static(Reader *reader) {
     Word word = reader->word;
-    if (word_is_listed(word, "static ; { ( =")) reader->is_static = word.kind == WORD_NAME;
+    if (word_is(word, "static")) reader->is_static = true;
+    if (reader->is_static && word_is_listed(word, "; { ( =")) reader->is_static = false;
     if (reader->is_static && word.kind == WORD_NAME && word_is_listed(reader->next, "[ = ; ,"))
         g_array_append_val(reader->statics, word);
     if (!reader->scope.function || !word_is(word, "return")) return;
@@ -98,9 +126,13 @@ static bool is_jump(const Reader *reader) {
            (!reader->has_own_loop && word_is_listed(reader->word, "break continue"));
 }
 
+// Besides calls and declarations: `= f;`, `new T`, `make_unique<T>`, and a macro that is a whole statement.
 static bool is_used(const Reader *reader) {
-    return word_is(reader->next, "(") || word_is(reader->next, "<") || reader->next.kind == WORD_NAME ||
-           (word_is(reader->previous, "=") && word_is_listed(reader->next, "; , }"));
+    Word before = reader->previous, after = reader->next;
+    return word_is(after, "(") || word_is(after, "<") || after.kind == WORD_NAME || word_is(before, "new") ||
+           (word_is(before, "=") && word_is_listed(after, "; , }")) ||
+           (word_is(before, "<") && word_is(after, ">")) ||
+           (word_is(after, ";") && word_is_listed(before, "; { } ) else"));
 }
 
 static bool prints(Word name) {
@@ -127,7 +159,7 @@ static void read_mark(Reader *reader) {
     if (word_is(word, "<<<")) add_mention(reader, MENTION_LAUNCH, reader->scope.function);
     if (word_is(word, "=")) reader->target = reader->last_name;
     reader->subscripts += word_is(word, "[") - word_is(word, "]");
-    if (!word_is_listed(word, "; { }")) return;
+    if (!strchr(";{}", *word.start)) return;
     reader->target = reader->last_name = (Word){0};
     reader->subscripts = 0;
     reader->is_printing = false;
@@ -243,6 +275,7 @@ static void read_directive(Reader *reader) {
 
 static void read_code(Reader *reader) {
     join_made_name(reader);
+    note_full_names(reader);
     note_static(reader);
     if (reader->scope.function)
         read_body(reader);
@@ -255,11 +288,13 @@ GArray *mentions_read(Arena *arena, GBytes *text) {
     const char *start = length ? g_bytes_get_data(text, NULL) : "";
     g_autoptr(GArray) conditionals = g_array_new(false, false, sizeof(Scope));
     g_autoptr(GArray) statics = g_array_new(false, false, sizeof(Word));
+    g_autoptr(GHashTable) pointees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     Reader reader = {.arena = arena,
                      .text = start,
                      .lexer = lexer_start(start, length),
                      .mentions = g_array_new(false, false, sizeof(Mention)),
                      .statics = statics,
+                     .pointees = pointees,
                      .conditionals = conditionals};
     for (advance(&reader); reader.next.kind != WORD_END;) {
         advance(&reader);

@@ -27,6 +27,7 @@ typedef enum {
 typedef struct {
     MentionKind kind;
     Word word;
+    Word full_name; // of a call, as a model would spell it: `pool::get`, or `Table.get` for `table->get`
     size_t offset;
     const Definition *owner; // NULL outside any
     // Of a call, each with no length if there is none: the last name of what its result is stored in, and of

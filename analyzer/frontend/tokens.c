@@ -128,6 +128,8 @@ static Word next_item(const char **list) {
 }
 
 bool word_is_listed(Word word, const char *list) {
+    // Most words fail here, and this is asked of every word in a file.
+    if (!word.length || !strchr(list, *word.start)) return false;
     for (Word item = next_item(&list); item.length; item = next_item(&list))
         if (item.length == word.length && memcmp(item.start, word.start, word.length) == 0) return true;
     return false;

@@ -38,7 +38,7 @@ typedef struct {
 
 static bool mention_matters(Wrappers *wrappers, const Mention *mention, const MacroKnowledge *macros) {
     return mention->kind == MENTION_LAUNCH ||
-           (mention->kind == MENTION_USE && wrappers_include(wrappers, mention->word, macros));
+           (mention->kind == MENTION_USE && wrappers_include(wrappers, mention, macros));
 }
 
 static bool text_matters(Wrappers *wrappers, GBytes *text, const MacroKnowledge *macros) {

@@ -71,6 +71,12 @@ static Name *name_of(Wrappers *wrappers, Word word) {
     return name;
 }
 
+static Name *name_used_by(Wrappers *wrappers, const Mention *mention) {
+    Name *full =
+        mention->full_name.length > mention->word.length ? name_of(wrappers, mention->full_name) : NULL;
+    return full && full->is_api ? full : name_of(wrappers, mention->word);
+}
+
 // A function that makes a handle once and hands out the same one leaves its callers nothing to release.
 static bool fills_singleton(const Mention *call) {
     Word kept = call->owner->returned_static;
@@ -82,7 +88,7 @@ void wrappers_add(Wrappers *wrappers, const GArray *mentions, const Branches *br
         const Mention *mention = &g_array_index(mentions, Mention, i);
         if (!mention->owner || !mention->owner->name.length || fills_singleton(mention)) continue;
         if (mention->kind != MENTION_USE && mention->kind != MENTION_ANNOTATION) continue;
-        Name *user = name_of(wrappers, mention->owner->name), *used = name_of(wrappers, mention->word);
+        Name *user = name_of(wrappers, mention->owner->name), *used = name_used_by(wrappers, mention);
         user->returns_object |= !mention->owner->returns_number;
         if (mention->kind == MENTION_ANNOTATION) mark_api(wrappers, user);
         Use *use = ARENA_NEW(wrappers->arena, Use);
@@ -121,14 +127,14 @@ static bool reaches_api(Wrappers *wrappers, Name *start, const MacroKnowledge *m
     return false;
 }
 
-bool wrappers_include(Wrappers *wrappers, Word name, const MacroKnowledge *macros) {
-    Name *known = name_of(wrappers, name);
+bool wrappers_include(Wrappers *wrappers, const Mention *use, const MacroKnowledge *macros) {
+    Name *known = name_used_by(wrappers, use);
     return known->is_wrapper && (!macros || reaches_api(wrappers, known, macros));
 }
 
 // `cudaMalloc(&p, n)`, `status = cudaFree(p)`, `p = make(n)` and `pool_put(p)`.
 Word wrappers_buffer_of(Wrappers *wrappers, const Mention *call) {
-    const Name *name = name_of(wrappers, call->word);
+    const Name *name = name_used_by(wrappers, call);
     bool returns_status = gpu_api_of_name(name->word.start) == GPU_CUDA;
     if (call->passes_address || returns_status) return call->argument;
     if (call->target.length) return name->is_api || name->returns_object ? call->target : (Word){0};

@@ -114,6 +114,20 @@ class Contents(BranchTest):
     def test_a_class_that_owns_a_buffer(self):
         classes = "struct Own { void *p; int n; Own() : n{8} { cudaMalloc(&p, n); } };\nstruct Plain { Plain() {} };\n"
         self.assert_matters(RUNTIME + classes + "void f() { BRANCH }", "Own o;", "Plain o;", "a.cpp")
+        self.assert_matters(RUNTIME + classes + "void f() { BRANCH }", "keep(new Own);", "keep(new Plain);", "a.cpp")
+
+    def test_a_macro_that_is_a_whole_statement(self):
+        macros = "#define END cudaFree(p)\n#define WAIT cudaDeviceSynchronize()\n"
+        self.assert_matters(RUNTIME + macros + "void f(void *p) { BRANCH }", "END;", "WAIT;")
+
+    def test_a_model_s_qualified_name(self):
+        self.write("m.yaml", "version: 1\nfamilies:\n  slab: {release: give(%), acquired-by: 'mem::pool::take'}\n")
+        self.assert_matters("void f() { BRANCH }", "mem::pool::take(&p);", "queue::take(&p);", "a.cpp",
+                            ["--model", "m.yaml"])
+
+    def test_a_call_through_a_library_s_table(self):
+        text = "#include <onnxruntime_c_api.h>\nvoid f(const OrtApi *api, struct Job *job, void *v) { BRANCH }"
+        self.assert_matters(text, "api->ReleaseValue(v);", "job->ReleaseValue(v);")
 
     def test_names_that_a_macro_makes(self):
         made = "#define T_(x) t_##x\nvoid T_(drop)(void *p) { cudaFree(p); }\nvoid T_(show)(void *p) {}\n"
