@@ -30,27 +30,35 @@ static const char *deciding_condition(const Branch *branch) {
     return branch->condition;
 }
 
-static Truth truth_with(const Branch *branch, GHashTable *given, const char *macro, const char *value) {
-    void *before = NULL;
-    bool was_given = g_hash_table_lookup_extended(given, macro, NULL, &before);
-    g_hash_table_insert(given, (char *)macro, (char *)value);
-    Truth truth = branch_truth(branch, &(MacroKnowledge){.given = given});
-    if (was_given)
-        g_hash_table_insert(given, (char *)macro, before);
-    else
-        g_hash_table_remove(given, macro);
-    return truth;
+// Whether the cause's one condition lets its branch be taken, with the macro defined and without.
+typedef struct {
+    Truth with, without;
+} Leaning;
+
+// `given` does not have the macro, and is left as it was.
+static Leaning leaning_of(Cause cause, GHashTable *given) {
+    MacroKnowledge macros = {.given = given};
+    g_hash_table_insert(given, (char *)cause.macro, "1");
+    Truth with = condition_truth(cause.condition, &macros);
+    g_hash_table_insert(given, (char *)cause.macro, NULL);
+    Truth without = condition_truth(cause.condition, &macros);
+    g_hash_table_remove(given, cause.macro);
+    if (cause.condition == cause.branch->condition) return (Leaning){with, without};
+    return (Leaning){TRUTH_YES - with, TRUTH_YES - without};
+}
+
+static Leaning leaning_alone(Cause cause) {
+    g_autoptr(GHashTable) nothing = g_hash_table_new(g_str_hash, g_str_equal);
+    return leaning_of(cause, nothing);
 }
 
 // In `#if defined(GPU) && defined(HALF)`, the macro to blame is the one that the parse had the wrong way.
-static int blame_of(Cause cause, GHashTable *parsed) {
-    bool is_defined = g_hash_table_lookup(parsed, cause.macro) != NULL;
-    g_autoptr(GHashTable) nothing = g_hash_table_new(g_str_hash, g_str_equal);
-    Truth with = truth_with(cause.branch, nothing, cause.macro, "1");
-    Truth without = truth_with(cause.branch, nothing, cause.macro, NULL);
-    bool was_right = is_defined && with > without;
-    bool is_deciding = cause.condition == deciding_condition(cause.branch);
-    return 1 + macro_is_option(cause.macro) + (2 * (with > without)) + (4 * is_deciding) + (8 * !was_right);
+static int blame_of(Cause cause, GHashTable *parsed, const char *deciding) {
+    Leaning leaning = leaning_alone(cause);
+    bool is_wanted = leaning.with > leaning.without;
+    bool was_right = is_wanted && g_hash_table_lookup(parsed, cause.macro);
+    return 1 + macro_is_option(cause.macro) + (2 * is_wanted) + (4 * (cause.condition == deciding)) +
+           (8 * !was_right);
 }
 
 static bool depends_on_any(Arena *arena, const Branch *branch, const char *const *macros) {
@@ -68,12 +76,13 @@ Cause cause_of_skipping(Arena *arena, const Branch *branch, const BuildMacros *m
     while (branch->outer && branch->outer->is_unread) branch = branch->outer;
     g_autoptr(GArray) causes = new_causes();
     add_tested_macros(arena, branch, causes);
+    const char *deciding = deciding_condition(branch);
     Cause best = {0};
     for (int i = 0, most = 0; i < (int)causes->len; i++) {
         Cause cause = g_array_index(causes, Cause, i);
         if (g_hash_table_contains(macros->chosen, cause.macro) || macro_is_never_for_host(cause.macro))
             continue;
-        int blame = blame_of(cause, macros->parsed);
+        int blame = blame_of(cause, macros->parsed, deciding);
         if (blame > most) best = cause;
         most = MAX(most, blame);
     }
@@ -99,11 +108,11 @@ GHashTable *macros_needed_by(Arena *arena, const Branch *branch, const BuildMacr
     for (const Branch *around = branch; around; around = around->outer)
         add_tested_macros(arena, around, causes);
     for (guint i = 0; i < causes->len; i++) {
-        const char *macro = g_array_index(causes, Cause, i).macro;
-        if (g_hash_table_contains(needed, macro)) continue;
-        bool fails_with = truth_with(branch, needed, macro, "1") == TRUTH_NO;
-        bool fails_without = truth_with(branch, needed, macro, NULL) == TRUTH_NO;
-        if (fails_with != fails_without) g_hash_table_insert(needed, (char *)macro, fails_with ? NULL : "1");
+        Cause cause = g_array_index(causes, Cause, i);
+        if (g_hash_table_contains(needed, cause.macro)) continue;
+        Leaning leaning = leaning_of(cause, needed);
+        if ((leaning.with == TRUTH_NO) != (leaning.without == TRUTH_NO))
+            g_hash_table_insert(needed, (char *)cause.macro, leaning.with == TRUTH_NO ? NULL : "1");
     }
     return needed;
 }
@@ -111,15 +120,13 @@ GHashTable *macros_needed_by(Arena *arena, const Branch *branch, const BuildMacr
 // No flag is advised for a macro of the compiler, the platform or a library, since the system's headers would
 // break.
 Gap gap_of_skipping(Arena *arena, const char *path, Cause cause) {
-    g_autoptr(GHashTable) nothing = g_hash_table_new(g_str_hash, g_str_equal);
-    Truth with = truth_with(cause.branch, nothing, cause.macro, "1");
-    Truth without = truth_with(cause.branch, nothing, cause.macro, NULL);
+    Leaning leaning = leaning_alone(cause);
     bool is_reserved = g_str_has_prefix(cause.macro, "__") || macro_is_foreign(cause.macro) ||
                        has_listed_part(cause.macro, "VERSION _MAJOR _MINOR");
-    bool has_flag = with != without && !strpbrk(cause.condition, "<>") && !is_reserved;
+    bool has_flag = leaning.with != leaning.without && !strpbrk(cause.condition, "<>") && !is_reserved;
     uint32_t line = cause.branch->line;
     Gap gap = {GAP_SKIPPED_CODE, {path, line, 1, line, 2}, arena_strdup(arena, cause.macro), NULL};
-    if (has_flag && without > with) gap.subject = arena_printf(arena, "!%s", cause.macro);
+    if (has_flag && leaning.without > leaning.with) gap.subject = arena_printf(arena, "!%s", cause.macro);
     if (!has_flag)
         gap.cause = arena_printf(arena, "needs `%s` to be %s", cause.condition,
                                  cause.condition == cause.branch->condition ? "true" : "false");
