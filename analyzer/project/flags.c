@@ -243,7 +243,8 @@ static bool add_forwarded_words(GPtrArray *words, const char *const **at, GError
 // A run of them makes one command, since a flag and its value may be forwarded apart.
 static bool read_forwarded(Reader *reader, const char *const **at, GError **error) {
     if (reader->forwarding_depth == MAX_FORWARDING_DEPTH) {
-        g_set_error(error, PROJECT_ERROR, 0, "flags are forwarded more than %d deep", MAX_FORWARDING_DEPTH);
+        g_set_error(error, PROJECT_ERROR, 0, "-Xcompiler or its like is nested more than %d deep",
+                    MAX_FORWARDING_DEPTH);
         return false;
     }
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
