@@ -1,4 +1,4 @@
-// A function that may return with a capture still open begins one for its callers.
+// A function that begins a capture and never ends one leaves it open for its callers.
 #include "fix/captures.h"
 
 #include "fix/places.h"
@@ -6,7 +6,7 @@
 enum { MAX_WRAPPERS = 4 };
 
 typedef struct {
-    const Function *wanted; // NULL to look for a return instead
+    const Function *wanted;
     const IrInstruction *begin;
 } Capture;
 
@@ -22,7 +22,6 @@ static PathStep step_in_capture(const Function *function, const IrInstruction *a
     const Capture *capture = context;
     if (at == capture->begin || at->kind != IR_CALL) return PATH_GOES_ON;
     if (model_has_effect(call_model(function, at), EFFECT_END_CAPTURE)) return PATH_ENDS;
-    if (!capture->wanted) return PATH_GOES_ON;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     bool calls = may_call(called_function(function, at), capture->wanted, seen);
     for (const FunctionList *target = call_targets(function, at); target; target = target->next)
@@ -30,29 +29,31 @@ static PathStep step_in_capture(const Function *function, const IrInstruction *a
     return calls ? PATH_ARRIVES : PATH_GOES_ON;
 }
 
-static bool at_wanted_return(G_GNUC_UNUSED const Function *function, G_GNUC_UNUSED const IrBlock *block,
-                             void *context) {
-    return !((const Capture *)context)->wanted;
+static bool ends_capture(const Function *function) {
+    EACH_INSTRUCTION(at, function) {
+        if (at->kind == IR_CALL && model_has_effect(call_model(function, at), EFFECT_END_CAPTURE))
+            return true;
+    }
+    return false;
 }
 
-// With no `wrapper`, the captures that the API itself begins.
+// With no `wrapper`, a call of the API itself.
+static bool begins_capture(const Function *function, const IrInstruction *at, const Function *wrapper) {
+    if (at->kind != IR_CALL) return false;
+    return wrapper ? called_function(function, at) == wrapper
+                   : model_has_effect(call_model(function, at), EFFECT_BEGIN_CAPTURE);
+}
+
 static Location find_after(const Program *program, const Function *wrapper, const Function *wanted,
                            int depth) {
     EACH_FUNCTION(function, program) {
         if (wrapper && !function_list_has(function->callees, wrapper)) continue;
         EACH_INSTRUCTION(at, function) {
-            if (at->kind != IR_CALL ||
-                (wrapper ? called_function(function, at) != wrapper
-                         : !model_has_effect(call_model(function, at), EFFECT_BEGIN_CAPTURE)))
-                continue;
-            if (path_exists(function, at,
-                            &(PathQuery){step_in_capture, at_wanted_return, &(Capture){wanted, at}}))
+            if (!begins_capture(function, at, wrapper)) continue;
+            if (path_exists(function, at, &(PathQuery){step_in_capture, NULL, &(Capture){wanted, at}}))
                 return ir_location(function->unit->ir, at->span);
-            bool stays_open =
-                depth < MAX_WRAPPERS &&
-                path_exists(function, at,
-                            &(PathQuery){step_in_capture, at_wanted_return, &(Capture){NULL, at}});
-            Location outer = stays_open ? find_after(program, function, wanted, depth + 1) : (Location){0};
+            if (depth == MAX_WRAPPERS || ends_capture(function)) continue;
+            Location outer = find_after(program, function, wanted, depth + 1);
             if (outer.line) return outer;
         }
     }

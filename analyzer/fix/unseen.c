@@ -117,9 +117,10 @@ static bool may_follow_release(const Scan *scan, const Body *body, size_t token)
     return false;
 }
 
-// As in `float *name`.
+// As in `float *name`, or `float *first, *name`.
 static bool is_declaration(const Code *code, size_t token) {
     while (token_among(code, token - 1, "*")) token--;
+    if (token_among(code, token - 1, ",")) return !code->tokens[token].is_in_brackets;
     return code->tokens[token - 1].word.kind == WORD_NAME && !token_among(code, token - 1, "return else do");
 }
 

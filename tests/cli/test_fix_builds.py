@@ -72,8 +72,8 @@ class SkippedBranches(BuildTest):
 
     def test_a_use_that_would_come_after_the_release(self):
         use = under("LEVEL > 7", "cudaMemset(%s, 0, 8);")
-        loop = ("void f(int n) {\n void *last = 0;\n while (n--) {\n void *p;\n if (cudaMalloc(&p, 8)) abort();\n"
-                " last = p;\n%s }\n%s}\n")
+        loop = ("void f(int n) {\n void *last = 0;\n while (n--) {\n void *spare, *p;\n"
+                " if (cudaMalloc(&p, 8)) abort();\n last = p;\n%s }\n%s}\n")
         self.assert_adds(loop % (use % "p", ""), "cudaFree(p);")
         self.assert_refuses(loop % ("", use % "last"))
         late = (LAYER % "").replace("    free(l);", use % "l->bias" + "    free(l);")

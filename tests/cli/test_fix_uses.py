@@ -66,6 +66,9 @@ class Uses(FixTest):
         step += "static void begin(cudaStream_t s) { cudaStreamBeginCapture(s, cudaStreamCaptureModeRelaxed); }\n"
         record = "void record(cudaStream_t s, cudaGraph_t *g) { begin(s); %s cudaStreamEndCapture(s, g); %s }\n"
         self.assert_ends(step + record % ("", "f(s);"))
+        self.assert_ends(step + "static void replay(cudaStream_t s, cudaGraph_t *g) {\n if (g) begin(s);\n"
+                         " if (g) cudaStreamEndCapture(s, g);\n}\n"
+                         "void run(cudaStream_t s, cudaGraph_t *g) { replay(s, g); f(s); }\n")
         self.write("a.c", step + record % ("f(s);", ""))
         self.assertIn("may be used while a graph is captured", self.lint("--diff", "a.c", status=1).stderr)
 
