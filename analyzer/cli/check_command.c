@@ -48,7 +48,7 @@ static bool write_dumps(const Run *run, const Options *options, GError **error) 
 static int exit_status(const Run *run, const Options *options, bool counts_findings) {
     const Report *report = &run->report;
     bool is_strict = options->strict || run->config->strict;
-    if (report_has_failed_file(report) || (is_strict && report->gap_count)) return EXIT_TROUBLE;
+    if (report_has_failed_file(report) || (is_strict && report_is_incomplete(report))) return EXIT_TROUBLE;
     bool has_findings = report_count(report, LEVEL_WARNING) || report_count(report, LEVEL_ERROR);
     return has_findings && counts_findings && !options->exit_zero ? EXIT_FINDINGS : EXIT_CLEAN;
 }

@@ -166,7 +166,7 @@ static int confirm(Request *request) {
     if (!was_written) return fail_with(error);
 
     if (report_has_failed_file(&analysis->report) ||
-        ((options->strict || analysis->config->strict) && analysis->report.gap_count))
+        ((options->strict || analysis->config->strict) && report_is_incomplete(&analysis->report)))
         return EXIT_TROUBLE;
     if (confirmation_shows_fault(confirmation) && !options->exit_zero) return EXIT_FINDINGS;
     return confirmation_is_incomplete(confirmation) ? EXIT_TROUBLE : EXIT_CLEAN;

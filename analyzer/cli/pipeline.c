@@ -60,6 +60,20 @@ static bool load_project(Run *run, const Options *options, Progress *progress, G
     return run->project != NULL;
 }
 
+// What concerns an excluded file, or one that is only context, is left out as its findings are.
+static void list_not_followed(Run *run) {
+    const GArray *all = analysis_not_followed(run->analysis);
+    NotFollowed *shown = ARENA_ARRAY(run->arena, NotFollowed, all->len);
+    size_t count = 0;
+    for (guint i = 0; i < all->len; i++) {
+        const NotFollowed *entry = &g_array_index(all, NotFollowed, i);
+        if (context_shows_file(run, entry->where.path) && !config_excludes(run->config, entry->where.path))
+            shown[count++] = *entry;
+    }
+    run->report.not_followed = shown;
+    run->report.buffers_not_followed = count;
+}
+
 static void judge(Run *run) {
     const GPtrArray *units = run->project->units;
     run->analysis = analysis_run((IrUnit *const *)units->pdata, units->len, run->models);
@@ -70,11 +84,11 @@ static void judge(Run *run) {
     size_t gap_count;
     const Gap *gaps = analysis_gaps(run->analysis, &gap_count);
     g_array_append_vals(run->gaps, gaps, (guint)gap_count);
-    BufferCounts counts = analysis_buffer_counts(run->analysis);
+
     run->report.findings = (const Finding *)run->findings->data;
     run->report.finding_count = run->findings->len;
-    run->report.buffers_followed = counts.followed;
-    run->report.buffers_not_followed = counts.not_followed;
+    run->report.buffers_followed = analysis_followed_count(run->analysis);
+    list_not_followed(run);
 }
 
 static void complete_report(Run *run) {
@@ -104,6 +118,7 @@ Run *pipeline_run(const Options *options, GError **error) {
         return NULL;
     gint64 parsed = g_get_monotonic_time();
     if (!options->dump_ir || options->dump_summaries) judge(run);
+    run->lists_all = options->notes || run->config->notes;
     complete_report(run);
     progress_erase(&progress);
     if (options->timings)
@@ -132,6 +147,7 @@ void run_print_notices(const Run *run) {
     print_relocation(run->project);
     print_assumptions(run->project);
     report_print_notices(&run->report, stderr);
+    report_print_not_followed(&run->report, run->lists_all, stderr);
     context_print_notice(run);
     screening_print_notices(run);
 }

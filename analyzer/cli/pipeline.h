@@ -22,6 +22,7 @@ typedef struct {
     Cache *cache; // NULL if there is none
     Project *project;
     Analysis *analysis; // NULL if only the IR was asked for
+    bool lists_all;     // of the buffers that were not followed
     Arena *arena;
     GArray *findings, *gaps;
     GArray *unscreened; // the findings before any were left out

@@ -1,6 +1,7 @@
 // The analysis from end to end: link, summarise callees before callers, check the owner table, settle.
 #include "engine/engine.h"
 
+#include "engine/coverage.h"
 #include "engine/group.h"
 #include "engine/link/linker.h"
 #include "engine/ownership/owners.h"
@@ -14,39 +15,9 @@ struct Analysis {
     GPtrArray *arenas; // of the groups' results
     GPtrArray *incidents;
     GArray *gaps;
-    BufferCounts counts;
+    GArray *not_followed;
+    size_t followed;
 };
-
-static char *site_key(const Step *step) {
-    Location where = step_location(step);
-    return g_strdup_printf("%s:%u:%u", where.path, where.line, where.column);
-}
-
-// A wrapper's own allocation is counted at the calls of the wrapper, if it has any.
-static void count_buffers(Analysis *analysis) {
-    g_autoptr(GHashTable) followed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) wrapped = g_hash_table_new(NULL, NULL);
-    const Program *program = analysis->program;
-    for (int is_counting = 0; is_counting <= 1; is_counting++) {
-        for (uint32_t i = 0; i < program->function_count; i++) {
-            const Outcome *outcome = program->functions[i].outcome;
-            for (const Site *site = outcome ? outcome->sites : NULL; site; site = site->next) {
-                if (!is_counting && site->acquired->inner)
-                    g_hash_table_add(wrapped, (void *)site->acquired->inner->instruction);
-                if (!is_counting || g_hash_table_contains(wrapped, site->acquired->instruction)) continue;
-                char *key = site_key(site->acquired);
-                bool was_followed =
-                    !g_hash_table_contains(followed, key) || g_hash_table_lookup(followed, key);
-                g_hash_table_insert(followed, key, GINT_TO_POINTER(was_followed && site->is_followed));
-            }
-        }
-    }
-    GHashTableIter sites;
-    void *is_followed;
-    g_hash_table_iter_init(&sites, followed);
-    while (g_hash_table_iter_next(&sites, NULL, &is_followed))
-        (*(is_followed ? &analysis->counts.followed : &analysis->counts.not_followed))++;
-}
 
 static void list_gaps(const Analysis *analysis) {
     for (uint32_t i = 0; i < analysis->program->function_count; i++) {
@@ -65,6 +36,11 @@ static void check_owners(const Analysis *analysis, const Function *function) {
         open->next = function->outcome->incidents;
         function->outcome->incidents = open;
     }
+    for (Site *site = checked->sites, *next; site; site = next) {
+        next = site->next;
+        site->next = function->outcome->sites;
+        function->outcome->sites = site;
+    }
 }
 
 Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models) {
@@ -76,6 +52,7 @@ Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models
                            .groups = call_graph_order(program),
                            .arenas = g_ptr_array_new_with_free_func((GDestroyNotify)arena_free),
                            .incidents = g_ptr_array_new(),
+                           .not_followed = g_array_new(false, false, sizeof(NotFollowed)),
                            .gaps = g_array_new(false, false, sizeof(Gap))};
     rounds_run(program, analysis->groups, analysis->arenas);
     owners_build_table(program);
@@ -83,7 +60,7 @@ Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models
         if (owners_need_check(function)) check_owners(analysis, function);
     }
     settle_incidents(program, analysis->groups, analysis->incidents);
-    count_buffers(analysis);
+    analysis->followed = coverage_list(program, analysis->not_followed);
     list_gaps(analysis);
     return analysis;
 }
@@ -94,6 +71,7 @@ void analysis_free(Analysis *analysis) {
     g_ptr_array_unref(analysis->arenas);
     g_array_unref(analysis->groups);
     g_array_unref(analysis->gaps);
+    g_array_unref(analysis->not_followed);
     g_ptr_array_unref(analysis->incidents);
     arena_free(analysis->arena);
 }
@@ -102,7 +80,9 @@ const GPtrArray *analysis_incidents(const Analysis *analysis) { return analysis-
 
 const Program *analysis_program(const Analysis *analysis) { return analysis->program; }
 
-BufferCounts analysis_buffer_counts(const Analysis *analysis) { return analysis->counts; }
+size_t analysis_followed_count(const Analysis *analysis) { return analysis->followed; }
+
+const GArray *analysis_not_followed(const Analysis *analysis) { return analysis->not_followed; }
 
 const Gap *analysis_gaps(const Analysis *analysis, size_t *count) {
     *count = analysis->gaps->len;

@@ -5,14 +5,10 @@
 #include "ir/ir.h"
 #include "model/model.h"
 
+#include "base/not_followed.h"
 #include <stdio.h>
 
 typedef struct Analysis Analysis;
-
-// Counted by the places in the source that acquire them.
-typedef struct {
-    size_t followed, not_followed;
-} BufferCounts;
 
 // The units and the models must outlive the analysis.
 Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models);
@@ -21,7 +17,10 @@ void analysis_free(Analysis *analysis);
 // An array of `const Incident *`, which lives as long as the analysis.
 const GPtrArray *analysis_incidents(const Analysis *analysis);
 const struct Program *analysis_program(const Analysis *analysis);
-BufferCounts analysis_buffer_counts(const Analysis *analysis);
+// Counted by the places in the source that acquire them.
+size_t analysis_followed_count(const Analysis *analysis);
+// An array of NotFollowed, by file and line.
+const GArray *analysis_not_followed(const Analysis *analysis);
 // The analysis's own gaps; each unit lists the parser's.
 const Gap *analysis_gaps(const Analysis *analysis, size_t *count);
 void analysis_print_summaries(const Analysis *analysis, FILE *out);

@@ -4,6 +4,7 @@
 #include "engine/checks/checks.h"
 #include "engine/execute/walk.h"
 #include "engine/ownership/owners.h"
+#include "engine/state/doors.h"
 #include "engine/state/spell.h"
 
 // In steps. A function that touches no buffer is run only for its callers' sake, and they can do without.
@@ -15,17 +16,11 @@ static Frame *start(const GroupContext *context, const Function *function, Outco
                      budget + ((uint64_t)BUDGET_PER_EXPR * function->ir->expr_count));
 }
 
-// A buffer counts as followed if it is everywhere: in the function that acquires it and in all that get it.
-static void note_sites(Frame *frame) {
+// A caller's finding names a buffer as the code that dropped its reference did.
+static void name_unreferenced(Frame *frame) {
     EACH_TRACK(track, frame) {
         if (track_is_object(track) && track->lineage.is_unreferenced && !track->lineage.name)
             track->lineage.name = spell_pointer(frame, track->term);
-        if (!track_is_buffer(track) || track->lineage.claimed) continue;
-        Guard out_of_sight = unless(frame, both(frame, track->acquired, track->gone),
-                                    either(frame, track->kept, track->released));
-        Site *site = ARENA_NEW(frame->results, Site);
-        *site = (Site){step_keep(frame->results, track->acquired_at), !out_of_sight, frame->outcome->sites};
-        frame->outcome->sites = site;
     }
 }
 
@@ -34,24 +29,30 @@ static Summary *summarise(Frame *frame) {
     summary->function = frame->function;
     Saver saver;
     saver_init(&saver, frame);
-    note_sites(frame);
+    name_unreferenced(frame);
     owners_record_releases(&saver, summary);
     owners_record_fills(frame);
     summary->is_destructor = frame->outcome->is_destructor;
     summary->creates_struct = frame->outcome->created != NULL;
-    if (!frame->function->is_main) {
-        summary_write(&saver, summary);
-        RAISE(frame, on_summary, &saver, summary);
-    }
+    if (!frame->function->is_main) summary_write(&saver, summary);
+    RAISE(frame, on_summary, &saver, summary);
     saver_finish(&saver, summary);
     return summary;
+}
+
+// Past the budget nothing that was found can be trusted.
+static void abandon(Frame *frame) {
+    *frame->outcome = (Outcome){.is_exhausted = true};
+    EACH_TRACK(track, frame) {
+        if (track_is_buffer(track)) frame_list(frame, track, because(REASON_TOO_LARGE), (Step){0});
+    }
 }
 
 static const Summary *analyse(const GroupContext *context, const Function *function, Outcome *outcome) {
     Frame *frame = start(context, function, outcome);
     walk_function(frame);
     const Summary *summary = guards_exhausted(frame->guards) ? NULL : summarise(frame);
-    if (guards_exhausted(frame->guards)) *outcome = (Outcome){.is_exhausted = true};
+    if (guards_exhausted(frame->guards)) abandon(frame);
     if (outcome->is_exhausted || function->is_main || frame->has_paths_apart) summary = NULL;
     frame_free(frame);
     return summary;
@@ -79,7 +80,7 @@ Outcome *function_check_owners(const Program *program, const Function *function,
     Ending ending = walk_function(frame);
     frame->outcome = checked;
     RAISE(frame, on_owners_known, &ending);
-    if (guards_exhausted(frame->guards)) *checked = (Outcome){.is_exhausted = true};
+    if (guards_exhausted(frame->guards)) abandon(frame);
     frame_free(frame);
     return checked;
 }

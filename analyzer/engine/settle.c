@@ -15,7 +15,7 @@ static void pass_down_loops(const GArray *groups) {
             const Outcome *caller = group->functions[k]->outcome;
             for (const Call *call = caller->calls; call; call = call->next) {
                 Outcome *callee = call->callee->outcome;
-                if (callee) callee->has_caller = true;
+                if (callee) callee->has_caller |= call->is_applied;
                 if (callee && !callee->calling_loop.line)
                     callee->calling_loop = call->loop.line ? call->loop : caller->calling_loop;
             }

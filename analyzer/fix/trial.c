@@ -166,8 +166,7 @@ static void judge(Trial *trial, const GPtrArray *units) {
     compare_findings(trial, findings);
     // A finding also vanishes when the analysis loses sight of its buffer.
     if (count_gaps(analysis) > count_gaps(request->analysis) ||
-        analysis_buffer_counts(analysis).not_followed >
-            analysis_buffer_counts(request->analysis).not_followed)
+        analysis_not_followed(analysis)->len > analysis_not_followed(request->analysis)->len)
         blame(trial, NULL, FAULT_NEW_FINDING);
     arena_free(arena);
     analysis_free(analysis);

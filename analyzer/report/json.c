@@ -1,6 +1,7 @@
 // A plain JSON report for scripts: all that SARIF has, with no indirection and no escapes in messages.
 #include "report/formats.h"
 #include "report/identity.h"
+#include "report/not_followed.h"
 #include "report/notices.h"
 #include "report/order.h"
 #include "report/sarif_parts.h"
@@ -103,5 +104,6 @@ void json_render(const Report *report, G_GNUC_UNUSED bool show_notes, Printer *o
     cJSON_AddNumberToObject(document, "buffersNotFollowed", (double)report->buffers_not_followed);
     add_findings(document, &places, report);
     add_gaps(document, &places, report);
+    json_add_not_followed(document, report, root);
     print_json(out, document);
 }

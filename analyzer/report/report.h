@@ -8,6 +8,7 @@
 #include "base/gap.h"
 #include "report/finding.h"
 
+#include "base/not_followed.h"
 #include <cJSON.h>
 #include <glib.h>
 #include <stdio.h>
@@ -55,11 +56,14 @@ typedef struct {
     const char *root;  // the project's root, which SARIF paths are relative to; NULL for the working folder
     size_t file_count; // the files to analyse, with those that failed
     size_t buffers_followed, buffers_not_followed;
+    const NotFollowed *not_followed; // that many, by file and line
     SarifProperties properties;
     size_t suppressed_count, known_count; // findings left out by comments, and by the baseline
 } Report;
 
 size_t report_count(const Report *report, Level level);
+// Whether code was left out, or a buffer lost to gpulint's own limits, which fails a strict run.
+bool report_is_incomplete(const Report *report);
 // Whether a file could not be analysed at all, which calls for exit status 2.
 bool report_has_failed_file(const Report *report);
 const char *level_name(Level level);
@@ -95,6 +99,9 @@ bool report_write_text(const char *path, const char *text, GError **error);
 
 // One notice for each cause of a gap, with what to do about it.
 void report_print_notices(const Report *report, FILE *stream);
+// One notice for each of gpulint's own limits that cost a buffer. With `all`, every buffer that was not
+// followed.
+void report_print_not_followed(const Report *report, bool all, FILE *stream);
 // One line: files, buffers and findings. `notes_shown` is false if the output left notes out.
 void report_print_summary(const Report *report, bool notes_shown, FILE *stream);
 

@@ -6,6 +6,7 @@
 #include "report/pages.h"
 #include "report/sarif_parts.h"
 
+#include "report/not_followed.h"
 #include <string.h>
 
 #define SCHEMA "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -221,11 +222,12 @@ static void add_root(cJSON *run, const char *root) {
     cJSON_AddStringToObject(cJSON_AddObjectToObject(bases, SARIF_ROOT_ID), "uri", uri);
 }
 
-static void add_run_properties(const Report *report, cJSON *run) {
+static void add_run_properties(const Report *report, cJSON *run, const char *root) {
     cJSON *properties = cJSON_AddObjectToObject(run, "properties");
     cJSON_AddNumberToObject(properties, "files", (double)report->file_count);
     cJSON_AddNumberToObject(properties, "buffersFollowed", (double)report->buffers_followed);
     cJSON_AddNumberToObject(properties, "buffersNotFollowed", (double)report->buffers_not_followed);
+    json_add_not_followed(properties, report, root);
     if (report->properties.run) report->properties.run(properties, report->properties.context);
 }
 
@@ -244,6 +246,6 @@ void sarif_render(const Report *report, G_GNUC_UNUSED bool show_notes, Printer *
     add_root(run, root);
     cJSON_AddStringToObject(run, "columnKind", "utf16CodeUnits");
     add_results(&log, run);
-    add_run_properties(report, run);
+    add_run_properties(report, run, root);
     print_json(out, document);
 }

@@ -32,7 +32,7 @@ static void append_findings(Printer *out, const Report *report, bool notes_shown
         separator = ", ";
     }
     if (!report->finding_count)
-        append_styled(out, report->gap_count ? NULL : STYLE_GREEN,
+        append_styled(out, report->gap_count || report->buffers_not_followed ? NULL : STYLE_GREEN,
                       report->known_count ? "no new findings" : "no findings");
     if (report->known_count) append_styled(out, NULL, "; %zu in the baseline", report->known_count);
     if (report->suppressed_count) append_styled(out, NULL, "; %zu suppressed", report->suppressed_count);

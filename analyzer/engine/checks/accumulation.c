@@ -2,7 +2,7 @@
 #include "engine/checks/checks.h"
 #include "engine/execute/loops.h"
 #include "engine/ownership/owners.h"
-#include "engine/state/escape.h"
+#include "engine/state/doors.h"
 #include "engine/state/outcome.h"
 #include "engine/state/spell.h"
 

@@ -4,7 +4,7 @@
 #include "engine/checks/checks.h"
 #include "engine/checks/loss.h"
 #include "engine/logic/algebra.h"
-#include "engine/state/escape.h"
+#include "engine/state/doors.h"
 #include "engine/state/holders.h"
 #include "engine/state/loans.h"
 
@@ -23,15 +23,35 @@ static void close_site(Frame *frame, const Track *lost) {
     }
 }
 
+// A request for no bytes gives no buffer, so a size of zero often stands for "not allocated".
+static bool is_empty_on(Frame *frame, const Track *track, Guard paths) {
+    return track->size && track->size->kind != TERM_CONSTANT && track->lineage.family->is_memory &&
+           !unless(frame, paths, term_is_zero(&frame->terms, track->size));
+}
+
 // Another pass's buffer has a misuse; or it is released, and this one may exist only by approximation.
-static bool is_excused_by_twin(const Frame *frame, const Track *track) {
+static bool is_settled_by_twin(Frame *frame, Track *track, Guard lost) {
     EACH_TRACK(other, frame) {
+        if (!track->loop && !track->acquired_at.inner) break;
         if (!track_same_site(other, track)) continue;
-        if (other->misuse) return true;
-        if (!frame->loop && other->released && !track->released && frame_is_vague(frame, track->acquired))
-            return true;
+        if (other->misuse) return track->is_judged = true;
+        if (frame->loop || !other->released || track->released || !frame_is_vague(frame, track->acquired))
+            continue;
+        give_up_judging(frame, track, lost, because(REASON_LOOP));
+        return true;
     }
     return false;
+}
+
+// No finding stands. Either no run loses the buffer there, or an approximation is to blame.
+static void dismiss(Frame *frame, Track *track, Guard exists, Guard lost) {
+    Guard possible = frame_possible(frame, lost);
+    if (possible && !is_empty_on(frame, track, possible))
+        give_up_judging(frame, track, lost, because(frame_vague_cause(frame, lost)));
+    else if (!unless(frame, exists, frame->doubtful))
+        give_up_judging(frame, track, lost, because(REASON_LOOP));
+    else if (!frame->loop)
+        track->ruled_out = either(frame, track->ruled_out, lost);
 }
 
 // Whatever decides to take it, a return that loses the buffer on every path is at fault as it is written.
@@ -47,12 +67,6 @@ static Guard losing_returns(const Frame *frame, const Track *track, Guard lost) 
     return frame_as_written(frame, losing);
 }
 
-// A request for no bytes gives no buffer, so a size of zero often stands for "not allocated".
-static bool is_empty_on(Frame *frame, const Track *track, Guard paths) {
-    return track->size && track->size->kind != TERM_CONSTANT && track->lineage.family->is_memory &&
-           !unless(frame, paths, term_is_zero(&frame->terms, track->size));
-}
-
 static bool find_loss(Frame *frame, Track *track, Guard among, Guard in_variables, Loss *loss) {
     Guard exists = both(frame, track->acquired, among);
     Guard settled = either(frame, track->released, track->gone);
@@ -61,14 +75,18 @@ static bool find_loss(Frame *frame, Track *track, Guard among, Guard in_variable
     for (const Event *event = track->events; lost && event && among == frame->returned;
          event = event->earlier)
         if (event->kind == EVENT_UNSCOPED)
-            lost = unless(frame, lost, both(frame, event->guard, in_variables));
+            track->ruled_out = either(frame, track->ruled_out, both(frame, event->guard, in_variables));
+    lost = unless(frame, lost, track->ruled_out);
     Guard recallable = both(frame, lost, loans_where_recallable(frame, track));
-    escape_term(frame, track->term, recallable, AWAY_LENT);
+    give_up(frame, track->term, recallable, on_loan(REASON_GETTER));
     lost = unless(frame, lost, recallable);
-    if (!lost || is_excused_by_twin(frame, track)) return false;
+    if (!lost || is_settled_by_twin(frame, track, lost)) return false;
     Guard bad = frame_certain(frame, lost, unless(frame, exists, lost));
     if (!bad && among == frame->returned) bad = losing_returns(frame, track, lost);
-    if (!bad || is_empty_on(frame, track, bad)) return false;
+    if (!bad || is_empty_on(frame, track, bad)) {
+        dismiss(frame, track, exists, lost);
+        return false;
+    }
     Guard handed_on = unless(frame, both(frame, exists, track->reached), in_variables);
     *loss = (Loss){.track = track, .bad = bad, .story = bad, .is_handed_on = handed_on != GUARD_NEVER};
     Guard given_away = both(frame, track->gone, either(frame, among, frame_other_paths(frame, true)));
@@ -78,7 +96,9 @@ static bool find_loss(Frame *frame, Track *track, Guard among, Guard in_variable
     Guard plain = frame_successes(frame, bad);
     if (plain) loss->story = plain;
     loss_find_owners(frame, loss);
-    return loss_is_reported(frame, loss);
+    if (!loss_may_be_refusal(frame, loss)) return loss_is_reported(frame, loss);
+    give_up_judging(frame, track, lost, because(REASON_MAY_BE_REFUSED));
+    return false;
 }
 
 static void judge(Frame *frame, const Ending *ending) {

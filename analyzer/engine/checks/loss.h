@@ -29,6 +29,7 @@ bool frame_is_temporary(const Frame *frame, const Term *address);
 
 // Fills in the chain, the drop and the suspects.
 void loss_find_owners(Frame *frame, Loss *loss);
+bool loss_may_be_refusal(const Frame *frame, const Loss *loss);
 // Plain host memory is reported only where a move lost it.
 bool loss_is_reported(const Frame *frame, const Loss *loss);
 // Opens one incident for the loss at `index` and the later ones that go with it.

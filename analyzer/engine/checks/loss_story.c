@@ -55,14 +55,14 @@ static bool is_dropped_move(const Frame *frame, const Loss *loss) {
 }
 
 // A test that expects a refusal only compares the result with null, and has nothing to release if it passes.
-static bool is_expected_refusal(const Frame *frame, const Loss *loss) {
+bool loss_may_be_refusal(const Frame *frame, const Loss *loss) {
     const Track *top = loss_top(loss);
     return top->lineage.may_be_refused && !top->is_used && top->acquired_at.instruction->target != IR_NONE &&
            was_never_named(frame, loss);
 }
 
 bool loss_is_reported(const Frame *frame, const Loss *loss) {
-    if (is_expected_refusal(frame, loss)) return false;
+
     if (track_is_buffer(loss->track) || is_dropped_move(frame, loss) || move_of(frame, loss)) return true;
     return loss->track->is_gpu_copy && store_into_own_parameter(loss);
 }

@@ -1,7 +1,7 @@
 // Runs a call by its model.
 #include "engine/execute/call_model.h"
 #include "engine/logic/algebra.h"
-#include "engine/state/escape.h"
+#include "engine/state/doors.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/memory_write.h"
 #include "engine/state/outcome.h"
@@ -142,7 +142,8 @@ static void acquire(ModelCall *call, const Effect *effect) {
     if (address && !lineage.family->is_duty) forget_stale(frame, address);
     // One release at the start of a range covers the parts that follow.
     const Term *at = lineage.family->is_duty ? value_single(place_value(call, effect->place)) : NULL;
-    if (at && at->kind == TERM_ELEMENT) escape_term(frame, track->term, track->acquired, AWAY_KEPT);
+    if (at && at->kind == TERM_ELEMENT)
+        give_up(frame, track->term, track->acquired, because(REASON_COMPUTED_POINTER));
 }
 
 static void release(ModelCall *call, const Effect *effect, Guard guard) {
@@ -168,7 +169,7 @@ static void take(ModelCall *call, const Effect *effect, Guard guard) {
         Guard here = on_path(frame, both(frame, guard, choice->guard));
         if (choice->term->kind == TERM_INITIAL)
             frame_log(frame, frame_track(frame, choice->term), EVENT_LENT, here, NULL);
-        escape_term(frame, choice->term, here, AWAY_KEPT);
+        hand_over(frame, choice->term, here);
     }
 }
 
@@ -188,7 +189,8 @@ static void copy_bytes(Frame *frame, const Value *targets, const Value *sources,
     EACH_CHOICE(source, sources) {
         Term *block = term_block(&frame->terms, source->term);
         if (source->term->root->kind >= TERM_LOCAL && term_may_hold_pointers(block))
-            escape_contents(frame, block, on_path(frame, both(frame, guard, source->guard)), AWAY_LENT);
+            give_up_contents(frame, block, on_path(frame, both(frame, guard, source->guard)),
+                             on_loan(REASON_BYTE_COPY));
     }
     EACH_CHOICE(target, targets) {
         if (target->term->root->kind < TERM_LOCAL) continue;
@@ -441,7 +443,7 @@ void call_by_model(Frame *frame, const Model *model) {
     decide_status(&call);
     // A status with no argument to go by may be that of the call before.
     if (frame->unchecked && !frame->now.instruction->argument_count)
-        escape_term(frame, frame->unchecked->term, unless(frame, frame->path, call.succeeds), AWAY_KEPT);
+        hand_over(frame, frame->unchecked->term, unless(frame, frame->path, call.succeeds));
     use_arguments(&call);
     note_lasting_uses(&call);
     if (model->result == RESULT_NEVER) {

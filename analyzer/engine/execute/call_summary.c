@@ -2,7 +2,7 @@
 #include "engine/execute/call_summary.h"
 #include "engine/execute/operands.h"
 #include "engine/logic/algebra.h"
-#include "engine/state/escape.h"
+#include "engine/state/doors.h"
 #include "engine/state/lasting.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/loans.h"
@@ -38,15 +38,15 @@ static void log_escape(Binding *binding, const SavedEffect *effect, Term *term, 
 
 static void apply_escape(Binding *binding, const SavedEffect *effect, const Value *subjects, Guard guard) {
     Frame *frame = binding->frame;
-    Away away = effect->kind == SAVED_KEEP ? AWAY_KEPT : AWAY_LENT;
+
     EACH_CHOICE(choice, subjects) {
         if (choice->term->root->kind < TERM_LOCAL) continue;
         Guard here = on_path(frame, both(frame, guard, choice->guard));
         log_escape(binding, effect, choice->term, here);
         if (choice->term->kind == TERM_CONTENTS)
-            escape_contents(frame, choice->term->left, here, away);
+            give_up_contents(frame, choice->term->left, here, effect->cause);
         else
-            escape_term(frame, choice->term, here, away);
+            give_up(frame, choice->term, here, effect->cause);
     }
 }
 
@@ -93,7 +93,10 @@ static void give_up_effect(Binding *binding, const SavedEffect *effect) {
     if (effect->kind == SAVED_LASTING_USE)
         apply_lasting_use(binding->frame, binding_term(binding, effect->subject), effect->step);
     if (effect->kind < SAVED_RELEASE || is_reached_from_unknown(binding, effect->subject)) return;
-    SavedEffect keep = {.kind = SAVED_KEEP, .is_logged = true, .subject = effect->subject};
+    SavedEffect keep = {.kind = SAVED_KEEP,
+                        .is_logged = true,
+                        .cause = because(REASON_TOO_LARGE),
+                        .subject = effect->subject};
     apply_escape(binding, &keep, binding_term(binding, effect->subject), GUARD_ALWAYS);
 }
 

@@ -6,7 +6,7 @@
 #include "engine/execute/evaluate.h"
 #include "engine/execute/operands.h"
 #include "engine/logic/algebra.h"
-#include "engine/state/escape.h"
+#include "engine/state/doors.h"
 #include "engine/state/lasting.h"
 #include "engine/state/memory_write.h"
 #include "engine/state/outcome.h"
@@ -26,27 +26,38 @@ static void log_loan(Frame *frame, Term *pointer, Guard guard, Loan loan) {
     frame_log(frame, frame_track(frame, root), EVENT_LENT, guard, NULL)->loan = loan;
 }
 
-static void lend_contents(Frame *frame, Term *address, Guard guard) {
+static void lend_contents(Frame *frame, Term *address, Guard guard, Cause cause) {
     const Value *contents = memory_read(frame, address);
     EACH_CHOICE(choice, contents) log_loan(frame, choice->term, both(frame, guard, choice->guard), (Loan){0});
-    escape_contents(frame, address, guard, AWAY_LENT);
+    give_up_contents(frame, address, guard, cause);
 }
 
-static void lend_pointer(Frame *frame, Term *pointer, Guard guard, Loan loan) {
-    if (pointer->kind == TERM_FIELD) lend_contents(frame, pointer, guard);
-    log_loan(frame, pointer, guard, loan);
-    escape_term(frame, pointer, guard, AWAY_LENT);
+static void lend_pointer(Frame *frame, Term *pointer, Guard guard, Cause cause, uint32_t index) {
+    if (pointer->kind == TERM_FIELD) lend_contents(frame, pointer, guard, cause);
+    log_loan(frame, pointer, guard, (Loan){cause.reason == REASON_NO_BODY ? cause.callee : NULL, (int)index});
+    give_up(frame, pointer, guard, cause);
+}
+
+static Term *unknown_answer(Frame *frame, Cause cause) {
+    return frame_vague(frame, reason_is_limit(cause.reason) ? cause.reason : REASON_UNKNOWN_RESULT);
 }
 
 // The callee may have left the memory as it was, so what an earlier test said of it may still hold.
-static Term *new_contents(Frame *frame, Term *block) {
+static Term *new_contents(Frame *frame, Term *block, Cause cause) {
     Term *old = block->first_child ? NULL : value_single(memory_read(frame, block));
     bool is_untested =
         old && block->kind == TERM_LOCAL && (old->kind == TERM_CONSTANT || term_has(old, TERM_IS_UNSET));
-    return term_unary(&frame->terms, TERM_CONTENTS, frame_fresh(frame, is_untested ? 0 : TERM_IS_VAGUE));
+    return term_unary(&frame->terms, TERM_CONTENTS,
+                      is_untested ? frame_fresh(frame, 0) : unknown_answer(frame, cause));
 }
 
-static void pass_argument(Frame *frame, uint32_t index, const Symbol *callee, bool may_keep) {
+static void pass_argument(Frame *frame, uint32_t index, Cause cause) {
+    bool has_no_body = cause.reason == REASON_NO_BODY;
+    bool may_keep = !has_no_body || !(cause.callee->borrowed & argument_bit((int)index));
+    if (has_no_body && (cause.callee->only_looked_at & argument_bit((int)index))) {
+        lasting_mark_argument(frame, index);
+        return;
+    }
     bool is_copy = call_argument_is_aggregate(frame, index),
          is_read_only = call_argument(frame, index)->is_read_only;
     lasting_mark_argument(frame, index);
@@ -56,13 +67,13 @@ static void pass_argument(Frame *frame, uint32_t index, const Symbol *callee, bo
         Term *block = is_copy ? choice->term : term_block(&frame->terms, choice->term);
         // A function that only borrows an object may still release what the object holds.
         if (is_copy ? may_keep : !may_keep && !is_read_only)
-            lend_contents(frame, block, guard);
+            lend_contents(frame, block, guard, cause);
         else if (may_keep && !is_read_only)
-            lend_pointer(frame, choice->term, guard, (Loan){callee, (int)index});
+            lend_pointer(frame, choice->term, guard, cause, index);
         else if (may_keep && (block->is_listed || block->kind != TERM_BLOCK))
-            escape_contents(frame, block, guard, AWAY_LENT);
+            give_up_contents(frame, block, guard, cause);
         if (!is_copy && !is_read_only)
-            memory_scribble(frame, block, new_contents(frame, block), choice->guard);
+            memory_scribble(frame, block, new_contents(frame, block, cause), choice->guard);
     }
 }
 
@@ -84,41 +95,41 @@ static bool is_given_status(const Frame *frame) {
     return false;
 }
 
-static void call_unknown(Frame *frame, const Symbol *callee) {
-    bool has_body = !callee || callee->function;
-    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++)
-        pass_argument(frame, i, has_body ? NULL : callee,
-                      has_body || !(callee->borrowed & argument_bit((int)i)));
-    if (!has_body && !frame->now.target)
-        g_array_append_val(frame->blind_calls, ((BlindCall){frame->path, ++frame->order}));
+static void call_unknown(Frame *frame, Reason reason, const Symbol *callee) {
+    Cause cause = {reason, true, callee};
+    bool has_no_body = reason == REASON_NO_BODY;
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) pass_argument(frame, i, cause);
+    if (has_no_body && !frame->now.target)
+        g_array_append_val(frame->blind_calls, ((BlindCall){frame->path, ++frame->order, callee}));
     if (!frame->now.target) return;
-    bool is_vague = has_body || is_given_status(frame) || was_called_before(frame, callee);
-    Term *result = frame_fresh(frame, is_vague ? TERM_IS_VAGUE : 0);
-    result->is_unknown_result = !has_body;
+    bool is_vague = !has_no_body || is_given_status(frame) || was_called_before(frame, callee);
+    Term *result = is_vague ? unknown_answer(frame, cause) : frame_fresh(frame, 0);
+    result->is_unknown_result = has_no_body;
     bool is_aggregate = frame->now.instruction->result_shape == IR_AGGREGATE;
     call_return(frame, is_aggregate ? term_unary(&frame->terms, TERM_CONTENTS, result) : result);
 }
 
-static void note_call(Frame *frame, Function *callee) {
+static void note_call(Frame *frame, Function *callee, bool is_applied) {
     if (!callee->is_relevant) return;
     Call *call = ARENA_NEW(frame->results, Call);
-    *call = (Call){.callee = callee, .next = frame->outcome->calls};
+    *call = (Call){.callee = callee, .is_applied = is_applied, .next = frame->outcome->calls};
     if (frame->loop) call->loop = frame_location(frame, frame->loop->span);
     frame->outcome->calls = call;
 }
 
 static void call_function(Frame *frame, Function *callee) {
-    note_call(frame, callee);
     const Summary *summary = frame_summary_of(frame, callee);
+    note_call(frame, callee, summary && callee->group != frame->function->group);
     if (!summary) {
-        call_unknown(frame, NULL);
+        call_unknown(frame, callee->group == frame->function->group ? REASON_RECURSION : REASON_TOO_LARGE,
+                     function_symbol(callee));
         return;
     }
     // What a variadic function does with its further arguments is not followed.
     bool may_keep = callee->releases || summary->write_count > summary->returns_status;
     for (uint32_t i = callee->ir->parameter_count; may_keep && i < frame->now.instruction->argument_count;
          i++)
-        pass_argument(frame, i, NULL, true);
+        pass_argument(frame, i, (Cause){REASON_VARIADIC, true, function_symbol(callee)});
     // A summary may leave uses out, and a capture misses none.
     for (uint32_t i = frame->capture_order ? 0 : callee->ir->parameter_count;
          i < frame->now.instruction->argument_count; i++)
@@ -132,7 +143,7 @@ static void call_named(Frame *frame, const Symbol *symbol) {
     else if (symbol->function)
         call_function(frame, symbol->function);
     else
-        call_unknown(frame, symbol);
+        call_unknown(frame, REASON_NO_BODY, symbol);
 }
 
 static bool is_symbol(const void *term, uint32_t symbol) { return ((const Term *)term)->id == symbol; }
@@ -146,13 +157,14 @@ static void doubt_acquisitions(Frame *frame, uint32_t first_track, const Term *s
     Guard doubted = guard_forget(frame->guards, unless(frame, frame->path, acquires), is_symbol, selector);
     for (uint32_t i = first_track; i < frame->tracks->len; i++)
         if (track_is_buffer(frame_track_at(frame, i)))
-            escape_term(frame, frame_track_at(frame, i)->term, on_path(frame, doubted), AWAY_LENT);
+            give_up(frame, frame_track_at(frame, i)->term, on_path(frame, doubted),
+                    on_loan(REASON_MANY_TARGETS));
 }
 
 // Which target runs is vague, so a finding must hold for each of them.
 static void call_one_of(Frame *frame, const FunctionList *targets) {
     Guard rest = frame->path, done = GUARD_NEVER, parked = frame->parked;
-    Term *selector = targets->next ? frame_fresh(frame, TERM_IS_VAGUE) : NULL;
+    Term *selector = targets->next ? frame_vague(frame, REASON_MANY_TARGETS) : NULL;
     uint32_t first_track = frame->tracks->len;
     for (int64_t i = 0; targets; targets = targets->next, i++) {
         Guard chosen = targets->next ? both(frame, rest, term_at_most(&frame->terms, selector, i)) : rest;
@@ -171,17 +183,17 @@ static void call_one_of(Frame *frame, const FunctionList *targets) {
 static void call_any_of(Frame *frame, const FunctionList *targets) {
     uint64_t kept = 0, lasting = frame->capture_order ? UINT64_MAX : 0;
     for (; targets; targets = targets->next) {
-        note_call(frame, targets->function);
+        note_call(frame, targets->function, false);
         const Summary *summary = frame_summary_of(frame, targets->function);
         kept |= summary ? summary->kept_parameters : UINT64_MAX;
         if (summary) lasting |= summary->lasting_parameters;
     }
     for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++)
         if (i >= 64 || (kept >> i & 1U))
-            pass_argument(frame, i, NULL, true);
+            pass_argument(frame, i, on_loan(REASON_MANY_TARGETS));
         else if (lasting >> i & 1U)
             lasting_mark_argument(frame, i);
-    call_return(frame, frame_fresh(frame, TERM_IS_VAGUE));
+    call_return(frame, frame_vague(frame, REASON_MANY_TARGETS));
 }
 
 static uint32_t count_targets(const FunctionList *targets) {
@@ -202,7 +214,7 @@ void call_run(Frame *frame) {
     if (callee && callee->kind == TERM_FUNCTION && !(call->is_virtual && targets))
         call_named(frame, callee->entity);
     else if (!targets)
-        call_unknown(frame, NULL);
+        call_unknown(frame, REASON_UNKNOWN_TARGET, NULL);
     else if (count_targets(targets) <= MAX_TARGETS)
         call_one_of(frame, targets);
     else

@@ -3,7 +3,7 @@
 
 #include "engine/execute/calls.h"
 #include "engine/execute/evaluate.h"
-#include "engine/state/escape.h"
+#include "engine/state/doors.h"
 #include "engine/state/lasting.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/loans.h"
@@ -89,8 +89,8 @@ static void forget_place(Frame *frame, Term *address, Guard guard) {
         if (choice->term->kind == TERM_CONTENTS && term_has(choice->term, TERM_IS_ENTRY))
             frame_log(frame, frame_track(frame, choice->term), EVENT_LENT, on_path(frame, guard), NULL);
     }
-    escape_contents(frame, address, on_path(frame, guard), AWAY_KEPT);
-    Term *unknown = term_unary(&frame->terms, TERM_CONTENTS, frame_fresh(frame, TERM_IS_VAGUE));
+    give_up_contents(frame, address, on_path(frame, guard), because(REASON_LOST_CODE));
+    Term *unknown = term_unary(&frame->terms, TERM_CONTENTS, frame_vague(frame, REASON_LOST_CODE));
     memory_store(frame, &(Store){.address = address, .value = unknown->alone, .guard = guard});
 }
 
@@ -98,7 +98,7 @@ static void forget_place(Frame *frame, Term *address, Guard guard) {
 static void forget_all_buffers(Frame *frame) {
     EACH_TRACK(track, frame) {
         if (track_is_object(track) || overlap(frame, track->released, frame->path))
-            escape_term(frame, track->term, frame->path, AWAY_KEPT);
+            give_up(frame, track->term, frame->path, because(REASON_LOST_CODE));
         track->released = unless(frame, track->released, frame->path);
     }
 }

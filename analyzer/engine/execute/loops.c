@@ -2,7 +2,7 @@
 #include "engine/execute/loops.h"
 
 #include "engine/logic/algebra.h"
-#include "engine/state/escape.h"
+#include "engine/state/doors.h"
 #include "engine/state/events.h"
 #include "engine/state/holders.h"
 #include "engine/state/memory_write.h"
@@ -140,8 +140,8 @@ static void forget_target(Frame *frame, const IrInstruction *store) {
     const IrExpr *target = store->kind == IR_ASSIGN ? &ir->exprs[store->target] : NULL;
     if (target && target->kind == IR_VARIABLE && ir->variables[target->left].is_number &&
         !ir->variables[target->left].is_temporary)
-        memory_assign(frame, term_local(&frame->terms, target->left)->alone, value_vague(frame),
-                      GUARD_ALWAYS);
+        memory_assign(frame, term_local(&frame->terms, target->left)->alone,
+                      frame_vague(frame, REASON_LOOP)->alone, GUARD_ALWAYS);
 }
 
 static void give_up_arguments(Frame *frame, const IrInstruction *call) {
@@ -150,7 +150,7 @@ static void give_up_arguments(Frame *frame, const IrInstruction *call) {
         const IrExpr *expr = &ir->exprs[ir->arguments[call->first_argument + i].value];
         while (expr->kind >= IR_FIELD && expr->kind <= IR_LOAD) expr = &ir->exprs[expr->left];
         if (expr->kind == IR_VARIABLE)
-            escape_contents(frame, term_local(&frame->terms, expr->left), frame->path, AWAY_LENT);
+            give_up_contents(frame, term_local(&frame->terms, expr->left), frame->path, on_loan(REASON_LOOP));
     }
 }
 
@@ -179,7 +179,7 @@ void loop_forget_counters(Frame *frame, const LoopRun *run) {
         const Value *now = memory_load(frame, change->address);
         Term *only = value_single(now);
         if (value_has_object(now) || (only && only == value_before(frame, change))) continue;
-        Term *unknown = frame_fresh(frame, TERM_IS_VAGUE);
+        Term *unknown = frame_vague(frame, REASON_LOOP);
         if (only && only->kind == TERM_ELEMENT) unknown = term_element(&frame->terms, only->left, unknown, 1);
         memory_store(frame, &(Store){.address = change->address,
                                      .value = unknown->alone,
@@ -198,7 +198,7 @@ static void give_up_array(Frame *frame, Term *address) {
     Term *array = address;
     while (array != array->root && array->kind != TERM_DECAY) array = array->left;
     if (array->kind == TERM_LOCAL || array->kind == TERM_GLOBAL) return;
-    escape_contents(frame, term_block(&frame->terms, array), frame->path, AWAY_LENT);
+    give_up_contents(frame, term_block(&frame->terms, array), frame->path, on_loan(REASON_LOOP));
 }
 
 // The loop released it or gave it away, even if that was nothing new.
@@ -230,8 +230,8 @@ void loop_cut_short(Frame *frame, const LoopRun *run, Guard unwilling) {
     // The rest of a list that the loop was walking would have been released too.
     g_autoptr(GArray) cells = changed_cells(frame, run);
     for (guint i = 0; i < cells->len; i++)
-        escape_value(frame, memory_load(frame, g_array_index(cells, Change, i).address), unwilling,
-                     AWAY_KEPT);
+        give_up_value(frame, memory_load(frame, g_array_index(cells, Change, i).address), unwilling,
+                      because(REASON_LOOP));
 }
 
 static bool is_put_in_memory(const LoopRun *run, const Track *track) {
@@ -251,11 +251,11 @@ void loop_finish(Frame *frame, const LoopRun *run) {
             if (track->order > run->first_order) continue;
             bool is_released = release_in(run, track) && overlap(frame, track->released, run->repeats);
             if (is_released)
-                escape_term(frame, track->term, unless(frame, left, track->released), AWAY_KEPT);
+                give_up(frame, track->term, unless(frame, left, track->released), because(REASON_LOOP));
             else if (track->gone_order > run->first_order && overlap(frame, track->gone, run->repeats))
-                escape_term(frame, track->term, left, track->kept ? AWAY_KEPT : AWAY_LENT);
+                give_up(frame, track->term, left, track->kept ? because(REASON_LOOP) : on_loan(REASON_LOOP));
             else if (track_is_buffer(track) && is_put_in_memory(run, track))
-                escape_term(frame, track->term, unless(frame, left, run->repeats), AWAY_KEPT);
+                give_up(frame, track->term, unless(frame, left, run->repeats), because(REASON_LOOP));
         }
     }
     if (!frame->loop_depth) g_array_set_size(frame->changes, 0);
@@ -295,7 +295,7 @@ static void await_later_release(Frame *frame, const LoopRun *run, const Track *e
         if (!track_same_site(track, early)) continue;
         bool may_be_skipped = track->order > run->second_order &&
                               frame_successes(frame, unless(frame, frame->path, track->acquired));
-        if (is_rare || may_be_skipped) escape_term(frame, track->term, awaits, AWAY_KEPT);
+        if (is_rare || may_be_skipped) give_up(frame, track->term, awaits, because(REASON_LOOP));
     }
 }
 

@@ -7,7 +7,7 @@
 #include "engine/execute/evaluate.h"
 #include "engine/execute/instructions.h"
 #include "engine/execute/loops.h"
-#include "engine/state/escape.h"
+#include "engine/state/doors.h"
 #include "engine/state/holders.h"
 #include "engine/state/memory_read.h"
 #include "engine/state/tangles.h"
@@ -173,8 +173,7 @@ static void leave_loop(Frame *frame, const LoopRun *run) {
         // What the test itself acquires for a further iteration is that iteration's business.
         for (Track *made = frame_track_at(frame, first_track); made;
              made = frame_track_at(frame, made->index + 1))
-            if (track_is_object(made))
-                escape_term(frame, made->term, unless(frame, frame->path, leaves), AWAY_KEPT);
+            if (track_is_object(made)) hand_over(frame, made->term, unless(frame, frame->path, leaves));
     }
     loop_cut_short(frame, run, unwilling);
     send(frame, loop->exit, frame->path);

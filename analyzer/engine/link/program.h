@@ -52,7 +52,7 @@ typedef struct {
     // Facts (facts.h).
     uint32_t learnt_in; // the round of the latest
     bool is_unfollowed;
-    uint64_t borrowed; // a bit for each argument
+    uint64_t borrowed, only_looked_at; // a bit for each argument
     const struct Step *lasting_use;
     bool is_released;             // some function releases a buffer that this global leads to
     bool is_released_by_callback; // a function that is handed out does
@@ -110,6 +110,11 @@ typedef struct Program {
 
 // A standard container's storage is named after the call that gives it.
 static inline bool field_is_storage(const Field *field) { return g_str_has_suffix(field->name, "()"); }
+
+// NULL for a unit's initializer.
+static inline const Symbol *function_symbol(const Function *function) {
+    return function->ir->symbol == IR_NONE ? NULL : function->unit->symbols[function->ir->symbol];
+}
 
 bool function_list_has(const FunctionList *list, const Function *function);
 void function_list_add(Arena *arena, FunctionList **list, Function *function);

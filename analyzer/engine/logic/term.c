@@ -71,6 +71,7 @@ static void inherit(Term *term, const Term *part) {
     if (!part) return;
     term->flags |= part->flags & (TERM_IS_VAGUE | TERM_IS_LATE);
     term->depth = MAX(term->depth, MIN(part->depth, UINT8_MAX - 1) + 1);
+    if (!term->cause) term->cause = part->cause;
     if (part->born) term->born = part->born;
 }
 
@@ -111,6 +112,7 @@ Term *term_make(Terms *terms, TermKind kind, Term *left, Term *right, int64_t nu
     term->number = number;
     term->entity = entity;
     term->flags = own_flags(terms, term);
+    if (kind == TERM_INITIAL && term_has(term, TERM_IS_VAGUE)) term->cause = REASON_REFERENCE_COUNT;
     inherit(term, left);
     inherit(term, right);
     // A table that translates statuses is not read, so nothing is known of which entries mean success.

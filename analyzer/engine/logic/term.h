@@ -3,6 +3,7 @@
 #ifndef GPULINT_ENGINE_LOGIC_TERM_H
 #define GPULINT_ENGINE_LOGIC_TERM_H
 
+#include "base/not_followed.h"
 #include "engine/link/program.h"
 #include "engine/link/step.h"
 #include "engine/logic/guard.h"
@@ -62,7 +63,9 @@ typedef struct {
 
 struct Term {
     uint8_t kind, flags, depth;
-    bool is_listed;           // among its parent's children, since it or a part of it was written
+    uint8_t cause;  // of a vague term: the Reason for that, or none for a tangled condition
+    bool is_swept;  // of an unknown with candidates: a loop's counter picks it, so it is each of them in turn
+    bool is_listed; // among its parent's children, since it or a part of it was written
     bool is_computed;         // its cell was last written with the result of arithmetic
     bool is_decisive;         // the fate of a buffer in the summary depends on it
     bool has_varying_element; // among its children

@@ -14,6 +14,7 @@ typedef struct Row {
     FieldRelease *releases; // linked by `next_in_row`
     FunctionList *fillers;
     FunctionList *creators; // the fillers that make the struct too, and always fill it
+    bool is_reported;       // as left out by a destructor
 } Row;
 
 typedef struct Owner {

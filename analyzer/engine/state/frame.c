@@ -128,6 +128,10 @@ Guard frame_certain(const Frame *frame, Guard bad, Guard good) {
     return really_happening(frame, witness_prune(&frame->terms, despite_vagueness(frame, bad, good)));
 }
 
+Guard frame_possible(const Frame *frame, Guard guard) {
+    return really_happening(frame, witness_prune(&frame->terms, unless(frame, guard, frame->doubtful)));
+}
+
 Guard frame_as_written(const Frame *frame, Guard bad) {
     return really_happening(frame, despite_vagueness(frame, bad, GUARD_NEVER));
 }
@@ -168,6 +172,25 @@ bool frame_is_tangled(const Frame *frame, Guard guard, uint32_t limit) {
     return guard_count_once(frame->guards, guard, limit + 1, is_no_status, &frame->terms) > limit;
 }
 
+typedef struct {
+    const Terms *terms;
+    Reason *highest;
+} CauseSearch;
+
+static bool note_cause(const void *context, uint32_t symbol) {
+    const CauseSearch *search = context;
+    const Term *term = search->terms->all[symbol];
+    if (term_has(term, TERM_IS_VAGUE))
+        *search->highest = MAX(*search->highest, term->cause ? term->cause : REASON_TANGLED);
+    return false;
+}
+
+Reason frame_vague_cause(const Frame *frame, Guard guard) {
+    Reason highest = REASON_NONE;
+    guard_count(frame->guards, guard, 1, note_cause, &(CauseSearch){&frame->terms, &highest});
+    return highest ? highest : REASON_TANGLED;
+}
+
 bool frame_is_vague(const Frame *frame, Guard guard) {
     return guard_count(frame->guards, guard, 1, is_vague, &frame->terms);
 }
@@ -182,6 +205,12 @@ bool frame_tests_own_value(const Frame *frame, Guard guard) {
 
 Term *frame_fresh(Frame *frame, unsigned flags) {
     return term_unique(&frame->terms, TERM_FRESH, flags, frame->path);
+}
+
+Term *frame_vague(Frame *frame, Reason cause) {
+    Term *term = frame_fresh(frame, TERM_IS_VAGUE);
+    term->cause = cause;
+    return term;
 }
 
 Track *frame_track(Frame *frame, Term *term) {

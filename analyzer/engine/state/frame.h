@@ -72,13 +72,30 @@ typedef struct {
     bool is_outlived;    // by its views, which may lie in memory that the program gave it
 } Lineage;
 
+// Why a buffer is given up on.
+typedef struct {
+    Reason reason; // none where an owner takes it
+    bool is_loan;  // it is more likely to be used than kept, so its owner is still expected to release it
+    const Symbol *callee; // that the reason speaks of, or NULL
+} Cause;
+
+typedef struct GiveUp {
+    Cause cause;
+    Guard guard;
+    Step step; // with no instruction at the function's end
+    struct GiveUp *earlier;
+} GiveUp;
+
 // The fate of an object, of a pointer that the caller provided, or of a variable's contents.
 typedef struct Track {
     Term *term;
     uint32_t index;
     Guard acquired, released;
-    Guard gone;          // out of sight, so never called lost
-    Guard kept;          // the part of `gone` where something did take it, rather than might have
+    // Only the doors write these (doors.h). Each guard is a part of the one before.
+    Guard gone;          // handed over or given up on, so never called lost
+    Guard kept;          // less where it is only on loan
+    Guard handed;        // an owner did take it
+    GiveUp *give_ups;    // one for each reason
     uint32_t gone_order; // when `gone` last grew
     Guard used, last_use;
     Step used_at;
@@ -90,6 +107,7 @@ typedef struct Track {
     // Only for objects.
     Lineage lineage;
     Step acquired_at;
+    bool came_owned; // in a field of an object that a callee made
     uint32_t order;
     Guard contained;  // where it is an element of the container that it accumulates in
     const Loop *loop; // that it was acquired in
@@ -98,7 +116,9 @@ typedef struct Track {
     bool is_moved_here; // one call made it and gave it its contents
     bool is_copied;     // it is the source of a move
     bool is_used;
-    bool is_judged; // its loss is on record
+    bool is_judged;    // its loss is on record
+    bool is_passed_on; // the summary has it, with its fate
+    Guard ruled_out;   // where it seems lost, but no run can get there with it
 
     const Value *copy_of; // the pointer whose contents it was given
     bool is_gpu_copy;     // by a GPU library, so the move rules apply to host memory too
@@ -112,6 +132,7 @@ typedef struct Track {
 typedef struct {
     Guard path;
     uint32_t order;
+    const Symbol *callee;
 } BlindCall;
 
 // A modelled call that has effects.
@@ -196,9 +217,9 @@ typedef struct Frame {
     IrInstruction condition; // stands in as the instruction while a branch's condition is read
     const Loop *loop;
     bool has_paths_apart; // its guards hold on paths that cannot happen, which no caller could tell
-    bool is_in_loop_test, is_giving_up;
+    bool is_in_loop_test;
     bool releases_unknown; // it releases a buffer that is neither its own nor known to be the caller's
-    uint32_t escape_depth; // how many pointers the current escape has followed in a row
+
     uint32_t loop_depth, pass, order;
     uint32_t buffer_order; // when a buffer was last acquired or released
     uint32_t event_order;  // when anything last befell a pointer
@@ -256,7 +277,9 @@ Guard frame_other_paths(const Frame *frame, bool returned);
 Guard frame_selector(Frame *frame, bool returned);
 // The part of `bad` that stays bad whatever the vague terms turn out to be, given where things are `good`.
 Guard frame_certain(const Frame *frame, Guard bad, Guard good);
-// The same for code that is at fault whether or not any numbers lead there.
+// The part that some run may take.
+Guard frame_possible(const Frame *frame, Guard guard);
+// As frame_certain, for code that is at fault whether or not any numbers lead there.
 Guard frame_as_written(const Frame *frame, Guard bad);
 // The part of `guard` on which no modelled call failed.
 Guard frame_successes(const Frame *frame, Guard guard);
@@ -270,11 +293,14 @@ Guard frame_forget_stored_state(const Frame *frame, Guard guard);
 // branching out.
 bool frame_is_tangled(const Frame *frame, Guard guard, uint32_t limit);
 
+// Why the guard is vague: the cause of one of its vague terms, and a limit rather than missing code.
+Reason frame_vague_cause(const Frame *frame, Guard guard);
 bool frame_is_vague(const Frame *frame, Guard guard);
 // Whether it tests a value that arose in this function, statuses aside.
 bool frame_tests_own_value(const Frame *frame, Guard guard);
 
 Term *frame_fresh(Frame *frame, unsigned flags);
+Term *frame_vague(Frame *frame, Reason cause);
 Track *frame_track(Frame *frame, Term *term);
 Event *frame_log(Frame *frame, Track *track, EventKind kind, Guard guard, const Step *inner);
 // The latest event of that kind on any of the paths `among`, or NULL.

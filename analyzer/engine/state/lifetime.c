@@ -2,7 +2,7 @@
 #include "engine/state/lifetime.h"
 
 #include "engine/logic/algebra.h"
-#include "engine/state/escape.h"
+#include "engine/state/doors.h"
 #include "engine/state/holders.h"
 #include "engine/state/lasting.h"
 #include "engine/state/memory_write.h"
@@ -22,6 +22,7 @@ bool effect_accepts(const Effect *release, const Family *family) {
 Track *lifetime_acquire(Frame *frame, Lineage lineage, Guard guard, const Step *inner) {
     Track *track = frame_track(frame, term_unique(&frame->terms, TERM_OBJECT, 0, frame->path));
     track->lineage = lineage;
+    track->came_owned = lineage.claimed != NULL;
     track->acquired = on_path(frame, guard);
     track->acquired_at = frame_step(frame, inner);
     track->order = ++frame->order;
@@ -79,7 +80,7 @@ static void release_held(Frame *frame, Term *holder, Guard here, const Release *
         if (is_same_kind)
             lifetime_drop_reference(frame, choice->term->alone, chosen, release);
         else
-            escape_term(frame, choice->term, chosen, AWAY_KEPT);
+            give_up(frame, choice->term, chosen, because(REASON_REFERENCE_COUNT));
     }
     held->is_visited = false;
 }
@@ -118,7 +119,11 @@ static void release_term(Frame *frame, Term *pointer, Guard here, const Release 
     if (pointer->kind != TERM_FIELD && pointer->root->kind == TERM_INITIAL &&
         !effect_is_quiet(release->effect))
         note_unknown_release(frame, pointer, release);
-    escape_term(frame, pointer, here, AWAY_KEPT);
+    if (pointer->is_swept)
+        hand_over_swept(frame, pointer, here);
+    else
+        give_up(frame, pointer, here,
+                because(pointer->candidates ? REASON_UNKNOWN_INDEX : REASON_COMPUTED_POINTER));
 }
 
 void lifetime_release(Frame *frame, const Value *pointers, Guard guard, const Release *release) {
@@ -138,7 +143,8 @@ void lifetime_add_references(Frame *frame, const Value *pointers, Guard guard, i
     EACH_CHOICE(choice, pointers) {
         Guard chosen = both(frame, guard, choice->guard);
         if (!is_counted(choice->term)) {
-            if (change > 0) escape_term(frame, choice->term, on_path(frame, chosen), AWAY_KEPT);
+            if (change > 0)
+                give_up(frame, choice->term, on_path(frame, chosen), because(REASON_REFERENCE_COUNT));
             continue;
         }
         Term *count = term_field(&frame->terms, choice->term, &frame->program->references);
@@ -202,8 +208,7 @@ void lifetime_reset_device(Frame *frame, Guard guard) {
     holders_find(frame, GUARD_ALWAYS);
     EACH_TRACK(track, frame) {
         if (!track_is_object(track) || !track->lineage.family->ends_at_reset) continue;
-        track->kept = either(frame, track->kept, both(frame, here, track->reached));
-        track->gone = either(frame, track->gone, track->kept);
+        doors_restore(frame, track, both(frame, here, track->reached), HANDED_OVER);
         track->gone_order = ++frame->order;
     }
 }

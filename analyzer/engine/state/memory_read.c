@@ -214,6 +214,17 @@ static void add_candidates(Frame *frame, Value *list, const Value *value) {
     }
 }
 
+bool memory_is_swept(Term *address) {
+    bool is_swept = address->root->is_swept;
+    if (address->root->candidates && !is_swept) return false;
+    for (; address != address->root; address = address->left) {
+        if (address->kind != TERM_ELEMENT || address->right->kind == TERM_CONSTANT) continue;
+        if (!counter_of(address->right)) return false;
+        is_swept = true;
+    }
+    return is_swept;
+}
+
 // An unknown that may be what any of the aliases holds. Releasing it, or giving it away, gives up on them
 // all.
 static Term *load_any(Frame *frame, Term *address) {
@@ -224,15 +235,18 @@ static Term *load_any(Frame *frame, Term *address) {
     Value *candidates = new_list(frame, capacity);
     add_candidates(frame, candidates, own);
     EACH_CHOICE(alias, aliases) add_candidates(frame, candidates, memory_read(frame, alias->term));
-    Term *unknown = frame_fresh(frame, TERM_IS_VAGUE);
-    if (candidates->count) unknown->candidates = candidates;
+    Term *unknown = frame_vague(frame, REASON_UNKNOWN_INDEX);
+    if (!candidates->count) return unknown;
+    unknown->candidates = candidates;
+    unknown->is_swept = memory_is_swept(address);
     return unknown;
 }
 
 const Value *memory_load(Frame *frame, Term *address) {
     if (address->kind == TERM_GLOBAL && ((const Symbol *)address->entity)->is_constant)
         return value_constant(frame, ((const Symbol *)address->entity)->initial);
-    if (term_is_unfollowed(address) || address->root->kind == TERM_CONSTANT) return value_vague(frame);
+    if (term_is_unfollowed(address)) return frame_vague(frame, REASON_UNKNOWN_INDEX)->alone;
+    if (address->root->kind == TERM_CONSTANT) return value_vague(frame);
     if (address->kind != TERM_LOCAL && !term_is_loan(address) && memory_is_ambiguous(frame, address))
         return load_any(frame, address)->alone;
     const Value *value = value_on_path(frame, memory_read(frame, address));

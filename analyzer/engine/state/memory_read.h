@@ -16,6 +16,9 @@ const Value *memory_aliases(Frame *frame, Term *address);
 // Whether the address was never written itself, but may be one that was.
 bool memory_is_ambiguous(Frame *frame, Term *address);
 
+// Whether loops' counters pick the address, and nothing else that varies does.
+bool memory_is_swept(Term *address);
+
 // The address that stands to `parent` as `child` does to its own parent.
 Term *memory_rebase(Terms *terms, Term *child, Term *parent);
 // What `child` holds when its parent holds `whole`.

@@ -1,6 +1,6 @@
 // Writing the symbolic memory, and logging what each write does to the pointers involved.
 #include "engine/state/memory_write.h"
-#include "engine/state/escape.h"
+#include "engine/state/doors.h"
 #include "engine/state/spell.h"
 #include "engine/state/value.h"
 
@@ -25,6 +25,16 @@ static bool is_followed(const Term *address) {
            (term_has(root, TERM_IS_ENTRY) && root->kind != TERM_OPERATION);
 }
 
+static Reason why_not_followed(const Term *address) {
+    const Term *anchor = term_anchor(address);
+    if (anchor->kind != TERM_FRESH)
+        return is_followed(address) || anchor->kind == TERM_GLOBAL ? REASON_UNKNOWN_INDEX
+                                                                   : REASON_COMPUTED_POINTER;
+    if (!term_has(anchor, TERM_IS_VAGUE) || anchor->cause == REASON_UNKNOWN_RESULT)
+        return REASON_UNKNOWN_MEMORY;
+    return anchor->cause ? anchor->cause : REASON_TANGLED;
+}
+
 static bool is_in_array(const Term *address) {
     while (address->kind == TERM_FIELD) address = address->left;
     return address->kind == TERM_ELEMENT || address->kind == TERM_DECAY;
@@ -47,7 +57,7 @@ static void log_new_pointers(Frame *frame, const Store *store) {
             (!is_variable(store->address) && term_is_provided(root) && !term_has(root, TERM_IS_NUMBER));
         if (!is_away && !is_logged) continue;
         Guard guard = on_path(frame, both(frame, store->guard, choice->guard));
-        if (is_away) escape_term(frame, choice->term, guard, AWAY_KEPT);
+        if (is_away) give_up(frame, choice->term, guard, because(why_not_followed(store->address)));
         if (!is_logged || !guard) continue;
         Event *event = frame_log(frame, frame_track(frame, root), EVENT_STORED, guard, store->inner);
         event->address = store->address;
@@ -99,7 +109,7 @@ static bool is_worth_its_guards(const Frame *frame, const Term *address, const V
 static const Value *blur(Frame *frame, const Term *address, const ValueBuilder *builder) {
     for (const Choice *choice = builder->choices; choice < builder->choices + builder->count; choice++)
         if (!is_number(frame, address) || choice->term->root->kind == TERM_OBJECT)
-            escape_term(frame, choice->term, GUARD_ALWAYS, AWAY_LENT);
+            give_up(frame, choice->term, GUARD_ALWAYS, on_loan(REASON_TANGLED));
     return value_vague(frame);
 }
 
@@ -228,7 +238,8 @@ void memory_plan_copy(Frame *frame, GArray *stores, Store to, Term *source) {
     if (term_is_unfollowed(source)) {
         to.value = term_unary(&frame->terms, TERM_CONTENTS, frame_fresh(frame, TERM_IS_VAGUE))->alone;
     } else if (memory_is_ambiguous(frame, source)) {
-        Term *unknown = frame_fresh(frame, TERM_IS_VAGUE);
+        Term *unknown = frame_vague(frame, REASON_UNKNOWN_INDEX);
+        unknown->is_swept = memory_is_swept(source);
         const Value *aliases = memory_aliases(frame, source);
         Value *candidates =
             arena_alloc(frame->arena, sizeof(Value) + ((aliases->count + 1) * sizeof(Choice)));

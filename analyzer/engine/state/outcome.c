@@ -86,3 +86,13 @@ Incident *incident_open_misuse(Frame *frame, IncidentKind kind, Track *track, co
     track->misuse->at = step_keep(frame->results, frame_step(frame, inner));
     return track->misuse;
 }
+
+Site *frame_list(Frame *frame, const Track *track, Cause cause, Step step) {
+    Site *site = ARENA_NEW(frame->results, Site);
+    *site = (Site){.acquired = step_keep(frame->results, track->acquired_at), .next = frame->outcome->sites};
+    if (cause.reason)
+        site->entry =
+            (NotFollowed){cause.reason, step_location(step.instruction ? &step : &track->acquired_at),
+                          spell_pointer(frame, track->term), cause.callee ? cause.callee->name : NULL};
+    return frame->outcome->sites = site;
+}

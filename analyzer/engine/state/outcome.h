@@ -66,15 +66,23 @@ typedef struct Fill {
     struct Fill *next;
 } Fill;
 
+// What became of a buffer in one function.
 typedef struct Site {
     const Step *acquired;
-    bool is_followed;
+    NotFollowed entry; // with no reason for one that is followed
+    // These may still explain it, once the whole program is known.
+    bool is_callers_business; // the summary passes it on, so it is listed only if no call reads that
+    const Field *field;       // the innermost that owns it, or NULL
+    const Symbol *global;     // that holds it, or NULL
+    const char *owner;        // the object that it came with, as the source spells it; or NULL
+    bool is_owned_here;       // this function put it in `field`, and the owner check has judged that
     struct Site *next;
 } Site;
 
 typedef struct Call {
     Function *callee;
-    Location loop; // line 0 outside loops
+    bool is_applied; // by its summary, from outside its group
+    Location loop;   // line 0 outside loops
     struct Call *next;
 } Call;
 
@@ -103,6 +111,9 @@ struct Outcome {
 // Puts on record what the function shows about the whole program. It is a fact from the next round on.
 void frame_observe(Frame *frame, Observation observation);
 void frame_note_sighting(Frame *frame, LatentId id, unsigned seen);
+
+// Lists the buffer as not followed, at the step or, if that has no instruction, where it was acquired.
+Site *frame_list(Frame *frame, const Track *track, Cause cause, Step step);
 
 // Adds an incident about the track's buffer. The track may be NULL.
 Incident *incident_open(Frame *frame, IncidentKind kind, const Track *track, const char *name);

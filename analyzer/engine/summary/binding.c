@@ -1,6 +1,7 @@
 // Instantiates saved terms and guards, each once for a call.
 #include "engine/summary/binding.h"
 
+#include "engine/state/doors.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/memory_write.h"
 #include "engine/state/tangles.h"
@@ -55,6 +56,7 @@ static const Value *read_unknown(Binding *binding, const SavedTerm *saved) {
     Term *low = saved->left ? value_single(binding_term(binding, saved->left)) : NULL;
     Term *limit = saved->right ? value_single(binding_term(binding, saved->right)) : NULL;
     Term *unknown = frame_fresh(binding->frame, saved->flags);
+    unknown->cause = saved->cause;
     unknown->left = low;
     unknown->right = limit;
     return unknown->alone;
@@ -69,9 +71,18 @@ static void read_size(Binding *binding, Track *track, uint32_t index) {
     EACH_CHOICE(choice, size) {
         if (!term_is_null(choice->term) || !track_is_buffer(track) || !track->lineage.family->is_memory)
             continue;
-        track->kept = either(frame, track->kept, on_path(frame, choice->guard));
-        track->gone = either(frame, track->gone, track->kept);
+        doors_restore(frame, track, on_path(frame, choice->guard), HANDED_OVER);
     }
+}
+
+static void read_fate(Binding *binding, Track *track, const SavedObject *saved) {
+    Frame *frame = binding->frame;
+    Cause cause = saved->cause;
+    doors_restore(frame, track, on_path(frame, binding_guard(binding, saved->handed)), HANDED_OVER);
+    cause.is_loan = false;
+    doors_restore(frame, track, on_path(frame, binding_guard(binding, saved->kept)), cause);
+    cause.is_loan = true;
+    doors_restore(frame, track, on_path(frame, binding_guard(binding, saved->gone)), cause);
 }
 
 static const Value *read_object(Binding *binding, uint32_t index) {
@@ -83,8 +94,7 @@ static const Value *read_object(Binding *binding, uint32_t index) {
     if (!overlap(frame, acquired, frame->path)) return binding->terms[index];
     Track *track = lifetime_acquire(frame, saved->lineage, acquired, saved->acquired_at);
     binding->terms[index] = track->term->alone;
-    track->gone = on_path(frame, binding_guard(binding, saved->gone));
-    track->kept = on_path(frame, binding_guard(binding, saved->kept));
+    if (saved->gone) read_fate(binding, track, saved);
     if (saved->size) read_size(binding, track, saved->size);
     if (saved->copy_of)
         lifetime_note_copy(frame, track->term->alone, binding_term(binding, saved->copy_of),

@@ -1,5 +1,5 @@
 // The effects in a summary: what the function uses, releases and gives away of its caller's.
-#include "engine/state/escape.h"
+#include "engine/state/doors.h"
 #include "engine/state/loans.h"
 #include "engine/state/outcome.h"
 #include "engine/summary/writer.h"
@@ -48,7 +48,7 @@ static void write_releases_of(Writer *writer, Track *track) {
         Guard saved = writer_tidy(writer, unless(frame, guard, seen));
         seen = either(frame, seen, guard);
         if (!writer_is_small(writer, saved) || track->misuse)
-            escape_term(frame, track->term, guard, AWAY_KEPT);
+            give_up(frame, track->term, guard, track->misuse ? HANDED_OVER : because(REASON_TANGLED));
         else if (saved) {
             SavedEffect *effect =
                 add_effect(writer, SAVED_RELEASE, track->term, writer_save_decisive(writer, saved));
@@ -80,7 +80,8 @@ static void write_releases(Writer *writer, unsigned deepest) {
         }
         Term *outer = track->term;
         while (outer->depth > deepest && outer_pointer(outer) != outer) outer = outer_pointer(outer);
-        escape_term(writer->frame, outer, either(writer->frame, track->released, track->gone), AWAY_KEPT);
+        give_up(writer->frame, outer, either(writer->frame, track->released, track->gone),
+                because(REASON_TOO_LARGE));
     }
 }
 
@@ -89,6 +90,27 @@ static bool is_covered_by_outer(Term *term) {
     const Term *outer = outer_pointer(term);
     return outer != term && outer->track && outer->track->kept == GUARD_ALWAYS && !term->track->released &&
            !term->track->events;
+}
+
+// It is a handover only if it is one on every path that the saved guard covers.
+static Cause cause_of_escape(const Writer *writer, const Track *track, SavedKind kind, Guard saved) {
+    const Frame *frame = writer->frame;
+    const GiveUp *first = NULL;
+    Guard open = unless(frame, frame->returned, track->handed);
+    for (const GiveUp *give_up = track->give_ups; give_up; give_up = give_up->earlier)
+        if ((kind == SAVED_LEND || !give_up->cause.is_loan) && overlap(frame, give_up->guard, open))
+            first = give_up;
+    bool is_overstated = saved == GUARD_ALWAYS && unless(frame, open, track->released);
+    Cause cause =
+        first ? first->cause : because(is_overstated || kind == SAVED_LEND ? REASON_TANGLED : REASON_NONE);
+    cause.is_loan = kind == SAVED_LEND;
+    return cause;
+}
+
+static void write_escape(Writer *writer, Track *track, SavedKind kind, Guard saved, bool is_logged) {
+    SavedEffect *escape = add_effect(writer, kind, track->term, saved);
+    escape->cause = cause_of_escape(writer, track, kind, saved);
+    escape->is_logged = is_logged;
 }
 
 static void write_escapes(Writer *writer, unsigned deepest) {
@@ -101,8 +123,8 @@ static void write_escapes(Writer *writer, unsigned deepest) {
         bool is_logged = track->released || frame_last_event(frame, track, EVENT_LENT, GUARD_ALWAYS);
         Guard kept = save_minor(writer, track->kept, GUARD_ALWAYS);
         Guard lent = track->gone == track->kept ? GUARD_NEVER : save_minor(writer, track->gone, GUARD_ALWAYS);
-        if (kept) add_effect(writer, SAVED_KEEP, track->term, kept)->is_logged = is_logged && !lent;
-        if (lent) add_effect(writer, SAVED_LEND, track->term, lent)->is_logged = is_logged;
+        if (kept) write_escape(writer, track, SAVED_KEEP, kept, is_logged && !lent);
+        if (lent) write_escape(writer, track, SAVED_LEND, lent, is_logged);
     }
 }
 

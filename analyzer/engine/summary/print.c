@@ -107,7 +107,7 @@ static void print_objects(const Summary *summary, FILE *out) {
         if (object->copy_of) print_around(summary, " as a copy of ", object->copy_of, "", out);
         end_line(summary, object->acquired, out);
         if (!object->gone) continue;
-        fprintf(out, "  gives up on buffer%u", i);
+        fprintf(out, "  %s buffer%u", object->gone == object->handed ? "hands over" : "gives up on", i);
         end_line(summary, object->gone, out);
     }
 }
@@ -119,7 +119,9 @@ void summary_print(const Summary *summary, FILE *out) {
     print_objects(summary, out);
     for (const SavedEffect *effect = summary->effects; effect < summary->effects + summary->effect_count;
          effect++) {
-        fprintf(out, "  %s ", EFFECT_NAMES[effect->kind]);
+        fprintf(out, "  %s ",
+                effect->kind == SAVED_KEEP && effect->cause.reason ? "gives up on"
+                                                                   : EFFECT_NAMES[effect->kind]);
         print_term(summary, effect->subject, out);
         end_line(summary, effect->guard, out);
     }

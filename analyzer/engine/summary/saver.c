@@ -13,6 +13,7 @@ uint32_t saver_term(Saver *saver, Term *term) {
     if (!term || term->saved) return term ? term->saved : 0;
     SavedTerm saved = {term->kind,
                        term->flags,
+                       term->cause,
                        saver_term(saver, term->left),
                        saver_term(saver, term->right),
                        term->number,

@@ -136,6 +136,12 @@ static void pass_lineage(Stream *s, Lineage *lineage) {
     PASS(s, lineage->is_outlived);
 }
 
+static void pass_cause(Stream *s, Cause *cause) {
+    PASS(s, cause->reason);
+    PASS(s, cause->is_loan);
+    pass_entity(s, KEY_SYMBOL, (const void *)&cause->callee);
+}
+
 static void pass_object(Stream *s, SavedObject *object) {
     if (!object) return;
     pass_lineage(s, &object->lineage);
@@ -146,6 +152,8 @@ static void pass_object(Stream *s, SavedObject *object) {
     PASS(s, object->released);
     PASS(s, object->gone);
     PASS(s, object->kept);
+    PASS(s, object->handed);
+    pass_cause(s, &object->cause);
     PASS(s, object->size);
     PASS(s, object->copy_of);
     PASS(s, object->is_gpu_copy);
@@ -154,6 +162,7 @@ static void pass_object(Stream *s, SavedObject *object) {
 static void pass_term(Stream *s, SavedTerm *term) {
     PASS(s, term->kind);
     PASS(s, term->flags);
+    PASS(s, term->cause);
     PASS(s, term->left);
     PASS(s, term->right);
     PASS(s, term->number);
@@ -177,6 +186,7 @@ static void pass_effect(Stream *s, SavedEffect *effect) {
     PASS(s, effect->is_gpu_copy);
     PASS(s, effect->is_work);
     PASS(s, effect->is_logged);
+    pass_cause(s, &effect->cause);
     PASS(s, effect->subject);
     PASS(s, effect->source);
     PASS(s, effect->guard);

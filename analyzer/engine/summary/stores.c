@@ -1,5 +1,5 @@
 // The writes in a summary: the cells that a caller can see, and the objects in them.
-#include "engine/state/escape.h"
+#include "engine/state/doors.h"
 #include "engine/state/memory_write.h"
 #include "engine/state/outcome.h"
 #include "engine/state/value.h"
@@ -51,26 +51,24 @@ static void add_choice(Writer *writer, SavedWrite *write, Guard guard, Term *ter
     write->choice_count++;
 }
 
-static void write_unknown(Writer *writer, Term *address, bool is_scribble) {
+static void write_unknown(Writer *writer, Term *address, bool is_scribble, Reason cause) {
     Frame *frame = writer->frame;
     SavedWrite write = {.address = saver_term(writer->saver, address),
                         .first_choice = writer->choices->len,
                         .is_scribble = is_scribble};
     add_choice(writer, &write, GUARD_ALWAYS,
-               term_unary(&frame->terms, TERM_CONTENTS, frame_fresh(frame, TERM_IS_VAGUE)));
+               term_unary(&frame->terms, TERM_CONTENTS, frame_vague(frame, cause)));
     g_array_append_val(writer->writes, write);
 }
 
-static void give_up_on(Writer *writer, Term *address) {
+static void give_up_on(Writer *writer, Term *address, Reason reason) {
     Frame *frame = writer->frame;
-    frame->is_giving_up = true;
-    escape_contents(frame, address, GUARD_ALWAYS, AWAY_KEPT);
-    frame->is_giving_up = false;
+    give_up_all_contents(frame, address, because(reason));
     bool is_number = address->kind == TERM_FIELD && ((const Field *)address->entity)->is_number;
     if (term_is_callers(address) && !is_number &&
         !value_is(memory_read(frame, address), term_unary(&frame->terms, TERM_CONTENTS, address)))
-        escape_term(frame, term_unary(&frame->terms, TERM_CONTENTS, address), GUARD_ALWAYS, AWAY_KEPT);
-    write_unknown(writer, address, term_is_callers(address));
+        give_up(frame, term_unary(&frame->terms, TERM_CONTENTS, address), GUARD_ALWAYS, because(reason));
+    write_unknown(writer, address, term_is_callers(address), reason);
 }
 
 static Term *visible_term(Frame *frame, Term *term) {
@@ -128,6 +126,12 @@ static bool says_little(const Frame *frame, const Choice *choices, uint32_t coun
     return may_be_vague;
 }
 
+static Reason cause_of_vagueness(const Choice *choices, uint32_t count) {
+    Reason cause = REASON_NONE;
+    for (uint32_t i = 0; i < count; i++) cause = MAX(cause, choices[i].term->cause);
+    return cause ? cause : REASON_TANGLED;
+}
+
 static void write_cell(Writer *writer, Term *address, bool is_covered) {
     Choice kept[VALUE_MAX_CHOICES + 1];
     uint32_t count = 0;
@@ -137,14 +141,14 @@ static void write_cell(Writer *writer, Term *address, bool is_covered) {
         bool is_one_too_many = choice->term->root->kind == TERM_OBJECT && !choice->term->root->saved &&
                                writer->saver->objects->len >= MAX_OBJECTS;
         if (is_one_too_many || is_too_tangled(writer, address, choice->term, guard)) {
-            give_up_on(writer, address);
+            give_up_on(writer, address, is_one_too_many ? REASON_TOO_LARGE : REASON_TANGLED);
             return;
         }
         if (guard) kept[count++] = (Choice){guard, visible_term(writer->frame, choice->term)};
     }
     if (!count) return;
     if (says_little(writer->frame, kept, count) && (count > 1 || term_anchor(address)->kind == TERM_GLOBAL)) {
-        give_up_on(writer, address);
+        give_up_on(writer, address, cause_of_vagueness(kept, count));
         return;
     }
     SavedWrite write = {.address = saver_term(writer->saver, address),
@@ -175,7 +179,7 @@ static void write_skeleton(Writer *writer, Term *address) {
         if (child->cell && value_has_object(child->cell) && leads_to_buffer(child))
             write_cell(writer, child, true);
         else if (child->cell && !child->first_child)
-            escape_value(writer->frame, child->cell, GUARD_ALWAYS, AWAY_KEPT);
+            give_up_value(writer->frame, child->cell, GUARD_ALWAYS, because(REASON_TOO_LARGE));
         write_skeleton(writer, child);
     }
 }
@@ -217,16 +221,16 @@ static void observe_unknown_table(Frame *frame, const Term *global) {
 static void write_root(Writer *writer, Term *top) {
     bool is_new = !term_has(top, TERM_IS_ENTRY);
     if (!is_new && is_inside_given_away(top)) {
-        escape_contents(writer->frame, top, GUARD_ALWAYS, AWAY_KEPT);
+        give_up_contents(writer->frame, top, GUARD_ALWAYS, because(REASON_TOO_LARGE));
     } else if (!is_new && is_much_indexed(top) && !leads_to_buffer(top)) {
-        give_up_on(writer, top);
+        give_up_on(writer, top, REASON_UNKNOWN_INDEX);
         if (term_anchor(top)->kind == TERM_GLOBAL) observe_unknown_table(writer->frame, term_anchor(top));
     } else if (writer->writes->len >= (is_new ? MAX_WRITES : MAX_CALLERS_WRITES) ||
                top->depth > MAX_SUBJECT_DEPTH || (!is_new && count_cells(top) > MAX_CALLERS_WRITES)) {
         top->root->is_given_up = true;
-        give_up_on(writer, top);
+        give_up_on(writer, top, REASON_TOO_LARGE);
     } else if (is_new && writer->is_crowded && top->first_child) {
-        write_unknown(writer, top, false);
+        write_unknown(writer, top, false, REASON_TOO_LARGE);
         write_skeleton(writer, top);
     } else {
         write_tree(writer, top, false);
@@ -250,7 +254,7 @@ void writer_write_memory(Writer *writer) {
     for (uint32_t id = 1; id < frame->terms.count; id++) {
         Term *top = frame->terms.all[id];
         if (!is_unknown_table(top)) continue;
-        escape_contents(frame, top, GUARD_ALWAYS, AWAY_KEPT);
+        give_up_contents(frame, top, GUARD_ALWAYS, because(REASON_UNKNOWN_INDEX));
         observe_unknown_table(frame, top);
     }
     write_root(writer, term_local(&frame->terms, IR_RESULT));

@@ -10,7 +10,7 @@
 
 // Index 0 is "none". The `entity` of an object is its SavedObject.
 typedef struct {
-    uint8_t kind, flags;
+    uint8_t kind, flags, cause;
     uint32_t left, right;
     int64_t number;
     const void *entity;
@@ -21,7 +21,8 @@ typedef struct {
     Lineage lineage;
     const Step *acquired_at, *released_at;
     const Effect *release;
-    Guard acquired, released, gone, kept;
+    Guard acquired, released, gone, kept, handed;
+    Cause cause; // of what is gone and not handed over
     uint32_t size, copy_of;
     bool is_gpu_copy;
 } SavedObject;
@@ -41,6 +42,7 @@ typedef struct {
     bool is_gpu_copy; // of a copy
     bool is_work;     // of a use: a holder does its work, with the loans that it came with
     bool is_logged;   // of an escape: the function really passes it on, rather than losing track of it
+    Cause cause;      // of an escape
     uint32_t subject, source;
     Guard guard;
     const Effect *effect;

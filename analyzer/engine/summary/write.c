@@ -1,5 +1,6 @@
 // Cuts a function's final state down to its summary. Whatever is too large to keep is given up on, in a way
 // that makes callers quiet: pointers escape, and values turn vague.
+#include "engine/state/doors.h"
 #include "engine/state/loans.h"
 #include "engine/summary/writer.h"
 
@@ -16,7 +17,18 @@ static bool is_known_to_caller(const Term *size) {
            (!term_has(size, TERM_IS_LATE) || (size->kind != TERM_OPERATION && term_anchor(size)->saved));
 }
 
-static void describe_object(Writer *writer, const Track *track, SavedObject *object) {
+// Where a guard is too large, the caller takes the object to be gone on every path.
+static void describe_fate(Writer *writer, Track *track, SavedObject *object) {
+    Frame *frame = writer->frame;
+    const GiveUp *give_up = track_give_up(frame, track, frame->returned);
+    object->gone = save_or(writer, track->gone, GUARD_ALWAYS);
+    object->kept = save_or(writer, track->kept, GUARD_ALWAYS);
+    object->handed = save_or(writer, track->handed, GUARD_NEVER);
+    object->cause = give_up ? give_up->cause : because(REASON_TANGLED);
+    track->is_passed_on = true;
+}
+
+static void describe_object(Writer *writer, Track *track, SavedObject *object) {
     Frame *frame = writer->frame;
     Arena *arena = frame->results;
     // What was lost here is on record already, and is not the caller's to lose.
@@ -29,15 +41,18 @@ static void describe_object(Writer *writer, const Track *track, SavedObject *obj
                             .acquired_at = step_keep(arena, track->acquired_at),
                             .acquired = GUARD_ALWAYS,
                             .gone = GUARD_ALWAYS,
-                            .kept = GUARD_ALWAYS};
+                            .kept = GUARD_ALWAYS,
+                            .handed = GUARD_ALWAYS};
     object->lineage.lasting_use = loans_lasting_use(frame, track, frame->returned);
-    if (!writer_is_small(writer, acquired) || !writer_is_small(writer, released)) return;
+    if (!writer_is_small(writer, acquired) || !writer_is_small(writer, released)) {
+        give_up_judging(frame, track, exists, because(REASON_TANGLED));
+        return;
+    }
     object->acquired = writer_save_decisive(writer, acquired);
     object->lineage.may_be_refused |=
         acquired != GUARD_ALWAYS && frame_tests_own_value(frame, track->acquired);
     if (track->misuse) return;
-    object->gone = save_or(writer, track->gone, GUARD_ALWAYS);
-    object->kept = save_or(writer, track->kept, GUARD_ALWAYS);
+    describe_fate(writer, track, object);
     object->size = saver_term(writer->saver, is_known_to_caller(track->size) ? track->size : NULL);
     object->copy_of = saver_term(writer->saver, track_callers_source(track));
     object->is_gpu_copy = track->is_gpu_copy;
@@ -50,11 +65,13 @@ static void describe_object(Writer *writer, const Track *track, SavedObject *obj
 // Objects that only a guard mentions have no cells written, and are out of the caller's sight.
 static void describe_objects(Writer *writer) {
     for (guint i = 0; i < writer->saver->objects->len; i++) {
-        const Track *track = writer->saver->objects->pdata[i];
+        Track *track = writer->saver->objects->pdata[i];
         SavedObject *object =
             (SavedObject *)g_array_index(writer->saver->terms, SavedTerm, track->term->saved).entity;
         describe_object(writer, track, object);
-        if (i >= writer->objects_written) object->gone = object->kept = GUARD_ALWAYS;
+        if (i < writer->objects_written) continue;
+        object->gone = object->kept = object->handed = GUARD_ALWAYS;
+        track->is_passed_on = false;
     }
 }
 

@@ -1,0 +1,140 @@
+// Accounts for every buffer at a function's end: released, handed over, reported, passed to the caller, or
+// listed.
+#include "base/debug.h"
+#include "engine/checks/checks.h"
+#include "engine/ownership/owners.h"
+#include "engine/state/doors.h"
+#include "engine/state/holders.h"
+#include "engine/state/spell.h"
+
+enum { MAX_OWNERS = 8 };
+
+static const Event *first_store(const Frame *frame, const Track *track) {
+    const Event *first = NULL;
+    for (const Event *event = track->events; event; event = event->earlier) {
+        if (event->kind != EVENT_STORED) continue;
+        const Term *root = event->address->root;
+        bool is_temporary =
+            root->kind == TERM_LOCAL && frame->function->ir->variables[root->number].is_temporary;
+        if (root != track->term && !is_temporary &&
+            (root->kind != TERM_OBJECT || !first || first->address->root->kind == TERM_OBJECT))
+            first = event;
+    }
+    return first;
+}
+
+// The outermost object of those that one call made around the buffer.
+static const char *spell_owner(Frame *frame, const Track *track) {
+    for (unsigned depth = 0; depth < MAX_OWNERS; depth++) {
+        const Event *store = first_store(frame, track);
+        const Term *root = store ? store->address->root : NULL;
+        if (root && root->kind == TERM_LOCAL && !depth) return spell_address(frame, root);
+        if (!root || root->kind != TERM_OBJECT ||
+            root->track->acquired_at.instruction != track->acquired_at.instruction)
+            break;
+        track = root->track;
+    }
+    return spell_pointer(frame, track->term);
+}
+
+static const Field *innermost_claim(const Track *track) {
+    const FieldList *claim = track->lineage.claimed;
+    while (claim && claim->next) claim = claim->next;
+    return claim ? claim->field : NULL;
+}
+
+// The global that the buffer can be reached from, or NULL.
+static const Symbol *global_home(const Track *track, unsigned depth) {
+    for (const Holder *holder = track->holders; holder && depth < MAX_OWNERS; holder = holder->next) {
+        const Term *anchor = term_anchor(holder->address);
+        if (holder->pointer->kind == TERM_VIEW) continue;
+        const Symbol *home = anchor->kind == TERM_GLOBAL   ? anchor->entity
+                             : anchor->kind == TERM_OBJECT ? global_home(anchor->track, depth + 1)
+                                                           : NULL;
+        if (home) return home;
+    }
+    return NULL;
+}
+
+// Where it is live and in the caller's reach. In `main`, the check of what is kept at exit has had its say.
+static Guard left_to_caller(const Frame *frame, const Track *track) {
+    if (frame->function->is_main) return GUARD_NEVER;
+    return unless(frame, both(frame, both(frame, frame->returned, track->acquired), track->reached),
+                  either(frame, track->released, track->gone));
+}
+
+static void assert_accounted_for(const Frame *frame, const Track *track) {
+    Guard accounted = either(frame, either(frame, track->released, track->handed),
+                             either(frame, track->reached, track->ruled_out));
+    for (const GiveUp *give_up = track->give_ups; give_up; give_up = give_up->earlier)
+        accounted = either(frame, accounted, give_up->guard);
+    G_GNUC_UNUSED Guard dropped = unless(frame, both(frame, frame->returned, track->acquired), accounted);
+    assert(!dropped || guards_exhausted(frame->guards));
+}
+
+// A buffer that the function never returns with is judged on the paths that it has.
+static const GiveUp *give_up_to_list(const Frame *frame, const Track *track) {
+    if (!track->give_ups) return NULL;
+    Guard paths = overlap(frame, track->acquired, frame->returned) ? frame->returned : GUARD_ALWAYS;
+    Guard sure = unless(frame, paths, frame->doubtful);
+    return track_give_up(frame, track, overlap(frame, track->acquired, sure) ? sure : paths);
+}
+
+static void account_for(Frame *frame, const Track *track) {
+    const GiveUp *give_up = give_up_to_list(frame, track);
+    bool is_passed_on = track->is_passed_on && !frame->has_paths_apart;
+    const Field *field = innermost_claim(track);
+    const Symbol *global = track->reached ? global_home(track, 0) : NULL;
+    Cause cause = give_up ? give_up->cause : HANDED_OVER;
+    if (!give_up && left_to_caller(frame, track))
+        cause = because(!is_passed_on ? REASON_TOO_LARGE
+                        : global      ? REASON_GLOBAL
+                        : field       ? REASON_NO_DESTRUCTOR
+                                      : REASON_NONE);
+    if (!cause.reason && track->came_owned) return;
+    Site *site = frame_list(frame, track, cause, give_up ? give_up->step : (Step){0});
+    if (!cause.reason) return;
+    site->is_callers_business =
+        is_passed_on && track->reached && (!give_up || overlap(frame, give_up->guard, track->gone));
+    site->field = field;
+    site->global = global;
+    site->owner = track->came_owned ? spell_owner(frame, track) : NULL;
+    site->is_owned_here = field && !track->came_owned;
+}
+
+static void on_summary(Frame *frame, G_GNUC_UNUSED Saver *saver, G_GNUC_UNUSED Summary *summary) {
+    EACH_TRACK(track, frame) {
+        if (!track_is_buffer(track)) continue;
+        if (track->is_judged || track->misuse || track->lineage.is_reported) {
+            if (!track->came_owned) frame_list(frame, track, HANDED_OVER, (Step){0});
+            continue;
+        }
+        if (IS_DEBUG_BUILD) assert_accounted_for(frame, track);
+        account_for(frame, track);
+    }
+}
+
+// A buffer in a field has an owner that is known to release it, or a finding that says otherwise.
+static bool is_explained(const Function *function, const Site *site) {
+    if (site->is_callers_business && function->outcome->has_caller) return true;
+    bool is_in_owners_care =
+        owners_any_release(site->field) || (site->field && site->field->row && site->field->row->is_reported);
+    if (site->entry.reason == REASON_GLOBAL) return site->global->is_released || is_in_owners_care;
+    return is_in_owners_care && (site->entry.reason == REASON_NO_DESTRUCTOR || site->is_owned_here);
+}
+
+static void on_program_end(const Program *program, const GPtrArray *incidents) {
+    for (guint i = 0; i < incidents->len; i++) {
+        const Incident *open = incidents->pdata[i];
+        if (open->kind == INCIDENT_OMITTED && open->owning_field->row)
+            open->owning_field->row->is_reported = true;
+    }
+    EACH_FUNCTION(function, program) {
+        for (Site *site = function->outcome ? function->outcome->sites : NULL; site; site = site->next) {
+            if (site->entry.reason && is_explained(function, site)) site->entry.reason = REASON_NONE;
+            if (site->owner && owners_any_release(site->field)) site->entry.buffer = site->owner;
+        }
+    }
+}
+
+const Subscriber CHECK_NOT_FOLLOWED = {.on_summary = on_summary, .on_program_end = on_program_end};

@@ -1,0 +1,71 @@
+// Gathers the functions' sites.
+#include "engine/coverage.h"
+
+#include "engine/state/outcome.h"
+
+#include <string.h>
+
+static int compare_entries(const void *left, const void *right) {
+    const NotFollowed *a = left, *b = right;
+    int order = strcmp(a->where.path, b->where.path);
+    if (!order) order = (a->where.line > b->where.line) - (a->where.line < b->where.line);
+    if (!order) order = strcmp(a->buffer, b->buffer);
+    if (!order) order = (int)a->reason - (int)b->reason;
+    return order ? order : (int)a->where.column - (int)b->where.column;
+}
+
+// A header's function, a loop's passes and an object's buffers each give one entry several times.
+static void drop_repeats(GArray *entries) {
+    g_array_sort(entries, compare_entries);
+    NotFollowed *all = (NotFollowed *)entries->data;
+    guint kept = 0;
+    for (guint i = 0; i < entries->len; i++) {
+        const NotFollowed *last = kept ? &all[kept - 1] : NULL;
+        if (!last || last->where.line != all[i].where.line || strcmp(last->buffer, all[i].buffer) != 0 ||
+            strcmp(last->where.path, all[i].where.path) != 0)
+            all[kept++] = all[i];
+    }
+    g_array_set_size(entries, kept);
+}
+
+static char *place_key(const Step *step) {
+    Location where = step_location(step);
+    return g_strdup_printf("%s:%u:%u", where.path, where.line, where.column);
+}
+
+// A wrapper's own allocation is counted at the calls of the wrapper, and an object's buffers where they are
+// filled.
+static size_t count_followed(const GPtrArray *sites) {
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) wrapped = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < sites->len; i++) {
+        const Site *site = sites->pdata[i];
+        if (site->acquired->inner) g_hash_table_add(wrapped, (void *)site->acquired->inner->instruction);
+    }
+    for (int is_removing = 0; is_removing <= 1; is_removing++) {
+        for (guint i = 0; i < sites->len; i++) {
+            const Site *site = sites->pdata[i];
+            if (is_removing != (site->entry.reason != REASON_NONE) ||
+                g_hash_table_contains(wrapped, site->acquired->instruction))
+                continue;
+            g_autofree char *key = place_key(site->acquired);
+            if (is_removing)
+                g_hash_table_remove(places, key);
+            else
+                g_hash_table_add(places, g_steal_pointer(&key));
+        }
+    }
+    return g_hash_table_size(places);
+}
+
+size_t coverage_list(const Program *program, GArray *not_followed) {
+    g_autoptr(GPtrArray) counted = g_ptr_array_new();
+    EACH_FUNCTION(function, program) {
+        for (Site *site = function->outcome ? function->outcome->sites : NULL; site; site = site->next) {
+            if (site->entry.reason) g_array_append_val(not_followed, site->entry);
+            if (site->acquired && !site->owner) g_ptr_array_add(counted, site);
+        }
+    }
+    drop_repeats(not_followed);
+    return count_followed(counted);
+}
