@@ -16,6 +16,8 @@ typedef enum {
     REASON_UNKNOWN_RESULT, // its release depends on what such a function answers
     REASON_MAY_NOT_RETURN, // a misuse needs such a function to return
     REASON_MAY_BE_REFUSED, // a result that is only tested is taken to be a refusal
+    REASON_RUNS_ONCE,      // a function that only allocates is taken to set its object up
+    REASON_OTHER_KIND,     // a release that cannot release it is taken to be for other objects of its struct
     REASON_GETTER,         // a getter may take it back from the handle that it was lent to
     REASON_NO_DESTRUCTOR,  // a struct leaves with it, and no code releases that field
     REASON_GLOBAL,         // a global keeps it, and no code releases that global

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+// An object with more buffers than this is listed in their place.
+enum { MAX_LISTED_BUFFERS = 3 };
+
 static int compare_entries(const void *left, const void *right) {
     const NotFollowed *a = left, *b = right;
     int order = strcmp(a->where.path, b->where.path);
@@ -26,6 +29,27 @@ static void drop_repeats(GArray *entries) {
             all[kept++] = all[i];
     }
     g_array_set_size(entries, kept);
+}
+
+static char *owner_key(const Site *site) {
+    return g_strdup_printf("%s:%u:%s", site->entry.where.path, site->entry.where.line, site->owner);
+}
+
+static void list_sites(const GPtrArray *sites, GArray *entries) {
+    g_autoptr(GHashTable) sizes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < sites->len; i++) {
+        char *key = owner_key(sites->pdata[i]);
+        g_hash_table_insert(sizes, key,
+                            GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(sizes, key)) + 1));
+    }
+    for (guint i = 0; i < sites->len; i++) {
+        const Site *site = sites->pdata[i];
+        g_autofree char *key = owner_key(site);
+        NotFollowed entry = site->entry;
+        if (GPOINTER_TO_UINT(g_hash_table_lookup(sizes, key)) > MAX_LISTED_BUFFERS)
+            entry.buffer = site->owner;
+        g_array_append_val(entries, entry);
+    }
 }
 
 static char *place_key(const Step *step) {
@@ -60,12 +84,17 @@ static size_t count_followed(const GPtrArray *sites) {
 
 size_t coverage_list(const Program *program, GArray *not_followed) {
     g_autoptr(GPtrArray) counted = g_ptr_array_new();
+    g_autoptr(GPtrArray) owned = g_ptr_array_new();
     EACH_FUNCTION(function, program) {
         for (Site *site = function->outcome ? function->outcome->sites : NULL; site; site = site->next) {
-            if (site->entry.reason) g_array_append_val(not_followed, site->entry);
+            if (site->entry.reason && site->owner)
+                g_ptr_array_add(owned, site);
+            else if (site->entry.reason)
+                g_array_append_val(not_followed, site->entry);
             if (site->acquired && !site->owner) g_ptr_array_add(counted, site);
         }
     }
+    list_sites(owned, not_followed);
     drop_repeats(not_followed);
     return count_followed(counted);
 }

@@ -3,6 +3,7 @@
 
 #include "engine/coverage.h"
 #include "engine/group.h"
+#include "engine/link/dispatch.h"
 #include "engine/link/linker.h"
 #include "engine/ownership/owners.h"
 #include "engine/rounds.h"
@@ -54,6 +55,7 @@ Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models
                            .incidents = g_ptr_array_new(),
                            .not_followed = g_array_new(false, false, sizeof(NotFollowed)),
                            .gaps = g_array_new(false, false, sizeof(Gap))};
+    dispatches_find(program);
     rounds_run(program, analysis->groups, analysis->arenas);
     owners_build_table(program);
     EACH_FUNCTION(function, program) {

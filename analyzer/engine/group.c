@@ -4,6 +4,7 @@
 #include "engine/checks/checks.h"
 #include "engine/execute/walk.h"
 #include "engine/ownership/owners.h"
+#include "engine/ownership/variants.h"
 #include "engine/state/doors.h"
 #include "engine/state/spell.h"
 
@@ -32,6 +33,7 @@ static Summary *summarise(Frame *frame) {
     name_unreferenced(frame);
     owners_record_releases(&saver, summary);
     owners_record_fills(frame);
+    variants_record(frame);
     summary->is_destructor = frame->outcome->is_destructor;
     summary->creates_struct = frame->outcome->created != NULL;
     if (!frame->function->is_main) summary_write(&saver, summary);

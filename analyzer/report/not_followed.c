@@ -22,6 +22,11 @@ static const struct {
                                "declare the function `noreturn`, or return after it"},
     [REASON_MAY_BE_REFUSED] = {"the result is only tested, so the call is assumed to be refused",
                                "keep the result in a variable, and release it if it is not null"},
+    [REASON_RUNS_ONCE] = {"the function that fills the field is assumed to run once for each object",
+                          "assert that the field is null there, or add the function's callers to the run"},
+    [REASON_OTHER_KIND] =
+        {"a release that could not release it is assumed to be for other objects of its struct",
+         "add the callers of that release to the run"},
     [REASON_GETTER] = {"it is lent to a handle, from which a getter may take it back", RUN_IT},
     [REASON_NO_DESTRUCTOR] = {"a struct keeps it, and no code that could be followed releases that field",
                               "add the file with the struct's destructor to the run, or write one"},

@@ -1,24 +1,14 @@
 // A buffer is used, or released again, after its release.
 #include "engine/checks/checks.h"
+#include "engine/checks/no_return.h"
 #include "engine/logic/algebra.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/outcome.h"
+#include "engine/state/spell.h"
+#include "engine/summary/binding.h"
 
 static bool is_reported_release(const Track *track, const Event *release) {
     return release && (release->moved_to || !effect_is_quiet(release->effect) || track_is_buffer(track));
-}
-
-// Two separate fields or globals decide on the two events, and the caller may never set them together.
-static Guard may_be_ruled_out(const Frame *frame, Guard only_second, Guard only_first) {
-    return both(frame, frame_forget_stored_state(frame, only_second),
-                frame_forget_stored_state(frame, only_first));
-}
-
-// A callee that is called again may have a flag of the caller's that says whether it is to release again.
-static Guard may_be_skipped(Frame *frame, const Track *track, Guard here) {
-    if (track_is_object(track)) return GUARD_NEVER;
-    Guard skipped = unless(frame, unless(frame, frame->path, here), term_is_zero(&frame->terms, track->term));
-    return frame_forget_stored_state(frame, skipped);
 }
 
 // What the caller hands in is alive, so each count of references on the way to it starts above zero.
@@ -32,14 +22,6 @@ static Guard counted_from_one(Frame *frame, const Track *track, Guard guard) {
         }
     }
     return guard;
-}
-
-// Both events lie in one call of a recursive function, whose summary knows too little of what ends the
-// circle.
-static bool is_within_recursion(const Frame *frame, const Event *release, const Step *inner) {
-    if (release->step.instruction != frame->now.instruction) return false;
-    while (inner && !inner->function->is_recursive) inner = inner->inner;
-    return inner != NULL;
 }
 
 // The call that released the source is already on record for dropping the copy, and this makes that worse.
@@ -62,33 +44,81 @@ static Guard where_readable(Frame *frame, const Term *value, Guard guard) {
     return guard;
 }
 
-// Opens a case if the track was released on some of the paths `here`.
-static void check_not_released(Frame *frame, IncidentKind kind, Track *track, Guard here, const Step *inner) {
-    if (!overlap(frame, here, track->released)) return;
-    const Event *latest = frame_last_event(frame, track, EVENT_RELEASED, here);
-    if (!latest || (!is_reported_release(track, latest) && !track->is_copied)) return;
-    Guard good = unless(frame, here, track->released);
-    Guard spared =
-        unless(frame, unless(frame, track->released, here), term_is_zero(&frame->terms, track->term));
-    // A statement that meets its own release is wrong however often its loop is thought to run.
-    if (latest->step.instruction == frame->now.instruction && frame->loop) spared = GUARD_NEVER;
-    Guard bad = counted_from_one(frame, track, both(frame, here, track->released));
-    bad = frame_certain(frame, where_readable(frame, track->term, bad), either(frame, good, spared));
-    if (bad && !track_is_object(track)) bad = unless(frame, bad, may_be_ruled_out(frame, good, spared));
-    if (bad && inner && latest->step.instruction == frame->now.instruction)
-        bad = unless(frame, bad, may_be_skipped(frame, track, here));
-    const Event *release = bad ? frame_last_event(frame, track, EVENT_RELEASED, bad) : NULL;
-    if (!is_reported_release(track, release) ||
-        lifetime_may_end_after(frame, release, both(frame, here, track->acquired)))
-        return;
-    if (is_within_recursion(frame, release, inner)) return;
-    if (blame_discarded_move(frame, track, release, inner)) return;
-    Incident *open = incident_open_misuse(frame, kind, track, inner);
+// Two events on one buffer, and the paths that have only one of them.
+typedef struct {
+    IncidentKind kind;
+    Track *track;
+    const Step *inner;
+    Guard here; // the second
+    Guard only_second, only_first;
+} Misuse;
+
+// Where the caller's fields or globals could keep the two events apart: each has a flag of its own, or a
+// callee that is called again has one that says whether it is to release again.
+static Guard where_latent(Frame *frame, const Misuse *misuse, bool is_same_call) {
+    if (track_is_object(misuse->track)) return GUARD_NEVER;
+    Guard apart = both(frame, frame_forget_stored_state(frame, misuse->only_second),
+                       frame_forget_stored_state(frame, misuse->only_first));
+    if (!is_same_call || !misuse->inner) return apart;
+    Guard skipped = unless(frame, unless(frame, frame->path, misuse->here),
+                           term_is_zero(&frame->terms, misuse->track->term));
+    return either(frame, apart, frame_forget_stored_state(frame, skipped));
+}
+
+static Incident *open_latent(Frame *frame, const Misuse *misuse, Guard bad) {
+    LatentId id = {frame->function, frame->now.instruction, term_last_field(misuse->track->term)};
+    if (id.instruction == &frame->condition) return NULL;
+    for (const Incident *other = frame->outcome->incidents; other; other = other->next)
+        if (other->latent.instruction == id.instruction && other->latent.field == id.field) return NULL;
+    Incident *open =
+        incident_open(frame, misuse->kind, misuse->track, spell_operand(frame, misuse->track->term));
+    open->at = step_keep(frame->results, frame_step(frame, misuse->inner));
+    open->latent = id;
+    open->is_dropped = true;
+    g_array_append_val(frame->latents, ((Latent){LATENT_MISUSE, id, bad, misuse->track->term, NULL, false}));
+    return open;
+}
+
+// Code that goes on to use the buffer could never have worked if the call returned, and a branch that a
+// failure takes is there to end things. A second release alone goes unnoticed in a run, so it is no such
+// sign.
+static bool may_not_get_here(Frame *frame, const Misuse *misuse, const Event *release) {
+    bool has_sign = misuse->kind == INCIDENT_LATE_USE || misuse->track->awaits_no_return ||
+                    !frame_successes(frame, release->guard);
+    return has_sign && assume_no_return(frame, misuse->track, release,
+                                        both(frame, misuse->here, misuse->track->acquired));
+}
+
+static void report(Frame *frame, const Misuse *misuse, Guard bad, bool is_latent) {
+    Track *track = misuse->track;
+    const Event *release = frame_last_event(frame, track, EVENT_RELEASED, bad);
+    if (!is_reported_release(track, release) || may_not_get_here(frame, misuse, release)) return;
+    if (!is_latent && blame_discarded_move(frame, track, release, misuse->inner)) return;
+    Incident *open = is_latent ? open_latent(frame, misuse, bad)
+                               : incident_open_misuse(frame, misuse->kind, track, misuse->inner);
     if (!open) return;
     open->released = step_keep(frame->results, release->step);
     open->is_consumed = release->moved_to != NULL;
     if (release->moved_to) open->moved = open->released;
-    incident_add_decisions(frame, open, bad, good, track->order);
+    incident_add_decisions(frame, open, bad, misuse->only_second, track->order);
+}
+
+static void check_not_released(Frame *frame, IncidentKind kind, Track *track, Guard here, const Step *inner) {
+    if (!overlap(frame, here, track->released)) return;
+    const Event *latest = frame_last_event(frame, track, EVENT_RELEASED, here);
+    if (!latest || (!is_reported_release(track, latest) && !track->is_copied)) return;
+    bool is_same_call = latest->step.instruction == frame->now.instruction;
+    Misuse misuse = {kind, track, inner, here, unless(frame, here, track->released), GUARD_NEVER};
+    // A statement that meets its own release is wrong however often its loop is thought to run.
+    if (!is_same_call || !frame->loop)
+        misuse.only_first =
+            unless(frame, unless(frame, track->released, here), term_is_zero(&frame->terms, track->term));
+    Guard bad = counted_from_one(frame, track, both(frame, here, track->released));
+    bad = frame_certain(frame, where_readable(frame, track->term, bad),
+                        either(frame, misuse.only_second, misuse.only_first));
+    if (!bad) return;
+    Guard manifest = unless(frame, bad, where_latent(frame, &misuse, is_same_call));
+    report(frame, &misuse, manifest ? manifest : bad, !manifest);
 }
 
 static void on_use(Frame *frame, Track *track, Guard here, const Step *inner) {
@@ -102,4 +132,38 @@ static void on_release(Frame *frame, Term *pointer, Guard here, const Release *r
     check_not_released(frame, INCIDENT_SECOND_RELEASE, pointer->track, not_null, release->inner);
 }
 
-const Subscriber CHECK_AFTER_RELEASE = {.on_use = on_use, .on_release = on_release};
+// A callee's latent misuse happens where this function's state makes it certain. Where that state comes from
+// its own caller, it stays latent.
+static void meet_latent(Frame *frame, Binding *call, const SavedLatent *latent) {
+    Guard happens = on_path(frame, binding_guard(call, latent->guard));
+    const Value *subjects = happens ? binding_term(call, latent->subject) : NULL;
+    for (uint32_t i = 0; subjects && i < subjects->count; i++) {
+        Choice subject = subjects->choices[i];
+        if (subject.term->kind != TERM_OBJECT && !term_is_provided(subject.term)) continue;
+        Guard exists =
+            unless(frame, on_path(frame, subject.guard), term_is_zero(&frame->terms, subject.term));
+        Guard spared = unless(frame, exists, happens),
+              bad = frame_certain(frame, both(frame, exists, happens), spared);
+        if (unless(frame, bad, frame_forget_stored_state(frame, spared)))
+            frame_note_sighting(frame, latent->id, SEEN_CERTAIN);
+        else if (bad)
+            g_array_append_val(frame->latents,
+                               ((Latent){LATENT_MISUSE, latent->id, bad, subject.term, NULL, true}));
+    }
+}
+
+static void on_call(Frame *frame, Binding *call) {
+    for (uint32_t i = 0; i < call->summary->latent_count; i++)
+        if (call->summary->latents[i].kind == LATENT_MISUSE)
+            meet_latent(frame, call, &call->summary->latents[i]);
+}
+
+static void on_program_end(G_GNUC_UNUSED const Program *program, const GPtrArray *incidents) {
+    for (guint i = 0; i < incidents->len; i++) {
+        Incident *open = incidents->pdata[i];
+        if (open->seen & SEEN_CERTAIN) open->is_dropped = false;
+    }
+}
+
+const Subscriber CHECK_AFTER_RELEASE = {
+    .on_use = on_use, .on_release = on_release, .on_call = on_call, .on_program_end = on_program_end};

@@ -1,6 +1,7 @@
 // A function returns with a pointer to a buffer that it released left where its caller can reach it.
 
 #include "engine/checks/checks.h"
+#include "engine/checks/no_return.h"
 #include "engine/logic/algebra.h"
 #include "engine/state/holders.h"
 #include "engine/state/lifetime.h"
@@ -41,7 +42,7 @@ static bool judge_holder(Frame *frame, Track *track, const Holder *holder) {
         bad = frame_certain(frame, bad, unless(frame, frame->returned, both(frame, held, track->released)));
     const Event *store = bad ? dangling_store(frame, track, holder, bad) : NULL;
     const Event *release = store ? frame_last_event(frame, track, EVENT_RELEASED, bad) : NULL;
-    if (!release || effect_is_quiet(release->effect) || lifetime_may_end_after(frame, release, held))
+    if (!release || effect_is_quiet(release->effect) || assume_no_return(frame, track, release, held))
         return false;
     if (track->misuse) track->misuse->is_dropped = true;
     track->misuse = incident_open(frame, INCIDENT_DANGLING, track, spell_pointer(frame, track->term));

@@ -2,43 +2,10 @@
 #include "engine/checks/checks.h"
 #include "engine/link/linker.h"
 #include "engine/ownership/owners.h"
+#include "engine/ownership/variants.h"
 #include "engine/state/holders.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/spell.h"
-
-// Where one struct serves several kinds of object, each kind's file has its own constructor and resize.
-static bool is_for_other_objects(const Frame *frame, const FieldRelease *release) {
-    const Function *releaser = release->function;
-    if (releaser->outcome->is_destructor || releaser->unit == frame->function->unit) return false;
-    const Owner *owner = release->field->owner->owner;
-    for (const FunctionList *creator = owner ? owner->creators : NULL; creator; creator = creator->next)
-        if (creator->function->unit == releaser->unit) return true;
-    return false;
-}
-
-// Or this function's file has a release of its own for the field, and the other file resizes its objects.
-static bool has_own_resize(const Frame *frame, const FieldRelease *wrong, const Track *buffer) {
-    if (!wrong->is_refilled || wrong->function->unit == frame->function->unit) return false;
-    for (const FieldRelease *own = wrong->field->row->releases; own; own = own->next_in_row)
-        if (own->function->unit == frame->function->unit && own->is_refilled && own->effect &&
-            effect_accepts(own->effect, buffer->lineage.family))
-            return true;
-    return false;
-}
-
-// Or each kind has its own destructor.
-static bool has_own_destructor(const FieldRelease *wrong, const Track *buffer) {
-    if (!wrong->function->outcome->is_destructor) return false;
-    for (const Holder *holder = buffer->holders; holder; holder = holder->next) {
-        const Field *field = term_last_field(holder->address);
-        for (const FieldRelease *other = field && field->row ? field->row->releases : NULL; other;
-             other = other->next_in_row)
-            if (other->function != wrong->function && other->function->outcome->is_destructor &&
-                other->effect && effect_accepts(other->effect, buffer->lineage.family))
-                return true;
-    }
-    return false;
-}
 
 // The global or the field that holds the struct, or NULL if that is not known.
 static const void *home_of_released(const FieldRelease *release) {
@@ -57,18 +24,57 @@ static const void *home_of_filled(const OwningPath *path) {
     return term->kind == TERM_GLOBAL || term->kind == TERM_FIELD ? term->entity : NULL;
 }
 
-// Or a struct has a host's and a device's instance, each in a place of its own.
-static bool is_for_other_instance(const FieldRelease *release, const OwningPath *path) {
+// A struct may have a host's and a device's instance, each in a place of its own.
+static bool is_for_other_place(const FieldRelease *release, const OwningPath *path) {
     const void *released = home_of_released(release), *filled = home_of_filled(path);
     return released && filled && released != filled;
 }
 
-// Both functions convert the field from another kind of memory, so they are alternatives.
-static bool converts_likewise(const Frame *frame, const FieldRelease *wrong) {
-    const Row *row = wrong->field->row;
-    if (!function_list_has(row->fillers, wrong->function)) return false;
-    for (const FieldRelease *own = row->releases; own; own = own->next_in_row)
-        if (own->function == frame->function && own->effect == wrong->effect) return true;
+// The buffer has a release of its own for the same occasion, through any field that holds it.
+static bool has_own_release(const FieldRelease *wrong, const Track *buffer) {
+    for (const Holder *holder = buffer->holders; holder; holder = holder->next) {
+        const Field *field = term_last_field(holder->address);
+        for (const FieldRelease *own = field && field->row ? field->row->releases : NULL; own;
+             own = own->next_in_row)
+            if (own->function != wrong->function && own->is_refilled == wrong->is_refilled && own->effect &&
+                effect_accepts(own->effect, buffer->lineage.family))
+                return true;
+    }
+    return false;
+}
+
+// Some objects do hold what the release expects: a constructor leaves that, or this function itself finds it
+// there.
+static bool is_right_for_others(const Frame *frame, const FieldRelease *wrong) {
+    for (const Variant *variant = variants_of(wrong->field); variant; variant = variant->next_of_record) {
+        const FieldState *state = variant_state(variant, wrong->field);
+        if (state && state->family && effect_accepts(wrong->effect, state->family)) return true;
+    }
+    for (const FieldRelease *own = wrong->field->row->releases; own; own = own->next_in_row)
+        if (own->function == frame->function && own->effect &&
+            effect_accepts(own->effect, wrong->effect->families[0]))
+            return true;
+    return false;
+}
+
+// Where nothing pairs the two, the release is taken to be for another kind of object if the code shows such a
+// kind. Every object needs a destructor, but not a resize.
+static bool may_be_for_other_kind(const Frame *frame, const FieldRelease *wrong, const Track *buffer) {
+    return has_own_release(wrong, buffer) ||
+           (!wrong->function->outcome->is_destructor && is_right_for_others(frame, wrong));
+}
+
+static bool meets(Frame *frame, const FieldRelease *release, const Track *buffer, const OwningPath *path) {
+    const Link *link = &path->links[0];
+    if (release->function == frame->function || is_for_other_place(release, path)) return false;
+    Guard wrong = owners_condition_at(frame, release, release->surely, link);
+    if (!owners_certain(frame, both(frame, path->guard, wrong), unless(frame, path->guard, wrong)))
+        return false;
+    Pairing pairing = variant_pairing(frame, link->address->left, release->function);
+    if (pairing == UNPAIRED || units_are_rivals(frame->function->unit, release->function->unit)) return false;
+    if (pairing == PAIRED || !may_be_for_other_kind(frame, release, buffer)) return true;
+    frame_list(frame, buffer, (Cause){REASON_OTHER_KIND, false, function_symbol(release->function)},
+               *release->step);
     return false;
 }
 
@@ -80,14 +86,7 @@ static bool check_family(Frame *frame, const Track *buffer, const OwningPath *pa
         if (!release->effect || release->hops != link->hops ||
             effect_accepts(release->effect, buffer->lineage.family))
             continue;
-        if (release->function == frame->function || is_for_other_objects(frame, release) ||
-            has_own_resize(frame, release, buffer) || has_own_destructor(release, buffer) ||
-            is_for_other_instance(release, path) || converts_likewise(frame, release))
-            continue;
-        Guard wrong = owners_condition_at(frame, release, release->surely, link);
-        if (!owners_certain(frame, both(frame, path->guard, wrong), unless(frame, path->guard, wrong)))
-            continue;
-        if (units_are_rivals(frame->function->unit, release->function->unit)) continue;
+        if (!meets(frame, release, buffer, path)) continue;
         const char *name = release->spelling ? release->spelling : spell_pointer(frame, buffer->term);
         Incident *open = incident_open(frame, INCIDENT_WRONG_RELEASE, buffer, name);
         open->at = release->step;

@@ -6,6 +6,9 @@
 #include "engine/summary/binding.h"
 
 #include "engine/checks/checks.h"
+#include "engine/logic/algebra.h"
+#include "engine/ownership/variants.h"
+#include "engine/state/doors.h"
 #include <string.h>
 
 static bool covers(const FieldRelease *release, const Link *link) {
@@ -23,32 +26,55 @@ static bool may_be_borrowed(const Link *link) {
            !(field->row && field->row->releases);
 }
 
-typedef struct {
-    const Terms *terms;
-    const Value *choices; // or NULL
-} Size;
-
 static bool is_product(const Term *term) {
     return term->kind == TERM_OPERATION && !term->entity && term->number == IR_MULTIPLY;
 }
 
+// Whether `whole` is zero whenever `part` is.
 static bool is_factor(const Term *part, const Term *whole) {
-    return part == whole ||
-           (is_product(whole) && (is_factor(part, whole->left) || is_factor(part, whole->right)));
+    if (part == whole || part->kind == TERM_CONSTANT) return true;
+    if (is_product(part)) return is_factor(part->left, whole) && is_factor(part->right, whole);
+    return is_product(whole) && (is_factor(part, whole->left) || is_factor(part, whole->right));
 }
 
-static bool may_be_length(const void *context, uint32_t symbol) {
-    const Size *size = context;
-    const Term *term = size->terms->all[symbol];
-    for (uint32_t i = 0; size->choices && i < size->choices->count; i++)
-        if (is_factor(term, size->choices->choices[i].term)) return true;
-    return is_product(term);
+// A size that is not known may be any product.
+static bool is_length_of(const Term *term, const Track *buffer) {
+    const Value *sizes = buffer->size ? buffer->size->alone : buffer->sizes;
+    if (!sizes || term_has(sizes->choices[0].term, TERM_IS_VAGUE)) return is_product(term);
+    EACH_CHOICE(size, sizes) {
+        if (is_factor(term, size->term)) return true;
+    }
+    return false;
 }
 
-// A destructor may pass over a buffer whose length is zero, since there is none then.
-static Guard for_any_length(const Frame *frame, const Track *buffer, Guard guard) {
-    Size size = {&frame->terms, buffer->size ? buffer->size->alone : buffer->sizes};
-    return guard_forget(frame->guards, guard, may_be_length, &size);
+typedef struct {
+    const Terms *terms;
+    GPtrArray *tested;
+} Tests;
+
+static bool note_tested(const void *context, uint32_t symbol) {
+    const Tests *tests = context;
+    g_ptr_array_add(tests->tested, tests->terms->all[symbol]);
+    return false;
+}
+
+// What goes without saying where the buffer exists, among the things that a destructor tests: its length is
+// above zero, and a pointer that the constructor used is not null.
+static Guard where_sound(Frame *frame, const Track *buffer, Guard held, Guard released) {
+    g_autoptr(GPtrArray) tested = g_ptr_array_new();
+    guard_count(frame->guards, released, 1, note_tested, &(Tests){&frame->terms, tested});
+    for (guint i = 0; i < tested->len; i++) {
+        Term *term = tested->pdata[i];
+        if (is_length_of(term, buffer)) held = unless(frame, held, term_at_most(&frame->terms, term, 0));
+        if (term->track)
+            held = unless(frame, held, both(frame, term->track->used, term_is_zero(&frame->terms, term)));
+    }
+    return held;
+}
+
+static bool applies(Frame *frame, const FieldRelease *release, const Link *link) {
+    return covers(release, link) &&
+           variant_pairing(frame, link->address->left, release->function) != UNPAIRED;
 }
 
 // Where no destructor releases what the link holds.
@@ -58,17 +84,20 @@ static Guard unreleased(Frame *frame, const Track *buffer, const Link *link, Gua
     Guard released = GUARD_NEVER;
     for (const FieldRelease *release = field->row ? field->row->releases : NULL; release;
          release = release->next_in_row) {
-        if (!covers(release, link)) continue;
+        if (!applies(frame, release, link)) continue;
         released =
             either(frame, released,
                    release->summary ? owners_condition_at(frame, release, release->may, link) : GUARD_ALWAYS);
         if (released == GUARD_ALWAYS) break;
     }
-    released = for_any_length(frame, buffer, released);
+    held = where_sound(frame, buffer, held, released);
     Guard bad = unless(frame, held, released), good = both(frame, held, released);
     // What is skipped only after a failure that the constructor ignored is no fault of the destructor's.
     if (good && !frame_successes(frame, bad)) return GUARD_NEVER;
-    return owners_certain(frame, bad, either(frame, good, buffer->released));
+    Guard certain = owners_certain(frame, bad, either(frame, good, buffer->released));
+    if (bad && !certain && frame_is_vague(frame, released) && frame_possible(frame, bad))
+        frame_list(frame, buffer, because(frame_vague_cause(frame, released)), (Step){0});
+    return certain;
 }
 
 static const Event *store_into(const Link *link) {
@@ -98,6 +127,17 @@ static void add_buffer(Frame *frame, Incident *incident, const Track *track) {
     incident->buffers = buffers;
 }
 
+// The struct's destructor, unless that is another variant's and this one has its own.
+static const Function *own_destructor(Frame *frame, const Link *link) {
+    const Function *usual = owners_destructor_of(link->address->entity);
+    Term *base = link->address->left;
+    if (variant_pairing(frame, base, usual) != UNPAIRED) return usual;
+    const Field *field = link->address->entity;
+    for (const FunctionList *other = field->owner->owner->destructors; other; other = other->next)
+        if (variant_pairing(frame, base, other->function) == PAIRED) return other->function;
+    return usual;
+}
+
 static void open_omission(Frame *frame, const Track *buffer, const Link *link) {
     const Field *field = link->address->entity;
     Incident *open = incident_of_field(frame, INCIDENT_OMITTED, field);
@@ -120,8 +160,8 @@ static void open_omission(Frame *frame, const Track *buffer, const Link *link) {
     if (link->hops == HOPS_DEEP) ((Buffer *)open->buffers)->name = spell_pointer(frame, buffer->term);
     for (const FieldRelease *release = field->row ? field->row->releases : NULL; release;
          release = release->next_in_row)
-        if (covers(release, link)) open->released = release->step;
-    open->destructor = owners_describe_destructor(frame->results, owners_destructor_of(field), field,
+        if (applies(frame, release, link)) open->released = release->step;
+    open->destructor = owners_describe_destructor(frame->results, own_destructor(frame, link), field,
                                                   link->hops == HOPS_DEEP ? NULL : buffer->lineage.family);
 }
 

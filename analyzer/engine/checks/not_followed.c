@@ -9,38 +9,35 @@
 
 enum { MAX_OWNERS = 8 };
 
-static const Event *first_store(const Frame *frame, const Track *track) {
-    const Event *first = NULL;
+// Where the call that made the object put it.
+static const Term *first_home(const Frame *frame, const Track *track) {
+    const Term *home = NULL;
     for (const Event *event = track->events; event; event = event->earlier) {
-        if (event->kind != EVENT_STORED) continue;
+        if (event->kind != EVENT_STORED || event->address->root == track->term) continue;
         const Term *root = event->address->root;
-        bool is_temporary =
-            root->kind == TERM_LOCAL && frame->function->ir->variables[root->number].is_temporary;
-        if (root != track->term && !is_temporary &&
-            (root->kind != TERM_OBJECT || !first || first->address->root->kind == TERM_OBJECT))
-            first = event;
+        if (root->kind != TERM_LOCAL || !frame->function->ir->variables[root->number].is_temporary)
+            home = event->address;
     }
-    return first;
+    return home;
 }
 
-// The outermost object of those that one call made around the buffer.
-static const char *spell_owner(Frame *frame, const Track *track) {
+// The outermost struct of those that one call made around the buffer.
+static const char *spell_owner(Frame *frame, const Track *buffer) {
+    const Track *track = buffer;
     for (unsigned depth = 0; depth < MAX_OWNERS; depth++) {
-        const Event *store = first_store(frame, track);
-        const Term *root = store ? store->address->root : NULL;
-        if (root && root->kind == TERM_LOCAL && !depth) return spell_address(frame, root);
-        if (!root || root->kind != TERM_OBJECT ||
-            root->track->acquired_at.instruction != track->acquired_at.instruction)
-            break;
-        track = root->track;
+        const Term *home = first_home(frame, track);
+        if (!home) break;
+        const Track *outer = home->root->track;
+        if (track_is_object(outer) && outer->acquired_at.instruction == buffer->acquired_at.instruction) {
+            track = outer;
+            continue;
+        }
+        if (track != buffer && home->kind != TERM_FIELD) break;
+        const Term *owner = home->kind == TERM_FIELD ? home->left : home;
+        return owner->kind == TERM_OBJECT || owner->kind == TERM_INITIAL ? spell_pointer(frame, owner)
+                                                                         : spell_address(frame, owner);
     }
     return spell_pointer(frame, track->term);
-}
-
-static const Field *innermost_claim(const Track *track) {
-    const FieldList *claim = track->lineage.claimed;
-    while (claim && claim->next) claim = claim->next;
-    return claim ? claim->field : NULL;
 }
 
 // The global that the buffer can be reached from, or NULL.
@@ -83,23 +80,23 @@ static const GiveUp *give_up_to_list(const Frame *frame, const Track *track) {
 static void account_for(Frame *frame, const Track *track) {
     const GiveUp *give_up = give_up_to_list(frame, track);
     bool is_passed_on = track->is_passed_on && !frame->has_paths_apart;
-    const Field *field = innermost_claim(track);
+    const FieldList *fields = track->lineage.claimed;
     const Symbol *global = track->reached ? global_home(track, 0) : NULL;
     Cause cause = give_up ? give_up->cause : HANDED_OVER;
     if (!give_up && left_to_caller(frame, track))
         cause = because(!is_passed_on ? REASON_TOO_LARGE
                         : global      ? REASON_GLOBAL
-                        : field       ? REASON_NO_DESTRUCTOR
+                        : fields      ? REASON_NO_DESTRUCTOR
                                       : REASON_NONE);
     if (!cause.reason && track->came_owned) return;
     Site *site = frame_list(frame, track, cause, give_up ? give_up->step : (Step){0});
     if (!cause.reason) return;
     site->is_callers_business =
         is_passed_on && track->reached && (!give_up || overlap(frame, give_up->guard, track->gone));
-    site->field = field;
+    site->fields = fields;
     site->global = global;
     site->owner = track->came_owned ? spell_owner(frame, track) : NULL;
-    site->is_owned_here = field && !track->came_owned;
+    site->is_owned_here = fields && !track->came_owned;
 }
 
 static void on_summary(Frame *frame, G_GNUC_UNUSED Saver *saver, G_GNUC_UNUSED Summary *summary) {
@@ -114,13 +111,28 @@ static void on_summary(Frame *frame, G_GNUC_UNUSED Saver *saver, G_GNUC_UNUSED S
     }
 }
 
-// A buffer in a field has an owner that is known to release it, or a finding that says otherwise.
+// Some code releases the innermost field, and no field on the way to it is out of sight.
+static bool is_in_owners_care(const FieldList *fields) {
+    bool is_released = fields != NULL;
+    for (; fields; fields = fields->next) {
+        const Field *field = fields->field;
+        if (!owners_any_release(field) && (!fields->next || field->is_out_of_sight)) is_released = false;
+    }
+    return is_released;
+}
+
+static bool is_reported(const FieldList *fields) {
+    while (fields && !(fields->field->row && fields->field->row->is_reported)) fields = fields->next;
+    return fields != NULL;
+}
+
 static bool is_explained(const Function *function, const Site *site) {
-    if (site->is_callers_business && function->outcome->has_caller) return true;
-    bool is_in_owners_care =
-        owners_any_release(site->field) || (site->field && site->field->row && site->field->row->is_reported);
-    if (site->entry.reason == REASON_GLOBAL) return site->global->is_released || is_in_owners_care;
-    return is_in_owners_care && (site->entry.reason == REASON_NO_DESTRUCTOR || site->is_owned_here);
+    if ((site->is_callers_business && function->outcome->has_caller) || is_reported(site->fields))
+        return true;
+    if (site->entry.reason == REASON_GLOBAL && site->global->is_released) return true;
+    bool is_left_to_owner = site->entry.reason == REASON_GLOBAL ||
+                            site->entry.reason == REASON_NO_DESTRUCTOR || site->is_owned_here;
+    return is_left_to_owner && is_in_owners_care(site->fields);
 }
 
 static void on_program_end(const Program *program, const GPtrArray *incidents) {
@@ -132,7 +144,6 @@ static void on_program_end(const Program *program, const GPtrArray *incidents) {
     EACH_FUNCTION(function, program) {
         for (Site *site = function->outcome ? function->outcome->sites : NULL; site; site = site->next) {
             if (site->entry.reason && is_explained(function, site)) site->entry.reason = REASON_NONE;
-            if (site->owner && owners_any_release(site->field)) site->entry.buffer = site->owner;
         }
     }
 }

@@ -3,6 +3,8 @@
 #include "engine/checks/checks.h"
 #include "engine/logic/algebra.h"
 #include "engine/ownership/owners.h"
+#include "engine/ownership/variants.h"
+#include "engine/state/doors.h"
 #include "engine/state/holders.h"
 #include "engine/state/memory_read.h"
 #include "engine/state/spell.h"
@@ -46,18 +48,33 @@ static const Event *store_at(const Track *track, const Term *address) {
     return event;
 }
 
-// It allocates a whole series of buffers for later, where a step allocates what it works with.
-static bool only_sets_up(const Frame *frame, const Track *buffer) {
-    uint32_t unused = 0;
+// The buffers that the function makes along with this one. Returns 0 if it uses any, as a step would.
+static uint32_t count_only_allocated(const Frame *frame, const Track *buffer) {
+    uint32_t count = 0;
     Guard together = buffer->acquired;
     EACH_TRACK(track, frame) {
-        if (!track_is_buffer(track) || !track->reached || track->is_used) continue;
-        Guard with_it = both(frame, together, track->acquired);
+        Guard with_it =
+            track_is_buffer(track) && track->reached ? both(frame, together, track->acquired) : GUARD_NEVER;
         if (!with_it) continue;
+        if (track->is_used) return 0;
         together = with_it;
-        unused++;
+        count++;
     }
-    return unused >= MIN_BUFFERS_OF_SETUP;
+    return count;
+}
+
+// It compares an argument with what it has kept of an earlier one, so a call with another argument gets past.
+static bool is_test_of_change(const Term *term) { return is_rewritten(term) && term_varies_by_call(term); }
+
+static bool is_open_next_time(const void *terms, uint32_t symbol) {
+    return is_same_next_time(terms, symbol) || is_test_of_change(((const Terms *)terms)->all[symbol]);
+}
+
+// Nothing that the function keeps up stops a second call from filling the cell again.
+static bool would_happen_again(Frame *frame, Term *cell, Guard bad) {
+    Guard is_empty = term_is_zero(&frame->terms, term_unary(&frame->terms, TERM_INITIAL, cell));
+    return guard_forget(frame->guards, bad, is_open_next_time, &frame->terms) ==
+           guard_not(frame->guards, is_empty);
 }
 
 static void open_refill(Frame *frame, Track *buffer, const Link *link, Guard bad) {
@@ -75,12 +92,11 @@ static void open_refill(Frame *frame, Track *buffer, const Link *link, Guard bad
                                                  buffer->size, false}));
     Refill *refill = ARENA_NEW(frame->results, Refill);
     *refill = (Refill){.pending = open, .next = frame->outcome->refills};
-    // A function that clears the field first, or sets the object up, takes it to hold nothing yet.
-    refill->is_untested =
-        !link->cell->nulled_at.instruction && !only_sets_up(frame, buffer) &&
-        guard_forget(frame->guards, bad, is_same_next_time, &frame->terms) ==
-            guard_not(frame->guards,
-                      term_is_zero(&frame->terms, term_unary(&frame->terms, TERM_INITIAL, link->cell)));
+    // A function that clears the field first takes it to hold nothing yet.
+    refill->is_untested = !link->cell->nulled_at.instruction && would_happen_again(frame, link->cell, bad);
+    refill->only_allocated = count_only_allocated(frame, buffer);
+    refill->site = frame_list(frame, buffer, because(REASON_RUNS_ONCE), *step);
+    refill->site->entry.reason = REASON_NONE;
     refill->is_sized_by_call = term_varies_by_call(buffer->size);
     refill->size_field = field_read_by(buffer->size, link->cell->root);
     frame->outcome->refills = refill;
@@ -178,68 +194,78 @@ static bool has_other(const FunctionList *list, const Function *function) {
     return list && (list->function != function || list->next);
 }
 
-static bool assigns_field(const Function *function, const Field *field) {
-    const IrFunction *ir = function->ir;
-    for (IrId i = 0; i < ir->instruction_count; i++)
-        if (ir->instructions[i].kind == IR_ASSIGN &&
-            place_field(function, ir->instructions[i].target) == field)
-            return true;
-    return false;
-}
-
-// It takes its size from a field that only fillers set, so another of them has run before.
-static bool follows_other_filler(const Program *program, const Function *function, const Refill *refill) {
+// It takes its size from a field that only other fillers and constructors set, so one of those has run
+// before.
+static bool follows_other_filler(const Function *function, const Refill *refill) {
     const FunctionList *fillers = refill->pending->owning_field->row->fillers;
     bool follows = false;
-    for (const FunctionList *other = fillers; refill->size_field && other; other = other->next)
-        follows |= other->function != function && assigns_field(other->function, refill->size_field);
-    for (uint32_t i = 0; follows && i < program->function_count; i++) {
-        const Function *other = &program->functions[i];
-        if (other->ir->role != IR_CONSTRUCTOR && !function_list_has(fillers, other))
-            follows = !assigns_field(other, refill->size_field);
+    for (const FunctionList *setter = refill->size_field ? refill->size_field->setters : NULL; setter;
+         setter = setter->next) {
+        bool is_filler = function_list_has(fillers, setter->function);
+        if (!is_filler && setter->function->ir->role != IR_CONSTRUCTOR) return false;
+        follows |= is_filler && setter->function != function;
     }
     return follows;
 }
 
-// A constructor that leaves the field empty makes objects for a later step, such as loading, to fill.
-static bool may_start_empty(const Program *program, const Field *field) {
-    for (uint32_t i = 0; i < program->function_count; i++) {
-        const Function *function = &program->functions[i];
-        if (function->ir->role != IR_CONSTRUCTOR || function->ir->parameter_count != 1 ||
-            !function->is_called || function_list_has(field->row->fillers, function))
-            continue;
-        IrId record = function->ir->variables[IR_FIRST_PARAMETER].record;
-        if (record != IR_NONE && function->unit->records[record] == field->owner) return true;
-        for (const FunctionList *creator = field->row->creators; creator; creator = creator->next)
-            if (strcmp(creator->function->name, function->name) == 0) return true;
+// A constructor that is in use leaves the field empty, for a later step such as loading to fill.
+static bool has_empty_variant(const Field *field) {
+    for (const Variant *variant = variants_of(field); variant; variant = variant->next_of_record) {
+        const Function *constructor = variant->constructor;
+        if (constructor->ir->role == IR_CONSTRUCTOR && constructor->is_called &&
+            !function_list_has(field->row->fillers, constructor))
+            return true;
     }
     return false;
 }
 
-static void settle_refill(const Program *program, const Function *function, const Refill *refill) {
+// No constructor gives the field a value, so the function that fills it could not release it first.
+static bool starts_unset(const Field *field) {
+    for (const Variant *variant = variants_of(field); variant; variant = variant->next_of_record)
+        if (!variant->starts_unset || variant_state(variant, field)) return false;
+    return variants_of(field) != NULL;
+}
+
+static bool is_filled_before(const Function *function, const Refill *refill) {
     const Field *field = refill->pending->owning_field;
-    const Owner *owner = field->owner->owner;
-    unsigned seen = refill->pending->seen;
-    if ((seen & SEEN_EMPTY) && !(seen & SEEN_UNKNOWN)) return;
+    if (function->outcome->is_resize && has_other(field->row->fillers, function)) return true;
     bool comes_filled = has_other(field->row->creators, function) ||
-                        (refill->is_untested && follows_other_filler(program, function, refill));
-    bool is_filled_before = (comes_filled && !may_start_empty(program, field)) ||
-                            (function->outcome->is_resize && has_other(field->row->fillers, function));
-    bool is_repeatable = owner && has_other(owner->creators, function) &&
-                         (refill->is_sized_by_call || (seen & SEEN_SIZED_BY_CALL)) && refill->is_untested &&
-                         !(seen & SEEN_EMPTY);
-    const FunctionList *fillers = field->row->creators ? field->row->creators : field->row->fillers;
-    if (is_filled_before)
-        refill->pending->filler =
+                        (refill->is_untested && follows_other_filler(function, refill));
+    return comes_filled && !has_empty_variant(field);
+}
+
+// Another function makes the object, and each call of this one asks for a size of its own.
+static bool is_repeatable(const Function *function, const Refill *refill) {
+    const Owner *owner = refill->pending->owning_field->owner->owner;
+    unsigned seen = refill->pending->seen;
+    return owner && has_other(owner->creators, function) && refill->is_untested && !(seen & SEEN_EMPTY) &&
+           (refill->is_sized_by_call || (seen & SEEN_SIZED_BY_CALL));
+}
+
+static bool is_set_up(const Refill *refill) {
+    return refill->only_allocated >= (starts_unset(refill->pending->owning_field) ? 1 : MIN_BUFFERS_OF_SETUP);
+}
+
+static void settle_refill(const Function *function, const Refill *refill) {
+    Incident *incident = refill->pending;
+    const Row *row = incident->owning_field->row;
+    if ((incident->seen & SEEN_EMPTY) && !(incident->seen & SEEN_UNKNOWN)) return;
+    if (is_filled_before(function, refill)) {
+        const FunctionList *fillers = row->creators ? row->creators : row->fillers;
+        incident->filler =
             (fillers->function == function && fillers->next ? fillers->next : fillers)->function->name;
-    refill->pending->is_dropped = !is_filled_before && !is_repeatable;
+        incident->is_dropped = false;
+    } else if (is_repeatable(function, refill)) {
+        incident->is_dropped = is_set_up(refill);
+        if (incident->is_dropped) refill->site->entry.reason = REASON_RUNS_ONCE;
+    }
 }
 
 static void on_program_end(const Program *program, G_GNUC_UNUSED const GPtrArray *incidents) {
     EACH_FUNCTION(function, program) {
         for (const Refill *refill = function->outcome ? function->outcome->refills : NULL; refill;
              refill = refill->next)
-            settle_refill(program, function, refill);
+            settle_refill(function, refill);
     }
 }
 

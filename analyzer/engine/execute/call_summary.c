@@ -10,6 +10,7 @@
 #include "engine/state/outcome.h"
 #include "engine/state/spell.h"
 #include "engine/state/value.h"
+#include "engine/summary/aliasing.h"
 #include "engine/summary/binding.h"
 
 enum { MAX_STEPS_OF_CALL = 10000, STEPS_PER_EFFECT = 50 };
@@ -226,28 +227,38 @@ static void apply_writes(Binding *binding) {
     memory_commit(binding->frame, stores);
 }
 
-void call_by_summary(Frame *frame, const Summary *summary) {
+static void apply_captures(Frame *frame, const Summary *summary) {
+    if (summary->ends_capture) frame->capture_order = 0;
+    frame->ends_capture |= summary->ends_capture;
+    if (summary->begins_capture) loans_begin_capture(frame);
+}
+
+static void apply(Binding *binding) {
+    Frame *frame = binding->frame;
+    const Summary *summary = binding->summary;
     uint32_t first_track = frame->tracks->len;
+    frame->path = on_path(frame, binding_guard(binding, summary->returns));
+    if (!frame->path) return;
+    Guard resets = binding_guard(binding, summary->resets), trims = binding_guard(binding, summary->trims);
+    apply_effects(binding);
+    if (summary->is_destructor) log_destruction(frame, summary);
+    RAISE(frame, on_call, binding);
+    apply_writes(binding);
+    lifetime_note_moves(frame, first_track);
+    apply_captures(frame, summary);
+    if (resets) lifetime_reset_device(frame, resets);
+    if (trims) lifetime_trim_pool(frame, trims, summary->trimmed);
+    RAISE(frame, on_return_from_call, binding);
+}
+
+bool call_by_summary(Frame *frame, const Summary *summary) {
     Binding binding;
     binding_init(&binding, frame, summary);
     binding.is_call = true;
     // As with a model: code that ignores a status takes the call to succeed.
     binding.assumes_success = summary->returns_status && !frame->now.target;
-    frame->path = on_path(frame, binding_guard(&binding, summary->returns));
-    if (frame->path) {
-        Guard resets = binding_guard(&binding, summary->resets),
-              trims = binding_guard(&binding, summary->trims);
-        apply_effects(&binding);
-        if (summary->is_destructor) log_destruction(frame, summary);
-        RAISE(frame, on_call, &binding);
-        apply_writes(&binding);
-        lifetime_note_moves(frame, first_track);
-        if (summary->ends_capture) frame->capture_order = 0;
-        frame->ends_capture |= summary->ends_capture;
-        if (summary->begins_capture) loans_begin_capture(frame);
-        if (resets) lifetime_reset_device(frame, resets);
-        if (trims) lifetime_trim_pool(frame, trims, summary->trimmed);
-        RAISE(frame, on_return_from_call, &binding);
-    }
+    bool applies = !aliasing_breaks_summary(&binding);
+    if (applies) apply(&binding);
     binding_clear(&binding);
+    return applies;
 }

@@ -4,6 +4,7 @@
 
 #include "engine/state/frame.h"
 
-void call_by_summary(Frame *frame, const Summary *summary);
+// Does nothing, and returns false, if the arguments overlap in a way that the summary does not allow for.
+bool call_by_summary(Frame *frame, const Summary *summary);
 
 #endif

@@ -100,7 +100,8 @@ static void call_unknown(Frame *frame, Reason reason, const Symbol *callee) {
     bool has_no_body = reason == REASON_NO_BODY;
     for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) pass_argument(frame, i, cause);
     if (has_no_body && !frame->now.target)
-        g_array_append_val(frame->blind_calls, ((BlindCall){frame->path, ++frame->order, callee}));
+        g_array_append_val(frame->blind_calls,
+                           ((BlindCall){frame->path, ++frame->order, callee, frame->now.instruction}));
     if (!frame->now.target) return;
     bool is_vague = !has_no_body || is_given_status(frame) || was_called_before(frame, callee);
     Term *result = is_vague ? unknown_answer(frame, cause) : frame_fresh(frame, 0);
@@ -119,8 +120,8 @@ static void note_call(Frame *frame, Function *callee, bool is_applied) {
 
 static void call_function(Frame *frame, Function *callee) {
     const Summary *summary = frame_summary_of(frame, callee);
-    note_call(frame, callee, summary && callee->group != frame->function->group);
     if (!summary) {
+        note_call(frame, callee, false);
         call_unknown(frame, callee->group == frame->function->group ? REASON_RECURSION : REASON_TOO_LARGE,
                      function_symbol(callee));
         return;
@@ -134,7 +135,9 @@ static void call_function(Frame *frame, Function *callee) {
     for (uint32_t i = frame->capture_order ? 0 : callee->ir->parameter_count;
          i < frame->now.instruction->argument_count; i++)
         lasting_mark_argument(frame, i);
-    call_by_summary(frame, summary);
+    bool is_applied = call_by_summary(frame, summary);
+    note_call(frame, callee, is_applied && callee->group != frame->function->group);
+    if (!is_applied) call_unknown(frame, REASON_ALIASED, function_symbol(callee));
 }
 
 static void call_named(Frame *frame, const Symbol *symbol) {

@@ -2,6 +2,7 @@
 #include "engine/execute/evaluate.h"
 
 #include "engine/logic/algebra.h"
+#include "engine/state/doors.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/memory_write.h"
 #include "engine/state/tangles.h"
@@ -34,6 +35,16 @@ static const Value *test_falling(Frame *frame, IrOperator op, const Value *value
     return term_offset(&frame->terms, counter->right, offset - 1)->alone;
 }
 
+// Where a new buffer equals a pointer that came out of an array, the array holds it too.
+static void note_alias(Frame *frame, const Value *buffers, const Value *others, Guard equal) {
+    if (!value_has_object(buffers)) return;
+    EACH_CHOICE(buffer, buffers) EACH_CHOICE(other, others) {
+        if (!track_is_buffer(buffer->term->track) || !term_has(other->term, TERM_IS_VAGUE)) continue;
+        Guard here = on_path(frame, both(frame, equal, both(frame, buffer->guard, other->guard)));
+        give_up(frame, buffer->term, here, because(REASON_ALIASED));
+    }
+}
+
 static Guard compare(Frame *frame, const IrExpr *expr) {
     const Value *left = evaluate(frame, expr->left), *right = evaluate(frame, expr->right);
     if (frame->is_in_loop_test && expr->op != IR_EQUAL) {
@@ -42,6 +53,11 @@ static Guard compare(Frame *frame, const IrExpr *expr) {
         if (expr->op == IR_NOT_EQUAL) left = test_falling(frame, expr->op, left, right);
     }
     Guard test = value_compare(frame, expr->op, expr->is_unsigned, left, right);
+    if (expr->op == IR_EQUAL || expr->op == IR_NOT_EQUAL) {
+        Guard equal = expr->op == IR_EQUAL ? test : guard_not(frame->guards, test);
+        note_alias(frame, left, right, equal);
+        note_alias(frame, right, left, equal);
+    }
     bool is_real =
         expr_at(frame, expr->left)->shape == IR_REAL || expr_at(frame, expr->right)->shape == IR_REAL;
     return is_real ? tangles_test_of_data(frame, test) : test;

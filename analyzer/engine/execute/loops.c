@@ -311,3 +311,24 @@ void loop_end_iteration(Frame *frame, const LoopRun *run) {
     if (has_new_buffer) holders_find(frame, GUARD_ALWAYS);
     RAISE(frame, on_iteration_end, &(Ending){frame->path, GUARD_ALWAYS, run});
 }
+
+static bool is_only_in_variables(const Track *track) {
+    for (const Holder *holder = track->holders; holder; holder = holder->next)
+        if (holder->address->kind != TERM_LOCAL) return false;
+    return track->holders != NULL;
+}
+
+bool loop_needs_third_pass(const Frame *frame, const LoopRun *run) {
+    EACH_TRACK(first, frame) {
+        if (!track_is_buffer(first) || first->order < run->first_order || first->order > run->second_order ||
+            first->is_judged)
+            continue;
+        Guard live =
+            unless(frame, on_path(frame, first->acquired), either(frame, first->released, first->gone));
+        const Event *moved = live && is_only_in_variables(first)
+                                 ? frame_last_event(frame, first, EVENT_OVERWRITTEN, live)
+                                 : NULL;
+        if (moved && moved->order > run->second_order && value_has_object(moved->replacement)) return true;
+    }
+    return false;
+}

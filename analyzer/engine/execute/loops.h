@@ -27,6 +27,8 @@ void loop_widen_counters(Frame *frame, LoopRun *run);
 Track *loop_first_twin(const Frame *frame, const LoopRun *run, const Track *second);
 // After the second pass: tells the subscribers.
 void loop_end_iteration(Frame *frame, const LoopRun *run);
+// After the second pass: whether variables pass a buffer down a line, whose end only a further pass shows.
+bool loop_needs_third_pass(const Frame *frame, const LoopRun *run);
 // False if the second or the last iteration always leaves by some other way than the loop's test.
 bool loop_can_run_out(Frame *frame, const LoopRun *run);
 // Before leaving: nothing is known of what further iterations would compute.

@@ -7,6 +7,7 @@
 #include "engine/execute/evaluate.h"
 #include "engine/execute/instructions.h"
 #include "engine/execute/loops.h"
+#include "engine/logic/algebra.h"
 #include "engine/state/doors.h"
 #include "engine/state/holders.h"
 #include "engine/state/memory_read.h"
@@ -190,6 +191,19 @@ static bool leave_after_one_pass(Frame *frame, const Loop *loop) {
     return frame->path != GUARD_NEVER;
 }
 
+// Only some paths go round a third time; a new unknown tells them from those that leave now.
+static bool run_third_pass(Frame *frame, LoopRun *run) {
+    Guard goes_on = term_at_most(&frame->terms, frame_fresh(frame, 0), 0), parked = frame->parked;
+    Guard stops = unless(frame, frame->path, goes_on);
+    frame->parked = either(frame, parked, stops);
+    send(frame, run->loop->header, on_path(frame, goes_on));
+    run_pass(frame, run->loop);
+    if (take(frame, run->loop->header)) loop_end_iteration(frame, run);
+    frame->parked = parked;
+    frame_set_path(frame, either(frame, frame->path, stops));
+    return frame->path != GUARD_NEVER;
+}
+
 static void run_passes(Frame *frame, LoopRun *run) {
     const Loop *loop = run->loop;
     run_pass(frame, loop);
@@ -203,7 +217,9 @@ static void run_passes(Frame *frame, LoopRun *run) {
         if (!take(frame, loop->header)) return;
         run->repeats = either(frame, run->repeats, frame->path);
         loop_end_iteration(frame, run);
-        if (!loop_can_run_out(frame, run)) return;
+        if (!loop_can_run_out(frame, run) ||
+            (loop_needs_third_pass(frame, run) && !run_third_pass(frame, run)))
+            return;
     } else {
         loop_skip_iterations(frame, run);
     }

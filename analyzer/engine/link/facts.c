@@ -23,6 +23,8 @@ static bool join(const Observation *seen, uint32_t round) {
     case FACT_COUNT: return learn(&field->is_count, &field->learnt_in, round);
     case FACT_UNKNOWN_TABLE: return learn(&symbol->is_unfollowed, &symbol->learnt_in, round);
     case FACT_BORROWS: return learn_argument(&symbol->borrowed, seen->argument, &symbol->learnt_in, round);
+    case FACT_ONLY_LOOKS:
+        return learn_argument(&symbol->only_looked_at, seen->argument, &symbol->learnt_in, round);
     default: return false;
     }
 }

@@ -12,9 +12,10 @@ typedef enum {
     FACT_COUNT,         // the field's decrement guards a release
     FACT_UNKNOWN_TABLE, // the global is indexed in ways that a summary cannot keep
     FACT_BORROWS,       // the function, which has no body, does not keep the argument
-    // These are read only once every function has its summary.
-    FACT_OUT_OF_SIGHT, // code that could not be followed may release what the field holds
-    FACT_LASTING_USE,  // of what the field or the global holds
+    FACT_ONLY_LOOKS,    // nor does it change or release anything that the argument leads to
+                        // These are read only once every function has its summary.
+    FACT_OUT_OF_SIGHT,  // code that could not be followed may release what the field holds
+    FACT_LASTING_USE,   // of what the field or the global holds
 } FactKind;
 
 typedef struct Observation {

@@ -168,8 +168,10 @@ static Symbol *nearest_definition(const GArray *all, const char *caller, bool ta
 }
 
 // A library that comes with its source is still best known by its model, except to its own files.
+// A model with no effects says only that the function borrows, which its body knows better.
 static bool is_user_of_vendored(const Linker *linker, const Unit *unit, const Model *model) {
-    if (!model || !g_hash_table_contains(linker->vendored, model->library)) return false;
+    if (!model || !model->effect_count || !g_hash_table_contains(linker->vendored, model->library))
+        return false;
     for (const IrSymbol *own = unit->ir->symbols; own < unit->ir->symbols + unit->ir->symbol_count; own++) {
         const Model *other = own->is_function && own->is_defined && !own->is_internal
                                  ? model_set_find(linker->models, own->name)

@@ -30,6 +30,7 @@ typedef struct Field {
     bool is_number, leads_to_reals;
     bool is_loan;
     FunctionList *targets; // the functions that are stored here
+    FunctionList *setters; // of a number: the functions that assign to it
     const Model *model;    // of a call through this field
     struct Row *row;       // in the owner table
 
@@ -73,12 +74,14 @@ struct Function {
     const Unit *unit;
     const char *name;
     uint32_t index;
-    uint32_t group, place_in_group; // among the program's CallGroups
-    FunctionList *callees;          // all that it may call or hands out
+    uint32_t group, place_in_group;    // among the program's CallGroups
+    FunctionList *callees;             // all that it may call or hands out
+    const struct Dispatch *dispatches; // its direct calls, if it releases anything
     bool is_main, is_recursive;
     bool is_relevant;        // it, or something that it calls, acquires or releases a reported kind of buffer
     bool acquires, releases; // likewise, but of any kind
     bool is_called;          // or handed out, by a function that is analysed
+    bool is_stored;          // in a field or a global
     bool is_handed_out;      // its address is passed as an argument
 
     // Results, which the driver puts here between rounds.

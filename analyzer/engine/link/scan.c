@@ -5,7 +5,9 @@ static void note_stored_function(Arena *arena, const Function *function, const I
     const IrExpr *value = &function->ir->exprs[assignment->value];
     FunctionList **targets = value->kind == IR_FUNCTION ? place_targets(function, assignment->target) : NULL;
     Function *stored = targets ? function->unit->symbols[value->left]->function : NULL;
-    if (stored) function_list_add_target(arena, targets, stored);
+    if (!stored) return;
+    stored->is_stored = true;
+    function_list_add_target(arena, targets, stored);
 }
 
 static void note_exposed(const Function *function, IrId id) {
@@ -29,6 +31,14 @@ static void note_recalls(const Program *program, const Model *model) {
                              GSIZE_TO_POINTER(program_slot_number(model->effects[i].slot)));
 }
 
+static void note_setter(Arena *arena, const Function *function, const IrInstruction *assignment) {
+    Field *field = place_field(function, assignment->target);
+    if (!field || field->shape != IR_INTEGER || (field->setters && field->setters->function == function))
+        return;
+    FunctionList setter = {(Function *)function, field->setters};
+    field->setters = arena_copy(arena, &setter, sizeof setter);
+}
+
 // A global stays constant only while its address is used for nothing but loads.
 static void scan_function(const Program *program, const Function *function) {
     const IrFunction *ir = function->ir;
@@ -43,6 +53,7 @@ static void scan_function(const Program *program, const Function *function) {
         note_exposed(function, at->target);
         note_exposed(function, at->value);
         note_stored_function(program->arena, function, at);
+        note_setter(program->arena, function, at);
     }
 }
 

@@ -2,17 +2,31 @@
 #include "engine/ownership/inference.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/outcome.h"
+#include "engine/state/value.h"
 
-// Some code releases the buffer after passing it there, so the function cannot have kept it.
-static void on_release(Frame *frame, Term *pointer, Guard here, G_GNUC_UNUSED const Release *release) {
+// Whether a buffer has since been released through the struct, as the call at `order` left it.
+static bool has_released_part(const Frame *frame, const Term *owner, uint32_t order) {
+    const Term *block = term_find(&frame->terms, TERM_BLOCK, (Term *)owner, NULL, 0, NULL);
+    const Term *contents =
+        block && block->cell && block->written_at > order ? value_single(block->cell) : NULL;
+    return contents && term_anchor(contents)->has_released_part;
+}
+
+// Some code releases the pointer after passing it there, so the function cannot have kept it. A destructor
+// that passes its object there and then goes on to release the object's buffers itself shows that the
+// function only looks.
+static void on_release(Frame *frame, Term *pointer, Guard here, const Release *release) {
+    Term *anchor = (Term *)term_anchor(pointer);
+    anchor->has_released_part |= anchor->kind == TERM_FRESH && !effect_is_quiet(release->effect);
     const Track *track = release_is_whole(pointer) ? pointer->track : NULL;
     for (const Event *event = track && track->gone ? track->events : NULL; event; event = event->earlier) {
-        const Symbol *callee = event->loan.borrower;
-        if (callee && !(callee->borrowed & argument_bit(event->loan.argument)) &&
-            overlap(frame, event->guard, here))
-            frame_observe(
-                frame,
-                (Observation){.kind = FACT_BORROWS, .symbol = callee, .argument = event->loan.argument});
+        Observation seen = {
+            .kind = FACT_BORROWS, .symbol = event->loan.borrower, .argument = event->loan.argument};
+        if (!seen.symbol || !overlap(frame, event->guard, here)) continue;
+        frame_observe(frame, seen);
+        seen.kind = FACT_ONLY_LOOKS;
+        if (term_is_provided(pointer) && has_released_part(frame, pointer, event->order))
+            frame_observe(frame, seen);
     }
 }
 

@@ -49,9 +49,10 @@ static void extend(PathFinder *finder, Track *track, OwningPath from, unsigned h
     if (track->term->is_visited) return;
     track->term->is_visited = true;
     for (const Holder *holder = track->holders; holder && !finder->is_unclear; holder = holder->next) {
-        // The address of an embedded struct stands for the whole, as a base class does.
-        if (holder->pointer != track->term && (holder->pointer->kind != TERM_FIELD || track_is_buffer(track)))
-            continue;
+        // The address of an embedded struct stands for the whole, as a base class does; and one block may
+        // hold two arrays.
+        bool is_part = holder->pointer->kind == TERM_FIELD || holder->pointer->kind == TERM_ELEMENT;
+        if (holder->pointer != track->term && (!is_part || track_is_buffer(track))) continue;
         OwningPath path = from;
         if (path.link_count && path.links[path.link_count - 1].address == holder->pointer) path.link_count--;
         path.guard = both(finder->frame, both(finder->frame, from.guard, holder->guard),

@@ -19,9 +19,11 @@ typedef struct Row {
 
 typedef struct Owner {
     const Function *destructor; // the one that releases most, or NULL
+    FunctionList *destructors;  // all of them
     uint32_t released_count;
     bool is_given_away; // a destructor passes it whole to code that is not followed
     FunctionList *creators;
+    const Variant *variants; // linked by `next_of_record`
 } Owner;
 
 // One field on the way from what the caller can reach to a buffer.

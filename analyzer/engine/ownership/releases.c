@@ -136,14 +136,23 @@ static void record_handover(Recorder *recorder, Track *track, const Event *event
         add_record(frame, &frame->outcome->given_away, record_of(frame, subject));
 }
 
+// Whether the callee that released the buffer has the field on record: it is among the innermost on the way.
+static bool is_known_to_callee(const FieldList *claim, const Event *release) {
+    uint32_t inner = 0;
+    for (claim = claim->next; claim; claim = claim->next) inner++;
+    return inner < release->known_fields;
+}
+
 // A caller that releases what a callee left in a struct shows that this is how it is done.
 static void record_release_by_caller(Frame *frame, const Track *track, const Event *release) {
-    if (release->known_fields || track_was_replaced(track, release)) return;
-    for (const Event *event = release->earlier; event; event = event->earlier) {
+    if (track_was_replaced(track, release)) return;
+    for (const FieldList *claim = track->lineage.claimed; claim; claim = claim->next)
+        if (!is_known_to_callee(claim, release))
+            new_release(frame, claim->field, HOPS_DEEP, release)->effect = NULL;
+    for (const Event *event = release->known_fields ? NULL : release->earlier; event;
+         event = event->earlier) {
         const Field *field = event->kind == EVENT_STORED ? term_last_field(event->address) : NULL;
-        bool is_lent =
-            field && event->named == field && track->acquired_at.instruction != event->step.instruction;
-        if (is_lent || (field && owners_is_claimed(track, field)))
+        if (field && event->named == field && track->acquired_at.instruction != event->step.instruction)
             new_release(frame, field, HOPS_DEEP, release)->effect = NULL;
     }
 }

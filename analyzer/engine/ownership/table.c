@@ -20,7 +20,8 @@ static bool releases_buffer(const FieldRelease *release) {
 
 static void propose_destructor(Arena *arena, const Function *function, Record *record) {
     Owner *owner = owner_of(arena, record);
-    if (owner->destructor == function) return;
+    if (function_list_has(owner->destructors, function)) return;
+    function_list_add(arena, &owner->destructors, (Function *)function);
     uint32_t count = 0;
     for (const FieldRelease *release = function->outcome->releases; release; release = release->next)
         count += release->field->owner == record && releases_buffer(release);
@@ -35,22 +36,29 @@ static void hide_fields(const Function *function) {
         if (expr->kind == IR_FIELD) function->unit->fields[expr->right]->is_out_of_sight = true;
 }
 
-// A virtual method that a destructor calls on a member may drop a reference, by ways that are not followed.
-static void hide_virtual_receivers(const Function *destructor) {
-    const IrFunction *ir = destructor->ir;
-    for (const IrInstruction *call = ir->instructions; call < ir->instructions + ir->instruction_count;
-         call++) {
+// Whether some override may pass its object to code that is not followed.
+static bool may_pass_on_receiver(const FunctionList *overrides) {
+    if (!overrides) return true;
+    for (; overrides; overrides = overrides->next) {
+        const Summary *summary = overrides->function->summary;
+        if (!summary || summary->lasting_parameters & 1) return true;
+    }
+    return false;
+}
+
+// A destructor that lets a member go out of sight may be dropping its reference, even through a const method.
+static void hide_members_passed_on(const Function *destructor) {
+    EACH_INSTRUCTION(call, destructor) {
         if (call->kind != IR_CALL || !call->is_virtual || call->argument_count != 1) continue;
-        const IrArgument *receiver = &ir->arguments[call->first_argument];
-        const IrExpr *pointer = &ir->exprs[receiver->value];
+        const IrExpr *pointer = &destructor->ir->exprs[destructor->ir->arguments[call->first_argument].value];
         Field *field = pointer->kind == IR_LOAD ? place_field(destructor, pointer->left) : NULL;
-        if (field && receiver->is_read_only) field->is_out_of_sight = true;
+        if (field && may_pass_on_receiver(call_targets(destructor, call))) field->is_out_of_sight = true;
     }
 }
 
 static void enter_function(Arena *arena, Function *function) {
     const Outcome *outcome = function->outcome;
-    if (function->ir->role == IR_DESTRUCTOR) hide_virtual_receivers(function);
+    if (function->ir->role == IR_DESTRUCTOR) hide_members_passed_on(function);
     if (outcome->is_exhausted && function->is_relevant && function->releases) hide_fields(function);
     for (FieldRelease *release = outcome->releases; release; release = release->next) {
         Row *row = row_of(arena, release->field);
@@ -63,6 +71,10 @@ static void enter_function(Arena *arena, Function *function) {
         propose_destructor(arena, function, item->record);
     for (const RecordList *item = outcome->created; item; item = item->next)
         function_list_add(arena, &owner_of(arena, item->record)->creators, function);
+    for (Variant *variant = outcome->variants; variant; variant = variant->next) {
+        variant->next_of_record = owner_of(arena, variant->record)->variants;
+        variant->record->owner->variants = variant;
+    }
     for (const Fill *fill = outcome->fills; fill; fill = fill->next) {
         function_list_add(arena, &row_of(arena, fill->field)->fillers, function);
         if (fill->creates_owner) function_list_add(arena, &fill->field->row->creators, function);

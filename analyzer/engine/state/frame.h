@@ -101,6 +101,7 @@ typedef struct Track {
     Step used_at;
     Event *events; // the latest first
     struct Incident *misuse;
+    bool awaits_no_return;             // a misuse was let pass on that assumption
     uint32_t captured_order;           // when it was last used during a capture
     bool is_operated, is_reconfigured; // as a holder: it did its work; it was given a loan
 
@@ -133,6 +134,7 @@ typedef struct {
     Guard path;
     uint32_t order;
     const Symbol *callee;
+    const IrInstruction *instruction;
 } BlindCall;
 
 // A modelled call that has effects.

@@ -22,7 +22,8 @@ static bool mark_track(const Marker *marker, Term *term) {
 }
 
 static void mark_cells(Marker *marker, Term *address) {
-    if (address->is_visited || term_is_loan(address)) return;
+    if (address->is_visited || (address->kind == TERM_FIELD && !((const Field *)address->entity)->owner))
+        return;
     address->is_visited = true;
     guards_spend(marker->frame->guards, 1);
     if (address->cell) mark_value(marker, address->cell);

@@ -218,15 +218,3 @@ void lifetime_trim_pool(Frame *frame, Guard guard, const Step *inner) {
     frame->trimmed_on = on_path(frame, guard);
     frame->trim_order = ++frame->order;
 }
-
-bool lifetime_may_end_after(const Frame *frame, const Event *release, Guard later) {
-    if (!unless(frame, later, release->guard)) return false;
-    for (guint i = frame->blind_calls->len; i-- > 0;) {
-        const BlindCall *call = &g_array_index(frame->blind_calls, BlindCall, i);
-        if (call->order < release->order) break;
-        if (overlap(frame, call->path, release->guard) &&
-            !unless(frame, both(frame, call->path, later), release->guard))
-            return true;
-    }
-    return false;
-}

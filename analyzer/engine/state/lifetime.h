@@ -6,9 +6,6 @@
 #include "engine/state/events.h"
 
 Track *lifetime_acquire(Frame *frame, Lineage lineage, Guard guard, const Step *inner);
-// Whether the branch with the release goes on to call an unknown function, which may well raise an error and
-// not return. The paths `later` lie beyond the branch.
-bool lifetime_may_end_after(const Frame *frame, const Event *release, Guard later);
 void lifetime_use(Frame *frame, const Value *pointers, Guard guard, const Step *inner);
 void lifetime_release(Frame *frame, const Value *pointers, Guard guard, const Release *release);
 

@@ -20,6 +20,8 @@ typedef struct Refill {
     bool is_sized_by_call;   // the size comes from an argument
     const Field *size_field; // that the size is read from, or NULL
     bool is_untested;        // it would happen again on a second call
+    uint32_t only_allocated; // the buffers that are made with it, if the function uses none of them; else 0
+    struct Site *site;       // for listing it
     struct Refill *next;
 } Refill;
 
@@ -60,6 +62,23 @@ typedef struct RecordList {
     struct RecordList *next;
 } RecordList;
 
+// What a constructor leaves in one field of its struct.
+typedef struct FieldState {
+    const Field *field;
+    const Family *family; // of the block or the buffer that it may hold, or NULL
+    struct FieldState *next;
+} FieldState;
+
+// One state that a struct is made in.
+typedef struct Variant {
+    Record *record;
+    const Function *constructor;
+    FieldState *fields; // those that it sets one by one
+    bool starts_unset;  // the others hold whatever was in the memory
+    struct Variant *next;
+    const struct Variant *next_of_record;
+} Variant;
+
 typedef struct Fill {
     Field *field;
     bool creates_owner; // the function makes the struct too, and always with this buffer
@@ -72,10 +91,10 @@ typedef struct Site {
     NotFollowed entry; // with no reason for one that is followed
     // These may still explain it, once the whole program is known.
     bool is_callers_business; // the summary passes it on, so it is listed only if no call reads that
-    const Field *field;       // the innermost that owns it, or NULL
+    const FieldList *fields;  // on the way to it, the outermost first
     const Symbol *global;     // that holds it, or NULL
     const char *owner;        // the object that it came with, as the source spells it; or NULL
-    bool is_owned_here;       // this function put it in `field`, and the owner check has judged that
+    bool is_owned_here;       // this function put it in a field, and the owner check has judged that
     struct Site *next;
 } Site;
 
@@ -96,6 +115,7 @@ struct Outcome {
     RecordList *freed;      // structs that it frees
     RecordList *given_away; // structs that it passes whole to code that is not followed
     RecordList *created;
+    Variant *variants;
     Site *sites;
     Call *calls;
     bool is_destructor;

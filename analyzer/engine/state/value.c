@@ -105,6 +105,14 @@ Guard value_compare(Frame *frame, IrOperator op, bool is_unsigned, const Value *
     return result;
 }
 
+// A pure function answers the same for a host block as for what that was copied from.
+static Term *term_original(Term *pointer) {
+    const Track *track = pointer->track;
+    bool is_host_copy =
+        track_is_object(track) && !track_is_buffer(track) && track->copy_of && !track->is_gpu_copy;
+    return is_host_copy && value_single(track->copy_of) ? value_single(track->copy_of) : pointer;
+}
+
 static Term *construct(Terms *terms, TermKind kind, Term *left, Term *right, int64_t number,
                        const void *entity) {
     switch (kind) {
@@ -120,6 +128,7 @@ static Term *construct(Terms *terms, TermKind kind, Term *left, Term *right, int
     case TERM_SUM: return term_offset(terms, left, number);
     case TERM_OPERATION:
         if (!entity) return term_arithmetic(terms, (IrOperator)number, left, right);
+        right = term_original(right);
         break;
     default: break;
     }

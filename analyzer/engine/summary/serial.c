@@ -221,6 +221,11 @@ static void pass_latent(Stream *s, SavedLatent *latent) {
     PASS(s, latent->size);
 }
 
+static void pass_apart(Stream *s, SavedApart *apart) {
+    PASS(s, apart->written);
+    PASS(s, apart->read);
+}
+
 static void pass_buffer(Stream *s, Buffer *buffer) {
     pass_text(s, &buffer->name);
     pass_entity(s, KEY_FAMILY, (const void *)&buffer->family);
@@ -259,6 +264,7 @@ static void pass_tables(Stream *s, Summary *summary) {
     PASS_EACH(SavedWrite, s, summary->writes, summary->write_count, pass_write);
     PASS_EACH(SavedChoice, s, summary->choices, summary->choice_count, pass_choice);
     PASS_EACH(SavedLatent, s, summary->latents, summary->latent_count, pass_latent);
+    PASS_EACH(SavedApart, s, summary->aparts, summary->apart_count, pass_apart);
 }
 
 static void pass_summary(Stream *s, Summary *summary) {

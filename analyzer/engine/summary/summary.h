@@ -79,6 +79,11 @@ typedef struct {
     const Step *stored;
 } DroppedMove;
 
+// Two addresses that the function took to differ: it wrote one, and a buffer's fate hung on the other.
+typedef struct {
+    uint32_t written, read;
+} SavedApart;
+
 struct Summary {
     const Function *function;
     const SavedTerm *terms;
@@ -94,7 +99,8 @@ struct Summary {
     uint32_t scratch_size;
     const DroppedMove *dropped_move;
     const SavedLatent *latents;
-    uint32_t latent_count;
+    const SavedApart *aparts;
+    uint32_t latent_count, apart_count;
     bool is_destructor;
     bool creates_struct;
     uint64_t kept_parameters;    // bit i: it releases or keeps something that parameter i leads to

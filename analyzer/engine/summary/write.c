@@ -2,6 +2,7 @@
 // that makes callers quiet: pointers escape, and values turn vague.
 #include "engine/state/doors.h"
 #include "engine/state/loans.h"
+#include "engine/summary/aliasing.h"
 #include "engine/summary/writer.h"
 
 enum { CROWDED_CELLS = 100, MAX_ARGUMENT_TESTS = 6, MAX_LATENTS = 150 };
@@ -188,4 +189,5 @@ void summary_write(Saver *saver, Summary *summary) {
     summary->write_count = writes->len;
     summary->choices = keep_array(arena, choices);
     summary->choice_count = choices->len;
+    aliasing_write(saver, summary);
 }

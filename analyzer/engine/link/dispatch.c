@@ -1,0 +1,112 @@
+// Walks back from a call until every way meets a test of one field against a constant.
+#include "engine/link/dispatch.h"
+
+enum { MAX_BLOCKS = 64 };
+
+typedef struct {
+    const Function *caller;
+    const IrInstruction *call;
+    Dispatch *dispatch;
+    IrId visited[MAX_BLOCKS];
+    uint32_t visited_count;
+} Search;
+
+static const IrExpr *expr_at(const Search *search, IrId id) { return &search->caller->ir->exprs[id]; }
+
+static bool is_same_expr(const Search *search, IrId left, IrId right) {
+    const IrExpr *a = expr_at(search, left), *b = expr_at(search, right);
+    if (a->kind != b->kind || a->kind == IR_OPAQUE || a->kind == IR_BINARY) return false;
+    if (a->kind < IR_FIELD) return a->kind <= IR_LITERAL ? a->value == b->value : a->left == b->left;
+    if (a->kind == IR_ELEMENT ? !is_same_expr(search, a->right, b->right)
+                              : a->kind <= IR_CONTAINER && a->right != b->right)
+        return false;
+    return is_same_expr(search, a->left, b->left);
+}
+
+static bool is_passed(const Search *search, IrId address) {
+    for (IrId i = 0; i < search->call->argument_count; i++) {
+        IrId value = search->caller->ir->arguments[search->call->first_argument + i].value;
+        const IrExpr *expr = expr_at(search, value);
+        if (is_same_expr(search, expr->shape == IR_AGGREGATE && expr->kind == IR_LOAD ? expr->left : value,
+                         address))
+            return true;
+    }
+    return false;
+}
+
+// A switch tests a temporary, which is assigned once.
+static const IrExpr *through_temporary(const Search *search, const IrExpr *value) {
+    const IrExpr *place = value->kind == IR_LOAD ? expr_at(search, value->left) : NULL;
+    if (!place || place->kind != IR_VARIABLE || !search->caller->ir->variables[place->left].is_temporary)
+        return value;
+    EACH_INSTRUCTION(at, search->caller) {
+        if (at->kind == IR_ASSIGN && is_same_expr(search, at->target, value->left))
+            return expr_at(search, at->value);
+    }
+    return value;
+}
+
+// Whether going from `from` to `to` shows the tag's value, which is then noted.
+static bool shows_tag(Search *search, const IrBlock *from, IrId to) {
+    const IrExpr *test =
+        from->exit == IR_BRANCH && from->then != from->otherwise ? expr_at(search, from->condition) : NULL;
+    if (!test || test->kind != IR_BINARY || test->op != (from->then == to ? IR_EQUAL : IR_NOT_EQUAL))
+        return false;
+    bool is_reversed = expr_at(search, test->left)->kind == IR_CONSTANT;
+    const IrExpr *constant = expr_at(search, is_reversed ? test->left : test->right);
+    const IrExpr *value = through_temporary(search, expr_at(search, is_reversed ? test->right : test->left));
+    const IrExpr *place = value->kind == IR_LOAD ? expr_at(search, value->left) : NULL;
+    if (constant->kind != IR_CONSTANT || !place || place->kind != IR_FIELD || !is_passed(search, place->left))
+        return false;
+    Dispatch *dispatch = search->dispatch;
+    const Field *tag = search->caller->unit->fields[place->right];
+    if (tag->shape != IR_INTEGER || (dispatch->tag && dispatch->tag != tag) ||
+        dispatch->value_count == MAX_TAG_VALUES)
+        return false;
+    dispatch->tag = tag;
+    dispatch->values[dispatch->value_count++] = constant->value;
+    return true;
+}
+
+static bool is_always_tagged(Search *search, IrId block) {
+    for (uint32_t i = 0; i < search->visited_count; i++)
+        if (search->visited[i] == block) return true;
+    if (block == 0 || search->visited_count == MAX_BLOCKS) return false;
+    search->visited[search->visited_count++] = block;
+    const IrFunction *ir = search->caller->ir;
+    for (IrId id = 0; id < ir->block_count; id++) {
+        const IrBlock *from = &ir->blocks[id];
+        bool leads_here = (from->exit <= IR_BRANCH && from->then == block) ||
+                          (from->exit == IR_BRANCH && from->otherwise == block);
+        if (leads_here && !shows_tag(search, from, block) && !is_always_tagged(search, id)) return false;
+    }
+    return true;
+}
+
+static bool takes_struct(const Function *function) {
+    for (uint32_t i = 0; i < function->ir->parameter_count; i++)
+        if (function->ir->variables[IR_FIRST_PARAMETER + i].record != IR_NONE) return true;
+    return false;
+}
+
+static void note_call(Arena *arena, const Function *caller, const IrInstruction *call, IrId block) {
+    const Symbol *symbol = call_symbol(caller, call);
+    Function *callee = symbol ? symbol->function : NULL;
+    if (!callee || !callee->releases || !takes_struct(callee)) return;
+    Dispatch *dispatch = ARENA_NEW(arena, Dispatch);
+    *dispatch = (Dispatch){.caller = caller, .next = callee->dispatches};
+    Search search = {.caller = caller, .call = call, .dispatch = dispatch};
+    if (!is_always_tagged(&search, block)) dispatch->tag = NULL;
+    callee->dispatches = dispatch;
+}
+
+void dispatches_find(const Program *program) {
+    EACH_FUNCTION(caller, program) {
+        for (IrId id = 0; caller->releases && id < caller->ir->block_count; id++) {
+            const IrBlock *block = &caller->ir->blocks[id];
+            for (IrId i = 0; i < block->instruction_count; i++)
+                note_call(program->arena, caller, &caller->ir->instructions[block->first_instruction + i],
+                          id);
+        }
+    }
+}
