@@ -103,14 +103,19 @@ static void report(Frame *frame, const Misuse *misuse, Guard bad, bool is_latent
     incident_add_decisions(frame, open, bad, misuse->only_second, track->order);
 }
 
+// A statement that meets its own release is wrong however often its loop is thought to run, unless what picks
+// the buffer for the next iteration was lost to a limit.
+static bool is_repeated_by_loop(const Frame *frame, Guard here) {
+    return frame->loop && !((frame_vague_causes(frame, here) & ~(1U << REASON_LOOP)) >> REASON_TANGLED);
+}
+
 static void check_not_released(Frame *frame, IncidentKind kind, Track *track, Guard here, const Step *inner) {
     if (!overlap(frame, here, track->released)) return;
     const Event *latest = frame_last_event(frame, track, EVENT_RELEASED, here);
     if (!latest || (!is_reported_release(track, latest) && !track->is_copied)) return;
     bool is_same_call = latest->step.instruction == frame->now.instruction;
     Misuse misuse = {kind, track, inner, here, unless(frame, here, track->released), GUARD_NEVER};
-    // A statement that meets its own release is wrong however often its loop is thought to run.
-    if (!is_same_call || !frame->loop)
+    if (!is_same_call || !is_repeated_by_loop(frame, here))
         misuse.only_first =
             unless(frame, unless(frame, track->released, here), term_is_zero(&frame->terms, track->term));
     Guard bad = counted_from_one(frame, track, both(frame, here, track->released));

@@ -241,7 +241,7 @@ static bool is_put_in_memory(const LoopRun *run, const Track *track) {
 }
 
 // How often a loop runs is often not known, so what it releases or gives away is not lost by its running
-// less.
+// less. What it does only after a failure is not counted on.
 void loop_finish(Frame *frame, const LoopRun *run) {
     Guard left = run->loop->exit == IR_NONE ? GUARD_NEVER : frame->waiting[run->loop->exit];
     bool is_exact = run->second_order && !run->has_counter;
@@ -252,7 +252,8 @@ void loop_finish(Frame *frame, const LoopRun *run) {
             bool is_released = release_in(run, track) && overlap(frame, track->released, run->repeats);
             if (is_released)
                 give_up(frame, track->term, unless(frame, left, track->released), because(REASON_LOOP));
-            else if (track->gone_order > run->first_order && overlap(frame, track->gone, run->repeats))
+            else if (track->gone_order > run->first_order &&
+                     frame_successes(frame, both(frame, track->gone, run->repeats)))
                 give_up(frame, track->term, left, track->kept ? because(REASON_LOOP) : on_loan(REASON_LOOP));
             else if (track_is_buffer(track) && is_put_in_memory(run, track))
                 give_up(frame, track->term, unless(frame, left, run->repeats), because(REASON_LOOP));

@@ -3,6 +3,7 @@
 #include "engine/ownership/owners.h"
 #include "engine/state/holders.h"
 #include "engine/state/spell.h"
+#include "engine/state/value.h"
 
 typedef struct {
     Frame *frame;
@@ -125,15 +126,22 @@ static bool is_made_here(const Frame *frame, const Track *block) {
     return !wrapper || !wrapper->creates_struct;
 }
 
-// A block that the caller gets is an object of the struct whose fields were written into it.
+Record *owners_record_made_at(Frame *frame, const Term *block) {
+    for (const Term *part = block->first_child; part; part = part->next_sibling)
+        if (part->kind == TERM_FIELD && ((const Field *)part->entity)->owner)
+            return ((const Field *)part->entity)->owner;
+    const Value *result = term_local(&frame->terms, IR_RESULT)->cell;
+    IrId declared = frame->function->ir->variables[IR_RESULT].record;
+    bool is_returned =
+        block->kind == TERM_OBJECT && !track_is_buffer(block->track) && result && value_is(result, block);
+    return is_returned && declared != IR_NONE ? frame->function->unit->records[declared] : NULL;
+}
+
 static void note_created(Frame *frame, const Term *block) {
-    const Term *part = block->first_child;
-    while (part && !(part->kind == TERM_FIELD && ((const Field *)part->entity)->owner))
-        part = part->next_sibling;
-    if (!part) return;
-    RecordList *created = ARENA_NEW(frame->results, RecordList);
-    *created = (RecordList){((const Field *)part->entity)->owner, frame->outcome->created};
-    frame->outcome->created = created;
+    Record *record = owners_record_made_at(frame, block);
+    if (!record) return;
+    RecordList created = {record, frame->outcome->created};
+    frame->outcome->created = arena_copy(frame->results, &created, sizeof created);
 }
 
 void owners_record_fills(Frame *frame) {

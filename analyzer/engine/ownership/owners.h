@@ -53,6 +53,8 @@ bool owners_is_claimed(const Track *buffer, const Field *field);
 // At a function's end, before its summary is written.
 void owners_record_releases(Saver *saver, const Summary *summary);
 void owners_record_fills(Frame *frame);
+// The struct whose fields were written into a new block, or that the function returns it as; else NULL.
+Record *owners_record_made_at(Frame *frame, const Term *block);
 
 void owners_build_table(Program *program);
 // Whether the function fills a field that the table does not clear at a glance.

@@ -105,8 +105,8 @@ static void record_release(Recorder *recorder, Track *track, const Event *event)
     Frame *frame = recorder->frame;
     Term *subject = track->term->root;
     bool is_refilled = event->effect->only_on_success ||
-                       !unless(frame, frame_successes(frame, both(frame, event->guard, frame->returned)),
-                               replaced(frame, subject->left, false));
+                       !frame_successes(frame, unless(frame, both(frame, event->guard, frame->returned),
+                                                      replaced(frame, subject->left, false)));
     is_refilled &= event->effect->only_on_success || replaced(frame, subject->left, false) != GUARD_NEVER;
     if (!effect_is_quiet(event->effect) && term_last_field(subject)) {
         recorder->releases_field |= !is_refilled;
@@ -136,18 +136,19 @@ static void record_handover(Recorder *recorder, Track *track, const Event *event
         add_record(frame, &frame->outcome->given_away, record_of(frame, subject));
 }
 
-// Whether the callee that released the buffer has the field on record: it is among the innermost on the way.
-static bool is_known_to_callee(const FieldList *claim, const Event *release) {
-    uint32_t inner = 0;
-    for (claim = claim->next; claim; claim = claim->next) inner++;
-    return inner < release->known_fields;
+// The callee that released the buffer has on record the fields that it went through itself.
+static bool is_known_to_callee(const Frame *frame, const Field *field, const Event *release) {
+    const Step *inner = release->step.inner;
+    return release->known_fields && inner &&
+           summary_releases_field(frame_summary_of(frame, inner->function), field);
 }
 
 // A caller that releases what a callee left in a struct shows that this is how it is done.
 static void record_release_by_caller(Frame *frame, const Track *track, const Event *release) {
-    if (track_was_replaced(track, release)) return;
+    if (release->step.instruction == track->acquired_at.instruction || track_was_replaced(track, release))
+        return;
     for (const FieldList *claim = track->lineage.claimed; claim; claim = claim->next)
-        if (!is_known_to_callee(claim, release))
+        if (!is_known_to_callee(frame, claim->field, release))
             new_release(frame, claim->field, HOPS_DEEP, release)->effect = NULL;
     for (const Event *event = release->known_fields ? NULL : release->earlier; event;
          event = event->earlier) {

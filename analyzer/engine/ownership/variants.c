@@ -24,12 +24,12 @@ static bool is_unset(Frame *frame, Term *base) {
 }
 
 static void record_variant(Frame *frame, Term *base) {
-    Variant variant = {.constructor = frame->function, .next = frame->outcome->variants};
+    Variant variant = {.record = owners_record_made_at(frame, base),
+                       .constructor = frame->function,
+                       .next = frame->outcome->variants};
     for (const Term *part = base->first_child; part; part = part->next_sibling) {
         const Field *field = part->kind == TERM_FIELD ? part->entity : NULL;
-        if (!field || !field->owner) continue;
-        if (!variant.record) variant.record = field->owner;
-        if (field->is_number) continue;
+        if (!field || !field->owner || field->is_number) continue;
         FieldState state = {field, family_in(part->cell), variant.fields};
         variant.fields = arena_copy(frame->results, &state, sizeof state);
     }

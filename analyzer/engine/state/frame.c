@@ -174,21 +174,25 @@ bool frame_is_tangled(const Frame *frame, Guard guard, uint32_t limit) {
 
 typedef struct {
     const Terms *terms;
-    Reason *highest;
+    uint32_t *causes;
 } CauseSearch;
 
 static bool note_cause(const void *context, uint32_t symbol) {
     const CauseSearch *search = context;
     const Term *term = search->terms->all[symbol];
-    if (term_has(term, TERM_IS_VAGUE))
-        *search->highest = MAX(*search->highest, term->cause ? term->cause : REASON_TANGLED);
+    if (term_has(term, TERM_IS_VAGUE)) *search->causes |= 1U << (term->cause ? term->cause : REASON_TANGLED);
     return false;
 }
 
+uint32_t frame_vague_causes(const Frame *frame, Guard guard) {
+    uint32_t causes = 0;
+    guard_count(frame->guards, guard, 1, note_cause, &(CauseSearch){&frame->terms, &causes});
+    return causes;
+}
+
 Reason frame_vague_cause(const Frame *frame, Guard guard) {
-    Reason highest = REASON_NONE;
-    guard_count(frame->guards, guard, 1, note_cause, &(CauseSearch){&frame->terms, &highest});
-    return highest ? highest : REASON_TANGLED;
+    uint32_t causes = frame_vague_causes(frame, guard);
+    return causes ? (Reason)g_bit_nth_msf(causes, -1) : REASON_TANGLED;
 }
 
 bool frame_is_vague(const Frame *frame, Guard guard) {

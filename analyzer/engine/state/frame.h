@@ -295,7 +295,9 @@ Guard frame_forget_stored_state(const Frame *frame, Guard guard);
 // branching out.
 bool frame_is_tangled(const Frame *frame, Guard guard, uint32_t limit);
 
-// Why the guard is vague: the cause of one of its vague terms, and a limit rather than missing code.
+// Why the guard is vague: a bit for the Reason of each of its vague terms.
+uint32_t frame_vague_causes(const Frame *frame, Guard guard);
+// One of those, and a limit rather than missing code.
 Reason frame_vague_cause(const Frame *frame, Guard guard);
 bool frame_is_vague(const Frame *frame, Guard guard);
 // Whether it tests a value that arose in this function, statuses aside.

@@ -247,6 +247,7 @@ const Value *memory_load(Frame *frame, Term *address) {
         return value_constant(frame, ((const Symbol *)address->entity)->initial);
     if (term_is_unfollowed(address)) return frame_vague(frame, REASON_UNKNOWN_INDEX)->alone;
     if (address->root->kind == TERM_CONSTANT) return value_vague(frame);
+    address->root->is_read_through = true;
     if (address->kind != TERM_LOCAL && !term_is_loan(address) && memory_is_ambiguous(frame, address))
         return load_any(frame, address)->alone;
     const Value *value = value_on_path(frame, memory_read(frame, address));

@@ -276,13 +276,14 @@ void memory_end_life(Frame *frame, IrId variable) {
 }
 
 // Through a pointer that came out of the caller's structs, it is nearly always a buffer's data that is
-// written, which is not followed anyway.
+// written, which is not followed unless the function has read it.
 static bool is_worth_scribbling(const Term *address) {
     const Term *root = address->root;
     if (root->kind == TERM_LOCAL || root->kind == TERM_GLOBAL) return true;
     if (root->kind == TERM_OBJECT) return root->track->lineage.family->is_quiet || address->is_listed;
     if (root->kind != TERM_INITIAL) return false;
-    return address->kind == TERM_FIELD || address->is_listed || root->left->kind == TERM_LOCAL;
+    return address->kind == TERM_FIELD || address->is_listed || root->is_read_through ||
+           root->left->kind == TERM_LOCAL;
 }
 
 static void scribble(Frame *frame, const Store *store) {
