@@ -352,7 +352,9 @@ static void use_arguments(ModelCall *call) {
 // A call that sets a holder up, queries it or releases it does none of the holder's work.
 static bool does_work(const Model *model) {
     for (uint32_t i = 0; i < model->effect_count; i++)
-        if (model->effects[i].kind != EFFECT_COPY && model->effects[i].kind != EFFECT_FILL) return false;
+        if (model->effects[i].kind != EFFECT_COPY && model->effects[i].kind != EFFECT_FILL &&
+            model->effects[i].kind != EFFECT_ACQUIRE)
+            return false;
     return model->uses_end;
 }
 
