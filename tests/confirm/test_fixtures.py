@@ -21,6 +21,7 @@ PLAIN_RUNS = {
     "core/end_of_main_without_reset.c": [(1, 2048)],
     "core/event_per_step_and_forgotten_handle.c": [(1, 0), (3, 0)],
     "core/forty_optional_buffers.c": [(1, 256)],
+    "core/lazy_handle_kept.c": [(5, 0)],
     "core/model_per_fold": [(8, 8 * MIB)],
     "core/pinned_freed_as_device.c": [(1, 4096)],
     "core/pitched_image_freed_past_its_border.c": [(1, 1024 * 224)],
@@ -46,6 +47,7 @@ PLAIN_RUNS = {
     "ownership/resize_overwrites_a_field.c": [(1, 26 * 26 * 4)],
     "ownership/result_freed_with_the_temporaries.c": [(1, 40)],
     "ownership/shallow_copy_freed_twice.c": [(1, 8192)],
+    "ownership/shared_weights_with_owns_flag.c": [(1, 65536)],
     "ownership/trim_every_step.c": [(100, 0)],
     "ownership/view_outlives_arena.c": [(1, 8192)],
 }
@@ -55,15 +57,15 @@ FAILING_RUNS = {
     "core/check_macro_skips_a_rung.c": (3, [(1, 65536)]),
     "core/error_branch_frees_before_the_label.c": (2, [(1, 20)]),
 }
-# These are clean, or lose no device buffer on a plain run.
+# These lose no device buffer on a plain run.
 QUIET_RUNS = [
     "core/condition_changes_in_between.c", "core/descriptor_lost_on_bad_shape.c",
-    "core/every_early_way_out_ends_the_process.c", "core/fallback_to_managed.c", "core/lazy_handle_kept.c",
+    "core/every_early_way_out_ends_the_process.c", "core/fallback_to_managed.c",
     "core/ping_pong_swap.c", "core/same_condition_twice.c", "core/status_tested_later.c", "core/switch_arm_returns.c",
-    "ownership/arena_carved_into_views.c", "ownership/counted_storage_shared_by_two.c",
     "ownership/offload_leaks_on_host.c", "ownership/pool_keeps_validation_memory.c",
-    "ownership/shared_weights_with_owns_flag.c",
 ]
+# Only the fixed twin is run: the first bug has no finding to confirm, and the second reads freed host memory.
+FIXED_RUNS = ["ownership/arena_carved_into_views.c", "ownership/counted_storage_shared_by_two.c"]
 
 
 def headers_of(program):
@@ -95,6 +97,8 @@ def differences(program, folder, figures, *options):
 def check_fixture(name, scratch):
     faults = []
     for program in read_programs(FIXTURES / name):
+        if name in FIXED_RUNS and not program.is_fixed:
+            continue
         if not all((TOOLKIT / "include" / header).exists() for header in headers_of(program)):
             print(f"skipped {name}: the toolkit lacks one of {headers_of(program)}")
             continue
@@ -112,7 +116,8 @@ class Fixtures(ConfirmTest):
 
     def test_bugs_are_confirmed_with_their_bytes_and_the_fixed_twins_are_clean(self):
         with ThreadPoolExecutor(2) as pool:
-            faults = pool.map(lambda name: check_fixture(name, self.folder), [*PLAIN_RUNS, *FAILING_RUNS, *QUIET_RUNS])
+            names = [*PLAIN_RUNS, *FAILING_RUNS, *QUIET_RUNS, *FIXED_RUNS]
+            faults = pool.map(lambda name: check_fixture(name, self.folder), names)
             self.assertEqual([fault for some in faults for fault in some], [])
 
 

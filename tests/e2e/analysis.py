@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Sequence
 from urllib.parse import unquote
@@ -38,10 +38,19 @@ class Gap:
 
 
 @dataclass(frozen=True)
+class NotFollowed:
+    buffer: str
+    file: str
+    line: int
+    reason: str
+
+
+@dataclass(frozen=True)
 class Analysis:
     findings: list[Finding]
     gaps: list[Gap]
     log: dict[str, Any]
+    not_followed: list[NotFollowed] = field(default_factory=list)
 
 
 def _plain(message: dict[str, str]) -> str:
@@ -85,7 +94,8 @@ def analyse(gpulint: Path, folder: Path, arguments: Sequence[str]) -> Analysis:
     due = 2 if any(gap.kind == "file-failed" for gap in gaps) else int(any(f.level != "note" for f in findings))
     if done.returncode != due:
         raise RunFailed(f"the log calls for exit status {due}, not {outcome}")
-    return Analysis(findings, gaps, log)
+    listed = run.get("properties", {}).get("notFollowed", [])
+    return Analysis(findings, gaps, log, [NotFollowed(e["buffer"], e["file"], e["line"], e["reason"]) for e in listed])
 
 
 def gpulint_under_test() -> Path:
