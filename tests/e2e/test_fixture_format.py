@@ -1,10 +1,11 @@
 """The fixture runner must fail for each kind of wrong answer, or its passes mean nothing."""
 
+import re
 import tempfile
 import unittest
 from pathlib import Path
 
-from analysis import Analysis, Finding, Gap, NotFollowed
+from analysis import REPOSITORY, Analysis, Finding, Gap, NotFollowed
 from fixture import BadFixture, faults, read_programs
 
 LEAK = """\
@@ -119,6 +120,17 @@ class FixtureFormat(unittest.TestCase):
         for marker in ("says: lost", "expect-nothing: a", "expect:", "known-miss: never-freed", "not-followed:"):
             with self.assertRaisesRegex(BadFixture, "cannot use", msg=marker):
                 programs(f"x; // {marker} //-")
+
+
+class Coverage(unittest.TestCase):
+    def test_each_reason_is_given_in_some_fixture(self):
+        table = (REPOSITORY / "analyzer/report/not_followed.c").read_text()
+        reasons = dict(re.findall(r'\[(REASON_\w+)\] =\s*{"([^"]+)"', table))
+        declared = set(re.findall(r"REASON_\w+", (REPOSITORY / "analyzer/base/not_followed.h").read_text()))
+        self.assertEqual(set(reasons), declared - {"REASON_NONE", "REASON_COUNT"})
+        fixtures = [path for path in REPOSITORY.glob("tests/fixtures/*/*") if path.is_dir() or ".c" in path.suffix]
+        marked = {listing.words for path in fixtures for twin in read_programs(path) for listing in twin.listings}
+        self.assertEqual([name for name, text in reasons.items() if not any(words in text for words in marked)], [])
 
 
 if __name__ == "__main__":
