@@ -29,6 +29,7 @@ function(gpulint_toolkit_test name script)
 endfunction()
 
 gpulint_python_test(e2e.fixture_format test_fixture_format.py)
+gpulint_python_test(e2e.includes test_includes.py)
 gpulint_python_test(e2e.packages test_packages.py)
 # It fails unless the findings are the leaks that it generated. No time is judged.
 gpulint_python_test(e2e.bench ../../scripts/bench --scale 400 5000 --runs 1 --gpulint ${PROJECT_BINARY_DIR}/gpulint)
