@@ -10,9 +10,25 @@
 
 // In steps. A function that touches no buffer is run only for its callers' sake, and they can do without.
 enum { BUDGET = 1000000, BYSTANDER_BUDGET = 8000, BUDGET_PER_EXPR = 8 };
+// Each buffer of a series depends on the statuses of all before it, so a series costs the square of its
+// length.
+enum { BUDGET_PER_PAIR = 24, LONGEST_SERIES = 1200 };
+enum { MAX_RECURSION_DEPTH = 4, GUARD_NODES_PER_BLOCK = 2 };
+
+static uint64_t series_budget(const Function *function) {
+    uint64_t count = 0;
+    EACH_INSTRUCTION(call, function) {
+        const Symbol *callee = call_symbol(function, call);
+        count += model_has_effect(call_model(function, call), EFFECT_ACQUIRE) ||
+                 (callee && callee->function && callee->function->acquires);
+    }
+    count = MIN(count, LONGEST_SERIES);
+    return BUDGET_PER_PAIR * count * count;
+}
 
 static Frame *start(const GroupContext *context, const Function *function, Outcome *outcome) {
-    uint64_t budget = function->is_relevant ? BUDGET : BYSTANDER_BUDGET * (function->releases ? 2 : 1);
+    uint64_t budget = function->is_relevant ? BUDGET + series_budget(function)
+                                            : BYSTANDER_BUDGET * (function->releases ? 2 : 1);
     return frame_new(context, function, outcome,
                      budget + ((uint64_t)BUDGET_PER_EXPR * function->ir->expr_count));
 }
@@ -60,17 +76,56 @@ static const Summary *analyse(const GroupContext *context, const Function *funct
     return summary;
 }
 
+// The summaries by which a recursive group's functions call each other.
+typedef struct {
+    const Summary **summaries;
+    uint32_t *depths; // how many calls within the group each has gone through; 0 for none yet
+} Circle;
+
+static uint32_t depth_of(const Circle *circle, const Function *function) {
+    uint32_t deepest = 0;
+    for (const FunctionList *edge = function->callees; edge; edge = edge->next)
+        if (edge->function->group == function->group)
+            deepest = MAX(deepest, circle->depths[edge->function->place_in_group]);
+    return deepest + 1;
+}
+
+// Its conditions are more than its own branches account for.
+static bool has_grown(const Summary *summary, const Function *function) {
+    return summary->guard_count > GUARD_NODES_PER_BLOCK * function->ir->block_count;
+}
+
+// Summaries would grow all the way round a large circle. So one that is deep is kept from the others, who get
+// one that takes the group's functions as unknown.
+static void offer(Circle *circle, const GroupContext *context, const Function *function,
+                  const Summary *summary) {
+    uint32_t place = function->place_in_group, depth = depth_of(circle, function);
+    bool is_too_deep = depth > MAX_RECURSION_DEPTH || (depth > 1 && summary && has_grown(summary, function));
+    if (is_too_deep && circle->depths[place]) return;
+    if (is_too_deep) {
+        GroupContext alone = *context;
+        alone.takes_group_as_unknown = true;
+        summary = analyse(&alone, function, &(Outcome){0});
+        depth = 1;
+    }
+    circle->summaries[place] = summary;
+    circle->depths[place] = depth;
+}
+
 // In recursion the first pass takes the calls that close the circle as unknown, and the second reads them by
 // the first's summaries. Further passes would only say the same of deeper nodes.
 GroupResults group_analyse(const Program *program, const CallGroup *group) {
     Arena *arena = arena_new();
     GroupResults results = {arena, ARENA_ARRAY(arena, const Summary *, group->count),
                             ARENA_ARRAY(arena, Outcome *, group->count)};
-    GroupContext context = {program, arena, results.summaries, all_subscribers()};
+    Circle circle = {ARENA_ARRAY(arena, const Summary *, group->count),
+                     ARENA_ARRAY(arena, uint32_t, group->count)};
+    GroupContext context = {program, arena, circle.summaries, all_subscribers(), false};
     for (int pass = 0; pass < (group->is_recursive ? 2 : 1); pass++) {
         for (uint32_t i = 0; i < group->count; i++) {
             results.outcomes[i] = ARENA_NEW(arena, Outcome);
             results.summaries[i] = analyse(&context, group->functions[i], results.outcomes[i]);
+            offer(&circle, &context, group->functions[i], results.summaries[i]);
         }
     }
     return results;
@@ -78,7 +133,8 @@ GroupResults group_analyse(const Program *program, const CallGroup *group) {
 
 Outcome *function_check_owners(const Program *program, const Function *function, Arena *results) {
     Outcome repeated = {0}, *checked = ARENA_NEW(results, Outcome);
-    Frame *frame = start(&(GroupContext){program, results, NULL, all_subscribers()}, function, &repeated);
+    Frame *frame =
+        start(&(GroupContext){program, results, NULL, all_subscribers(), false}, function, &repeated);
     Ending ending = walk_function(frame);
     frame->outcome = checked;
     RAISE(frame, on_owners_known, &ending);

@@ -51,6 +51,11 @@ static Term *new_contents(Frame *frame, Term *block, Cause cause) {
                       is_untested ? frame_fresh(frame, 0) : unknown_answer(frame, cause));
 }
 
+static bool is_number(const Term *term) {
+    return term_has(term->root, TERM_IS_NUMBER) ||
+           (term->kind == TERM_OPERATION && term_has(term->left->root, TERM_IS_NUMBER));
+}
+
 static void pass_argument(Frame *frame, uint32_t index, Cause cause) {
     bool has_no_body = cause.reason == REASON_NO_BODY;
     bool may_keep = !has_no_body || !(cause.callee->borrowed & argument_bit((int)index));
@@ -62,7 +67,7 @@ static void pass_argument(Frame *frame, uint32_t index, Cause cause) {
          is_read_only = call_argument(frame, index)->is_read_only;
     lasting_mark_argument(frame, index);
     EACH_CHOICE(choice, frame->now.arguments[index]) {
-        if (choice->term->root->kind < TERM_LOCAL) continue;
+        if (choice->term->root->kind < TERM_LOCAL || (!is_copy && is_number(choice->term))) continue;
         Guard guard = on_path(frame, choice->guard);
         Term *block = is_copy ? choice->term : term_block(&frame->terms, choice->term);
         // A function that only borrows an object may still release what the object holds.

@@ -39,7 +39,8 @@ static void share_latest_check(Frame *frame) {
     if (!born || !guard_split_top(frame->guards, frame->path, &check, &rest) || check == frame->shared_check)
         return;
     if (overlap(frame, born, frame->returned)) return;
-    for (guint i = 0; i < frame->waiting_blocks->len; i++)
+    // The latest is the likeliest to have met it.
+    for (guint i = frame->waiting_blocks->len; i-- > 0;)
         if (overlap(frame, born, frame->waiting[g_array_index(frame->waiting_blocks, IrId, i)])) return;
     for (guint i = 0; i < frame->waiting_blocks->len; i++) {
         Guard *waiting = &frame->waiting[g_array_index(frame->waiting_blocks, IrId, i)];

@@ -13,6 +13,7 @@ Frame *frame_new(const GroupContext *context, const Function *function, Outcome 
                      .program = context->program,
                      .group_summaries = context->group_summaries,
                      .subscribers = context->subscribers,
+                     .takes_group_as_unknown = context->takes_group_as_unknown,
                      .function = function,
                      .outcome = outcome,
                      .guards = guards_new(budget),
@@ -56,6 +57,7 @@ void frame_free(Frame *frame) {
 
 const Summary *frame_summary_of(const Frame *frame, const Function *callee) {
     bool is_in_group = frame->group_summaries && callee->group == frame->function->group;
+    if (is_in_group && frame->takes_group_as_unknown) return NULL;
     return is_in_group ? frame->group_summaries[callee->place_in_group] : callee->summary;
 }
 

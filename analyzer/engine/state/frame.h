@@ -219,7 +219,7 @@ typedef struct Frame {
     IrInstruction condition; // stands in as the instruction while a branch's condition is read
     const Loop *loop;
     bool has_paths_apart; // its guards hold on paths that cannot happen, which no caller could tell
-    bool is_in_loop_test;
+    bool is_in_loop_test, takes_group_as_unknown;
     bool releases_unknown; // it releases a buffer that is neither its own nor known to be the caller's
 
     uint32_t loop_depth, pass, order;
@@ -250,6 +250,7 @@ typedef struct {
     Arena *results;
     const Summary *const *group_summaries;
     const struct Subscriber *const *subscribers;
+    bool takes_group_as_unknown;
 } GroupContext;
 
 Frame *frame_new(const GroupContext *context, const Function *function, Outcome *outcome, uint64_t budget);
