@@ -22,6 +22,8 @@ static bool covers(const FieldRelease *release, const Link *link) {
 // An array that the caller put there, and that no code releases through this field, is someone else's.
 static bool may_be_borrowed(const Link *link) {
     const Field *field = link->address->entity;
+    const Field *nearest = term_last_field(link->cell->root);
+    if (nearest && nearest != field && field_is_storage(nearest)) return false;
     return link->cell->root != link->address->root && link->cell->root->kind == TERM_INITIAL &&
            !(field->row && field->row->releases);
 }

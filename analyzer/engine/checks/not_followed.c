@@ -111,14 +111,15 @@ static void on_summary(Frame *frame, G_GNUC_UNUSED Saver *saver, G_GNUC_UNUSED S
     }
 }
 
-// Some code releases the innermost field, and no field on the way to it is out of sight.
+// Some code releases the innermost field, and no field on the way to it is out of sight. A standard
+// container's storage is part of the field that holds the container.
 static bool is_in_owners_care(const FieldList *fields) {
-    bool is_released = fields != NULL;
+    const Field *innermost = NULL;
     for (; fields; fields = fields->next) {
-        const Field *field = fields->field;
-        if (!owners_any_release(field) && (!fields->next || field->is_out_of_sight)) is_released = false;
+        if (fields->field->is_out_of_sight && !owners_any_release(fields->field)) return false;
+        if (!field_is_storage(fields->field)) innermost = fields->field;
     }
-    return is_released;
+    return owners_any_release(innermost) != NULL;
 }
 
 static bool is_reported(const FieldList *fields) {

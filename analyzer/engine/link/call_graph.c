@@ -37,12 +37,7 @@ static void find_callees(Arena *arena, Function *function, uint32_t *last_caller
     for (const IrExpr *expr = ir->exprs; expr < ir->exprs + ir->expr_count; expr++)
         if (expr->kind == IR_FUNCTION)
             add_callee(arena, function, function->unit->symbols[expr->left]->function, last_caller);
-    for (IrId i = 0; i < ir->argument_count; i++) {
-        const IrExpr *argument = &ir->exprs[ir->arguments[i].value];
-        Function *callback =
-            argument->kind == IR_FUNCTION ? function->unit->symbols[argument->left]->function : NULL;
-        if (callback) callback->is_handed_out = true;
-    }
+
     for (const IrInstruction *at = ir->instructions; at < ir->instructions + ir->instruction_count; at++) {
         if (at->kind != IR_CALL) continue;
         function->is_relevant |= handles_buffers(call_model(function, at));

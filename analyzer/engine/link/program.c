@@ -50,12 +50,26 @@ Symbol *call_symbol(const Function *caller, const IrInstruction *call) {
     return callee->kind == IR_FUNCTION ? caller->unit->symbols[callee->left] : NULL;
 }
 
+// What every call of the function passes for the parameter at `address`. A function that has its address
+// taken has other calls too.
+static const FunctionList *parameter_targets(const Function *function, IrId address) {
+    const IrExpr *place = &function->ir->exprs[address];
+    uint32_t index = place->left - IR_FIRST_PARAMETER;
+    if (!function->parameter_targets || place->kind != IR_VARIABLE ||
+        index >= MIN(function->ir->parameter_count, 64))
+        return NULL;
+    bool is_open = function->is_stored || function->is_handed_out ||
+                   (function->open_parameters & argument_bit((int)index));
+    return is_open ? NULL : function->parameter_targets[index];
+}
+
 static const FunctionList *all_targets(const Function *caller, const IrInstruction *call) {
     const Symbol *symbol = call_symbol(caller, call);
     if (symbol) return call->is_virtual ? symbol->targets : NULL;
     const IrExpr *callee = &caller->ir->exprs[call->value];
     FunctionList **targets = callee->kind == IR_LOAD ? place_targets(caller, callee->left) : NULL;
-    return targets ? *targets : NULL;
+    if (targets) return *targets;
+    return callee->kind == IR_LOAD ? parameter_targets(caller, callee->left) : NULL;
 }
 
 const FunctionList *call_targets(const Function *caller, const IrInstruction *call) {

@@ -76,6 +76,8 @@ struct Function {
     uint32_t index;
     uint32_t group, place_in_group;    // among the program's CallGroups
     FunctionList *callees;             // all that it may call or hands out
+    FunctionList **parameter_targets;  // by parameter: the functions that its calls pass; NULL if none does
+    uint64_t open_parameters;          // a bit for each that may hold something else
     const struct Dispatch *dispatches; // its direct calls, if it releases anything
     bool is_main, is_recursive;
     bool is_relevant;        // it, or something that it calls, acquires or releases a reported kind of buffer
@@ -126,7 +128,8 @@ void function_list_add(Arena *arena, FunctionList **list, Function *function);
 void function_list_add_target(Arena *arena, FunctionList **targets, Function *function);
 // The list of the functions that are stored at an address; NULL unless that is a field or a global.
 FunctionList **place_targets(const Function *function, IrId address);
-// The functions that a call may reach through a field, a global or a virtual method; NULL if none is known.
+// The functions that a call may reach through a field, a global, a parameter or a virtual method; NULL if
+// none is known.
 const FunctionList *call_targets(const Function *caller, const IrInstruction *call);
 // The symbol that a direct call names, or NULL.
 Symbol *call_symbol(const Function *caller, const IrInstruction *call);

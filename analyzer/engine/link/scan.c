@@ -39,21 +39,53 @@ static void note_setter(Arena *arena, const Function *function, const IrInstruct
     field->setters = arena_copy(arena, &setter, sizeof setter);
 }
 
+static void note_passed_functions(Arena *arena, const Function *caller, const IrInstruction *call) {
+    const Symbol *symbol = call_symbol(caller, call);
+    Function *callee = symbol ? symbol->function : NULL;
+    for (uint32_t i = 0; callee && i < MIN(call->argument_count, callee->ir->parameter_count); i++) {
+        const IrExpr *value = &caller->ir->exprs[caller->ir->arguments[call->first_argument + i].value];
+        Function *passed = value->kind == IR_FUNCTION ? caller->unit->symbols[value->left]->function : NULL;
+        if (!passed) {
+            callee->open_parameters |= argument_bit((int)i);
+            continue;
+        }
+        if (!callee->parameter_targets)
+            callee->parameter_targets = ARENA_ARRAY(arena, FunctionList *, callee->ir->parameter_count);
+        function_list_add_target(arena, &callee->parameter_targets[i], passed);
+    }
+}
+
+static void note_assigned_parameter(const Function *function, const IrInstruction *assignment) {
+    const IrExpr *target = &function->ir->exprs[assignment->target];
+    if (target->kind == IR_VARIABLE)
+        ((Function *)function)->open_parameters |= argument_bit((int)target->left - IR_FIRST_PARAMETER);
+}
+
+static void note_argument(const Function *function, IrId value) {
+    const IrExpr *argument = &function->ir->exprs[value];
+    Function *callback =
+        argument->kind == IR_FUNCTION ? function->unit->symbols[argument->left]->function : NULL;
+    if (callback) callback->is_handed_out = true;
+    note_exposed(function, value);
+}
+
 // A global stays constant only while its address is used for nothing but loads.
 static void scan_function(const Program *program, const Function *function) {
     const IrFunction *ir = function->ir;
     for (const IrExpr *expr = ir->exprs; expr < ir->exprs + ir->expr_count; expr++) {
         if (expr->kind >= IR_FIELD && expr->kind != IR_LOAD) note_exposed(function, expr->left);
     }
-    for (IrId i = 0; i < ir->argument_count; i++) note_exposed(function, ir->arguments[i].value);
+    for (IrId i = 0; i < ir->argument_count; i++) note_argument(function, ir->arguments[i].value);
     for (const IrInstruction *at = ir->instructions; at < ir->instructions + ir->instruction_count; at++) {
         if (at->kind == IR_CALL) note_exposed(function, at->target);
         note_recalls(program, call_model(function, at));
+        note_passed_functions(program->arena, function, at);
         if (at->kind != IR_ASSIGN || note_initial_value(function, at)) continue;
         note_exposed(function, at->target);
         note_exposed(function, at->value);
         note_stored_function(program->arena, function, at);
         note_setter(program->arena, function, at);
+        note_assigned_parameter(function, at);
     }
 }
 

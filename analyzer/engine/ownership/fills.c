@@ -28,13 +28,16 @@ static bool add_links(OwningPath *path, const Holder *holder, Track *holding, un
     return true;
 }
 
-// The fields above a pointer of the caller's were filled by someone else; only the nearest is taken.
+// The fields above a pointer of the caller's were filled by someone else; only the nearest is taken. A
+// standard container's storage goes with the field that holds the container.
 static void add_callers_link(OwningPath *path, const Holder *holder, Track *holding, unsigned hops) {
-    for (Term *part = holder->address->root; !path->link_count && part; part = part->left) {
+    for (Term *part = holder->address->root; !path->link_count && part && part->kind != TERM_FRESH;
+         part = part->left) {
         hops += part->kind == TERM_INITIAL;
-        if (part->kind == TERM_FIELD)
-            path->links[path->link_count++] = (Link){part, holding, NULL, holder->address, hops};
-        if (part->kind == TERM_FRESH) break;
+        if (part->kind != TERM_FIELD) continue;
+        path->links[path->link_count++] = (Link){part, holding, NULL, holder->address, hops};
+        if (field_is_storage(part->entity) && part->left->kind == TERM_FIELD)
+            path->links[path->link_count++] = (Link){part->left, holding, NULL, holder->address, HOPS_DEEP};
     }
 }
 

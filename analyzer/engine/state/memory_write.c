@@ -57,7 +57,12 @@ static void log_new_pointers(Frame *frame, const Store *store) {
             (!is_variable(store->address) && term_is_provided(root) && !term_has(root, TERM_IS_NUMBER));
         if (!is_away && !is_logged) continue;
         Guard guard = on_path(frame, both(frame, store->guard, choice->guard));
-        if (is_away) give_up(frame, choice->term, guard, because(why_not_followed(store->address)));
+        // A pointer into a buffer is a view, which leaves the buffer with its owner.
+        bool is_view = choice->term->kind == TERM_ELEMENT &&
+                       (track_is_buffer(root->track) || term_is_in_reals(&frame->terms, choice->term));
+        if (is_away)
+            give_up(frame, choice->term, guard,
+                    (Cause){.reason = why_not_followed(store->address), .is_loan = is_view});
         if (!is_logged || !guard) continue;
         Event *event = frame_log(frame, frame_track(frame, root), EVENT_STORED, guard, store->inner);
         event->address = store->address;
