@@ -6,7 +6,7 @@
 #include <string.h>
 
 // An object with more buffers than this is listed in their place.
-enum { MAX_LISTED_BUFFERS = 3 };
+enum { MAX_LISTED_BUFFERS = 2 };
 
 static int compare_entries(const void *left, const void *right) {
     const NotFollowed *a = left, *b = right;
@@ -33,6 +33,11 @@ static void drop_repeats(GArray *entries) {
 
 static char *owner_key(const Site *site) {
     return g_strdup_printf("%s:%u:%s", site->entry.where.path, site->entry.where.line, site->owner);
+}
+
+// A pointer with no name is spelt `_`, which says nothing at the start of a name.
+static const char *without_blank_start(const char *name) {
+    return g_str_has_prefix(name, "_->") ? name + strlen("_->") : name;
 }
 
 static void list_sites(const GPtrArray *sites, GArray *entries) {
@@ -95,6 +100,10 @@ size_t coverage_list(const Program *program, GArray *not_followed) {
         }
     }
     list_sites(owned, not_followed);
+    for (guint i = 0; i < not_followed->len; i++) {
+        NotFollowed *entry = &g_array_index(not_followed, NotFollowed, i);
+        entry->buffer = without_blank_start(entry->buffer);
+    }
     drop_repeats(not_followed);
     return count_followed(counted);
 }

@@ -1,6 +1,6 @@
 // Defines the macros that GPU code sits behind, one at a time and the most rewarding first. A macro is left
 // alone if it swaps GPU code for other GPU code, leads to an `#error`, mixes in a second GPU API, or needs a
-// header that is missing while there is other GPU code to analyse.
+// header that is missing for the sake of a small extra.
 //
 // Whoever gave one macro has chosen a configuration, and gets another only if an `#error` demands it.
 #include "project/assumptions.h"
@@ -10,6 +10,8 @@
 #include <string.h>
 
 enum { MAX_ROUNDS = 12, MAX_CANDIDATES = 24 };
+// A macro that adds less than one part in this many of the GPU code switches on an extra, not the GPU build.
+enum { PARTS_FOR_AN_EXTRA = 8 };
 
 typedef struct {
     Reach *reach;
@@ -60,7 +62,9 @@ static size_t merit(const Round *round, const Tally *after, bool is_single) {
     if (after->errors < before->errors && !other && !after->lost_gpu_code) return cuda + ((size_t)1 << 30);
     if (round->is_configured || cuda + other <= 2 * after->lost_gpu_code || after->errors > before->errors)
         return 0;
-    if (had_code && after->missing_headers > before->missing_headers) return 0;
+    bool is_extra =
+        PARTS_FOR_AN_EXTRA * (cuda + other) < before->gpu_code[GPU_CUDA] + before->gpu_code[GPU_OTHER];
+    if (is_extra && after->missing_headers > before->missing_headers) return 0;
     if (other ? before->gpu_code[GPU_CUDA] > 0 : !before->gpu_code[GPU_CUDA] && had_code) return 0;
     return cuda + other + ((size_t)is_single << 28) + ((size_t)!other << 29);
 }

@@ -119,8 +119,15 @@ static Incident *incident_of_field(const Frame *frame, IncidentKind kind, const 
     return open;
 }
 
-static void add_buffer(Frame *frame, Incident *incident, const Track *track) {
-    Buffer buffer = track_describe(frame, track, spell_pointer(frame, track->term));
+// A buffer in an embedded struct goes by its field there.
+static const char *name_inside(Frame *frame, const Track *buffer, const Link *link) {
+    bool is_embedded =
+        link->holding == buffer && link->cell != link->address && term_is_within(link->cell, link->address);
+    return is_embedded ? spell_address(frame, link->cell) : spell_pointer(frame, buffer->term);
+}
+
+static void add_buffer(Frame *frame, Incident *incident, const Track *track, const Link *link) {
+    Buffer buffer = track_describe(frame, track, name_inside(frame, track, link));
     for (uint32_t i = 0; i < incident->buffer_count; i++)
         if (strcmp(incident->buffers[i].name, buffer.name) == 0) return;
     Buffer *buffers = ARENA_ARRAY(frame->results, Buffer, incident->buffer_count + 1);
@@ -143,7 +150,7 @@ static const Function *own_destructor(Frame *frame, const Link *link) {
 static void open_omission(Frame *frame, const Track *buffer, const Link *link) {
     const Field *field = link->address->entity;
     Incident *open = incident_of_field(frame, INCIDENT_OMITTED, field);
-    if (open && link->hops == HOPS_DEEP) add_buffer(frame, open, buffer);
+    if (open && link->hops == HOPS_DEEP) add_buffer(frame, open, buffer, link);
     // For an array, the store that matters is the element's.
     const Event *store = open ? NULL : store_into(link);
     if (store && link->element) {
@@ -159,7 +166,7 @@ static void open_omission(Frame *frame, const Track *buffer, const Link *link) {
     open->stored = store->named == field ? step_innermost(step) : step;
     open->accumulation = track_undrained(frame, buffer);
     open->is_sub_object = link->hops == HOPS_DEEP;
-    if (link->hops == HOPS_DEEP) ((Buffer *)open->buffers)->name = spell_pointer(frame, buffer->term);
+    if (link->hops == HOPS_DEEP) ((Buffer *)open->buffers)->name = name_inside(frame, buffer, link);
     for (const FieldRelease *release = field->row ? field->row->releases : NULL; release;
          release = release->next_in_row)
         if (applies(frame, release, link)) open->released = release->step;

@@ -62,23 +62,38 @@ const FieldState *variant_state(const Variant *variant, const Field *field) {
 
 // ---- Pairing
 
-// Only constructors set it, so an object keeps the value that it was made with.
-static bool is_fixed(const Field *tag) {
-    for (const FunctionList *setter = tag->setters; setter; setter = setter->next) {
-        const Outcome *outcome = setter->function->outcome;
-        if (outcome && !outcome->variants && !outcome->created && !outcome->fills) return false;
-        if (!outcome && setter->function->ir->variables[IR_RESULT].record == IR_NONE) return false;
+static bool is_constructor(const Function *function) {
+    const Outcome *outcome = function->outcome;
+    return outcome ? outcome->variants || outcome->created || outcome->fills
+                   : function->ir->variables[IR_RESULT].record != IR_NONE;
+}
+
+static bool is_among(const Dispatch *dispatch, int64_t value) {
+    for (uint32_t i = 0; i < dispatch->value_count; i++)
+        if (dispatch->values[i] == value) return true;
+    return false;
+}
+
+// Whether some code may give an existing object a tag that the dispatch takes.
+static bool may_be_retagged(const Dispatch *dispatch) {
+    for (const FunctionList *setter = dispatch->tag->setters; setter; setter = setter->next) {
+        const Function *function = setter->function;
+        if (is_constructor(function)) continue;
+        EACH_INSTRUCTION(store, function) {
+            if (store->kind != IR_ASSIGN || place_field(function, store->target) != dispatch->tag) continue;
+            const IrExpr *value = &function->ir->exprs[store->value];
+            if (value->kind != IR_CONSTANT || is_among(dispatch, value->value)) return true;
+        }
     }
-    return true;
+    return false;
 }
 
 static Pairing pair_by_tag(Frame *frame, Term *base, const Dispatch *dispatch) {
     const Term *address = term_find(&frame->terms, TERM_FIELD, base, NULL, 0, dispatch->tag);
     const Term *tag = address && address->cell ? value_single(memory_load(frame, (Term *)address)) : NULL;
     if (!tag || tag->kind != TERM_CONSTANT) return PAIRING_UNKNOWN;
-    for (uint32_t i = 0; i < dispatch->value_count; i++)
-        if (dispatch->values[i] == tag->number) return PAIRED;
-    return is_fixed(dispatch->tag) ? UNPAIRED : PAIRING_UNKNOWN;
+    if (is_among(dispatch, tag->number)) return PAIRED;
+    return may_be_retagged(dispatch) ? PAIRING_UNKNOWN : UNPAIRED;
 }
 
 static Pairing pair_by_pointer(Frame *frame, const Term *base, const Function *function) {
