@@ -3,23 +3,23 @@
 
 static bool fits(const Incident *incident) { return incident->kind == INCIDENT_DANGLING; }
 
-static void write_finding(Draft *draft) {
-    const Incident *incident = draft->incident;
-    const char *name = incident->name, *buffers = phrase_buffers(draft), *place = incident->source;
-    draft_point_at(draft, incident->stored, "this pointer outlives the buffer");
-    const char *function = draft->finding.function, *release = phrase_call(draft, incident->released);
-    draft->finding.message =
-        place ? SAY(draft, "`%s` still points to `%s` when `%s` returns, but that is released (%s)", place,
+static void write_finding(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
+    const char *name = incident->name, *buffers = phrase_buffers(writer), *place = incident->source;
+    writer_point_at(writer, incident->stored, "this pointer outlives the buffer");
+    const char *function = writer->finding.function, *release = phrase_call(writer, incident->released);
+    writer->finding.message =
+        place ? SAY(writer, "`%s` still points to `%s` when `%s` returns, but that is released (%s)", place,
                     name, function, buffers)
-              : SAY(draft, "`%s` returns `%s`, which it has released (%s)", function, name, buffers);
-    tell_acquisition(draft);
-    if (place) tell_step(draft, incident->stored, SAY(draft, "`%s` is made to point to it", place));
-    tell_decisions(draft);
-    tell_step(draft, incident->released, SAY(draft, "`%s` is released", name));
-    if (!place) tell_step(draft, incident->stored, "the released pointer is returned");
-    draft_note(draft, SAY(draft, "released by %s", release));
-    draft->finding.help =
-        place ? SAY(draft, "give `%s` a buffer of its own, or set it to null before returning", place)
+              : SAY(writer, "`%s` returns `%s`, which it has released (%s)", function, name, buffers);
+    tell_acquisition(writer);
+    if (place) tell_step(writer, incident->stored, SAY(writer, "`%s` is made to point to it", place));
+    tell_decisions(writer);
+    tell_step(writer, incident->released, SAY(writer, "`%s` is released", name));
+    if (!place) tell_step(writer, incident->stored, "the released pointer is returned");
+    writer_note(writer, SAY(writer, "released by %s", release));
+    writer->finding.help =
+        place ? SAY(writer, "give `%s` a buffer of its own, or set it to null before returning", place)
               : "leave the release to the caller, or return a copy";
 }
 

@@ -4,17 +4,19 @@
 
 static bool fits(const Incident *incident) { return incident->kind == INCIDENT_LOST && incident->retained; }
 
-static void write_finding(Draft *draft) {
-    const Incident *incident = draft->incident;
+static void write_finding(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
     const char *name = incident->name;
-    draft_point_at(draft, incident->received, SAY(draft, "this holds a reference to %s", incident->retained));
-    draft->finding.message =
-        SAY(draft, "`%s` is never released, and keeps `%s` alive although that was released (%s)", name,
-            incident->retained, phrase_buffers(draft));
-    tell_acquisition(draft);
-    tell_exits(draft, SAY(draft, "`%s` is lost here, with its reference", name));
-    tell_growth(draft);
-    draft->finding.help = SAY(draft, "call `%s` once its value has been read", phrase_release(draft, name));
+    writer_point_at(writer, incident->received,
+                    SAY(writer, "this holds a reference to %s", incident->retained));
+    writer->finding.message =
+        SAY(writer, "`%s` is never released, and keeps `%s` alive although that was released (%s)", name,
+            incident->retained, phrase_buffers(writer));
+    tell_acquisition(writer);
+    tell_exits(writer, SAY(writer, "`%s` is lost here, with its reference", name));
+    tell_growth(writer);
+    if (writer_withholds_release(writer)) return;
+    writer->finding.help = SAY(writer, "call `%s` once its value has been read", phrase_release(writer));
 }
 
 const Rule RULE_ESCAPE_RETAINED = {{"escape-retained", "escape", LEVEL_WARNING}, fits, write_finding};

@@ -5,29 +5,39 @@ static bool fits(const Incident *incident) {
     return incident->kind == INCIDENT_LOST || incident->kind == INCIDENT_KEPT;
 }
 
-static void write_finding(Draft *draft) {
-    const Incident *incident = draft->incident;
-    const char *name = incident->name, *buffers = phrase_buffers(draft),
-               *release = phrase_release(draft, name);
+static void write_help(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
+    Finding *finding = &writer->finding;
+    if (incident->kind == INCIDENT_LOST && incident->released)
+        finding->help = SAY(writer, "make %s reach every one", phrase_call(writer, incident->released));
+    else if (writer_withholds_release(writer))
+        return;
+    else if (incident->kind == INCIDENT_KEPT)
+        finding->help = SAY(writer, "release it with `%s` at shutdown", phrase_releaser(writer));
+    else
+        finding->help =
+            SAY(writer, "call `%s` after its last use in `%s`", phrase_release(writer), finding->function);
+}
+
+static void write_finding(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
+    const char *name = incident->name, *buffers = phrase_buffers(writer);
     if (incident->kind == INCIDENT_KEPT) {
-        draft_point_at(draft, incident->stored, "kept for the life of the process");
-        draft->finding.level = LEVEL_NOTE;
-        draft->finding.message = SAY(draft, "`%s` is still held when the program ends (%s)", name, buffers);
-        draft->finding.help = SAY(draft, "call `%s` at shutdown", release);
+        writer_point_at(writer, incident->stored, "kept for the life of the process");
+        writer->finding.level = LEVEL_NOTE;
+        writer->finding.message = SAY(writer, "`%s` is still held when the program ends (%s)", name, buffers);
     } else if (incident->released) {
-        draft_point_at(draft, incident->buffers[0].acquired, "only some of these are released");
-        draft->finding.message = SAY(draft, "one `%s` is never released (%s)", name, buffers);
-        draft->finding.help = SAY(draft, "make %s reach every one", phrase_call(draft, incident->released));
+        writer_point_at(writer, incident->buffers[0].acquired, "only some of these are released");
+        writer->finding.message = SAY(writer, "one `%s` is never released (%s)", name, buffers);
     } else {
-        draft_point_at(draft, incident->buffers[0].acquired, "nothing releases this or hands it on");
-        draft->finding.message = SAY(draft, "`%s` is never released (%s)", name, buffers);
-        draft->finding.help =
-            SAY(draft, "call `%s` after its last use in `%s`", release, draft->finding.function);
+        writer_point_at(writer, incident->buffers[0].acquired, "nothing releases this or hands it on");
+        writer->finding.message = SAY(writer, "`%s` is never released (%s)", name, buffers);
     }
-    tell_acquisition(draft);
-    tell_decisions(draft);
-    tell_exits(draft, SAY(draft, "`%s` is lost here", name));
-    tell_growth(draft);
+    tell_acquisition(writer);
+    tell_decisions(writer);
+    tell_exits(writer, SAY(writer, "`%s` is lost here", name));
+    tell_growth(writer);
+    write_help(writer);
 }
 
 const Rule RULE_NEVER_FREED = {{"never-freed", "leak", LEVEL_WARNING}, fits, write_finding};

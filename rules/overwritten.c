@@ -5,22 +5,27 @@ static bool fits(const Incident *incident) {
     return incident->kind == INCIDENT_LOST && incident->overwritten;
 }
 
-static void write_finding(Draft *draft) {
-    const Incident *incident = draft->incident;
+static void write_finding(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
     const char *name = incident->name;
-    draft_point_at(draft, step_innermost(incident->overwritten), "the old one has not been released");
-    draft->finding.message =
-        SAY(draft,
+    writer_point_at(writer, step_innermost(incident->overwritten), "the old one has not been released");
+    writer->finding.message =
+        SAY(writer,
             incident->is_refill ? "`%s` is filled again without releasing what it held (%s)"
                                 : "`%s` is overwritten while it is still live (%s)",
-            name, phrase_buffers(draft));
-    tell_acquisition(draft);
-    tell_decisions(draft);
-    tell_step(draft, incident->overwritten,
-              SAY(draft, "the last pointer to the old `%s` is overwritten", name));
-    if (incident->filler) draft_note(draft, SAY(draft, "`%s` has filled it before", incident->filler));
-    tell_growth(draft);
-    draft->finding.help = SAY(draft, "call `%s` before this store", phrase_release(draft, name));
+            name, phrase_buffers(writer));
+    tell_acquisition(writer);
+    tell_decisions(writer);
+    tell_step(writer, incident->overwritten,
+              SAY(writer, "the last pointer to the old `%s` is overwritten", name));
+    if (incident->filler) writer_note(writer, SAY(writer, "`%s` has filled it before", incident->filler));
+    tell_growth(writer);
+    if (writer_withholds_release(writer)) return;
+    const Step *store = incident->verdict.step;
+    const char *spot = store->inner
+                           ? SAY(writer, "the call at %s", phrase_place(writer, step_location(store)))
+                           : "this store";
+    writer->finding.help = SAY(writer, "call `%s` before %s", phrase_release(writer), spot);
 }
 
 const Rule RULE_OVERWRITTEN = {{"overwritten", "leak", LEVEL_WARNING}, fits, write_finding};

@@ -38,17 +38,17 @@ static const Rule *rule_for(const Incident *incident) {
 static Finding write_finding(const Rule *rule, const Incident *incident, Arena *arena, Sources *sources) {
     g_autoptr(GArray) trace = g_array_new(false, false, sizeof(TraceStep));
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
-    Draft draft = {arena, sources, incident, {.rule = &rule->info, .level = rule->info.level}, trace, notes};
-    draft.finding.subject = incident->name ? incident->name : "";
-    draft.finding.incident = incident;
-    rule->write(&draft);
-    draft_withhold_release(&draft);
-    draft.finding.trace = arena_copy(arena, trace->data, trace->len * sizeof(TraceStep));
-    draft.finding.trace_count = trace->len;
-    draft.finding.notes =
+    FindingWriter writer = {arena, sources, incident, {.rule = &rule->info, .level = rule->info.level},
+                            trace, notes};
+    writer.finding.subject = incident->name ? incident->name : "";
+    writer.finding.incident = incident;
+    rule->write(&writer);
+    writer.finding.trace = arena_copy(arena, trace->data, trace->len * sizeof(TraceStep));
+    writer.finding.trace_count = trace->len;
+    writer.finding.notes =
         (const char *const *)arena_copy(arena, (const void *)notes->pdata, notes->len * sizeof(char *));
-    draft.finding.note_count = notes->len;
-    return draft.finding;
+    writer.finding.note_count = notes->len;
+    return writer.finding;
 }
 
 // A header's function, a template or a store that several callers reach is reported once. One line can fill

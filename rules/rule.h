@@ -7,7 +7,7 @@
 #include "report/finding.h"
 #include "report/source.h"
 
-// A finding being written.
+// Writes one incident down as a finding.
 typedef struct {
     Arena *arena;
     Sources *sources;
@@ -15,42 +15,47 @@ typedef struct {
     Finding finding;
     GArray *trace;
     GPtrArray *notes;
-} Draft;
+} FindingWriter;
 
 typedef struct {
     RuleInfo info;
     bool (*fits)(const Incident *incident);
-    void (*write)(Draft *draft);
+    void (*write)(FindingWriter *writer);
 } Rule;
 
-#define SAY(draft, ...) arena_printf((draft)->arena, __VA_ARGS__)
+#define SAY(writer, ...) arena_printf((writer)->arena, __VA_ARGS__)
 
 // Sets where the finding points, and the words under that line.
-void draft_point_at(Draft *draft, const Step *step, const char *label);
-void draft_note(Draft *draft, const char *note);
+void writer_point_at(FindingWriter *writer, const Step *step, const char *label);
+void writer_note(FindingWriter *writer, const char *note);
 
-// Where something may go on using the buffer, replaces the advice to release it.
-void draft_withhold_release(Draft *draft);
+// Where the verdict is against a release, says in the help where the buffer's life ends and why, and returns
+// true.
+bool writer_withholds_release(FindingWriter *writer);
 
 // The trace is told in order by these. `what` ends the way down through the calls.
-void tell_acquisition(Draft *draft);
-void tell_step(Draft *draft, const Step *step, const char *what);
-void tell_decisions(Draft *draft);
-void tell_exits(Draft *draft, const char *what);
+void tell_acquisition(FindingWriter *writer);
+void tell_step(FindingWriter *writer, const Step *step, const char *what);
+void tell_decisions(FindingWriter *writer);
+void tell_exits(FindingWriter *writer, const char *what);
 // Says how often the loss happens, in the finding's fields and in a note.
-void tell_growth(Draft *draft);
+void tell_growth(FindingWriter *writer);
 
 // Adds an incident to the signature of the finding that reports it. One finding may report several.
 void signature_add(Signature *signature, const Incident *incident, Arena *arena);
 
 // "device buffer, 2 MiB" or "2 device buffers, 2 MiB", for all of the incident's buffers.
-const char *phrase_buffers(Draft *draft);
-// The call that would release `name`: the project's own if there is one.
-const char *phrase_release(Draft *draft, const char *name);
-const char *phrase_family_release(Draft *draft, const Family *family, const char *name);
+const char *phrase_buffers(FindingWriter *writer);
+// The call that the verdict advises, as source; NULL if it advises none.
+const char *phrase_release(FindingWriter *writer);
+// The name of the function that releases such a buffer: the project's own if there is one.
+const char *phrase_releaser(FindingWriter *writer);
+// "file.c:12, 20": where the buffer is lost.
+const char *phrase_exits(FindingWriter *writer);
 // "file.c:12"
-const char *phrase_place(Draft *draft, Location where);
+const char *short_place(Arena *arena, Location where);
+const char *phrase_place(FindingWriter *writer, Location where);
 // "`cuda_free` (layer.c:12)"
-const char *phrase_call(Draft *draft, const Step *step);
+const char *phrase_call(FindingWriter *writer, const Step *step);
 
 #endif

@@ -12,4 +12,8 @@ const RuleInfo *rules_at(size_t index);
 // to lives in `arena` or in the units.
 GArray *rules_judge(const Analysis *analysis, Arena *arena);
 
+struct Incident;
+// Why no release is advised, as "`p` may be unset there on other paths"; NULL if nothing stands in the way.
+const char *rules_obstacle(const struct Incident *incident, Arena *arena);
+
 #endif

@@ -6,18 +6,18 @@ static bool fits(const Incident *incident) {
            incident->is_consumed;
 }
 
-static void write_finding(Draft *draft) {
-    const Incident *incident = draft->incident;
+static void write_finding(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
     const char *name = incident->name, *verb = incident->kind == INCIDENT_LATE_USE ? "used" : "released";
-    draft_point_at(draft, incident->at, "this is the old pointer");
-    draft->finding.message = SAY(draft, "`%s` is %s after `%s` moved it and released the original (%s)", name,
-                                 verb, step_callee_name(incident->moved), phrase_buffers(draft));
-    tell_acquisition(draft);
-    tell_step(draft, incident->released, "the move releases the original");
-    tell_decisions(draft);
-    tell_step(draft, incident->at, SAY(draft, "`%s` is %s", name, verb));
-    draft->finding.help = SAY(draft, "assign the result of %s to `%s`, or use the result here",
-                              phrase_call(draft, incident->moved), name);
+    writer_point_at(writer, incident->at, "this is the old pointer");
+    writer->finding.message = SAY(writer, "`%s` is %s after `%s` moved it and released the original (%s)",
+                                  name, verb, step_callee_name(incident->moved), phrase_buffers(writer));
+    tell_acquisition(writer);
+    tell_step(writer, incident->released, "the move releases the original");
+    tell_decisions(writer);
+    tell_step(writer, incident->at, SAY(writer, "`%s` is %s", name, verb));
+    writer->finding.help = SAY(writer, "assign the result of %s to `%s`, or use the result here",
+                               phrase_call(writer, incident->moved), name);
 }
 
 const Rule RULE_USE_AFTER_MOVE = {{"use-after-move", "move", LEVEL_ERROR}, fits, write_finding};

@@ -1,6 +1,8 @@
-// The analysis from end to end: link, summarise callees before callers, check the owner table, settle.
+// The analysis from end to end: link, summarise callees before callers, check the owner table, settle,
+// advise.
 #include "engine/engine.h"
 
+#include "engine/advice/advice.h"
 #include "engine/coverage.h"
 #include "engine/group.h"
 #include "engine/link/dispatch.h"
@@ -64,6 +66,7 @@ Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models
     settle_incidents(program, analysis->groups, analysis->incidents);
     analysis->followed = coverage_list(program, analysis->not_followed);
     list_gaps(analysis);
+    advice_give(program, analysis->incidents);
     return analysis;
 }
 
@@ -93,6 +96,6 @@ const Gap *analysis_gaps(const Analysis *analysis, size_t *count) {
 
 void analysis_print_summaries(const Analysis *analysis, FILE *out) {
     for (uint32_t i = 0; i < analysis->program->function_count; i++)
-        if (analysis->program->functions[i].summary)
+        if (analysis->program->functions[i].outcome && analysis->program->functions[i].summary)
             summary_print(analysis->program->functions[i].summary, out);
 }

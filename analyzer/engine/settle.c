@@ -3,7 +3,6 @@
 #include "engine/settle.h"
 
 #include "engine/checks/checks.h"
-#include "engine/ownership/releasers.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/outcome.h"
 #include "engine/summary/summary.h"
@@ -43,15 +42,6 @@ static void pass_down_sightings(const Outcome *caller) {
                 open->seen |= sighting->seen;
 }
 
-static void name_releaser(Incident *incident) {
-    const Function *releaser = releaser_for(incident);
-    if (!releaser || !releaser->ir->parameter_count) return;
-    const IrVariable *parameter = &releaser->ir->variables[IR_FIRST_PARAMETER];
-    incident->releaser = releaser->name;
-    incident->needs_address = incident->owner && incident->is_owner_by_value &&
-                              parameter->shape == IR_POINTER && !parameter->is_reference;
-}
-
 static void complete(Incident *incident) {
     const Field *field = incident->owning_field;
     if (field && !incident->lasting_use && (incident->kind == INCIDENT_OMITTED || incident->overwritten))
@@ -61,7 +51,6 @@ static void complete(Incident *incident) {
     if (!incident->loop.line) incident->loop = incident->function->outcome->calling_loop;
     incident->happens_once = incident->function->is_main && !incident->loop.line;
     incident->is_owner = incident->owner != NULL;
-    name_releaser(incident);
 }
 
 void settle_incidents(Program *program, const GArray *groups, GPtrArray *incidents) {

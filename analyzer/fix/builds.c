@@ -2,7 +2,7 @@
 // the store and the API call. Those that its function cannot be linked without need not be repeated.
 #include "fix/builds.h"
 
-#include "fix/paths.h"
+#include "engine/link/program.h"
 #include "frontend/gpu_names.h"
 #include "project/source.h"
 
@@ -86,7 +86,7 @@ static const Formula *where_called(const Workshop *workshop, const Code *code, W
         Word word = code->tokens[i].word;
         if (word.kind != WORD_NAME || token_builds(code, i) == last || !token_among(code, i + 1, "("))
             continue;
-        if (words_match(word, name) || (library && library_of(workshop, word) == library))
+        if (words_equal(word, name) || (library && library_of(workshop, word) == library))
             builds = formula_or(workshop->arena, builds, last = token_builds(code, i));
     }
     return builds;
@@ -158,7 +158,7 @@ const char *builds_missing_name(const Workshop *workshop, const Remedy *remedy, 
 
 static bool have_same_text(const Macro *a, const Macro *b) {
     for (size_t i = 0; i < a->length && a->length == b->length; i++)
-        if (!words_match(a->words[i], b->words[i])) return false;
+        if (!words_equal(a->words[i], b->words[i])) return false;
     return a->length == b->length;
 }
 

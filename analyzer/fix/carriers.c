@@ -1,8 +1,7 @@
 // A field stands for that of every object.
 #include "fix/carriers.h"
 
-#include "fix/places.h"
-#include "fix/uses.h"
+#include "engine/advice/places.h"
 
 enum { MAX_CARRIERS = 1000 };
 
@@ -111,27 +110,4 @@ GArray *carriers_of(const Program *program, Slot held, const Step *acquired) {
             spread_in_unit(carriers, &slot, &program->units[k]);
     }
     return g_steal_pointer(&carriers);
-}
-
-static const IrInstruction *lasting_use_in(const Slot *slot, const Function *function) {
-    EACH_INSTRUCTION(at, function) {
-        bool has_body = at->kind == IR_CALL && (called_function(function, at) || call_targets(function, at));
-        for (IrId i = 0; !has_body && i < at->argument_count; i++)
-            if (carries(slot, function, argument_at(function, at, i)) &&
-                (at->kind == IR_LOST || !call_ends_use(function, at, i)))
-                return at;
-    }
-    return NULL;
-}
-
-Step carriers_unanalysed_use(const Program *program, const GArray *carriers) {
-    EACH_FUNCTION(function, program) {
-        for (guint i = 0; !function->summary && i < carriers->len; i++) {
-            const Slot *slot = &g_array_index(carriers, Slot, i);
-            const IrInstruction *use =
-                !slot->function || slot->function == function ? lasting_use_in(slot, function) : NULL;
-            if (use) return (Step){function, use, NULL};
-        }
-    }
-    return (Step){0};
 }

@@ -3,13 +3,10 @@
 #define GPULINT_FIX_CARRIERS_H
 
 #include "engine/link/step.h"
-#include "fix/stores.h"
+#include "fix/slots.h"
 
 // Returns an array of Slot: first `held`, then whatever holds the buffer while it is being acquired, and all
 // that those are copied or passed to. Returns NULL if they are too many to check.
 GArray *carriers_of(const Program *program, Slot held, const Step *acquired);
-
-// A use that may last, in a function that the analysis passed over; else a step with no instruction.
-Step carriers_unanalysed_use(const Program *program, const GArray *carriers);
 
 #endif

@@ -94,8 +94,6 @@ bool token_is_in_function(const Code *code, size_t index) {
 
 // ---- Macros
 
-bool words_match(Word a, Word b) { return a.length == b.length && memcmp(a.start, b.start, a.length) == 0; }
-
 static bool has_word(const Word *words, size_t count, const char *name) {
     while (count && !word_is(words[count - 1], name)) count--;
     return count > 0;

@@ -91,7 +91,6 @@ size_t token_end(const Code *code, size_t index);
 const Formula *token_builds(const Code *code, size_t index);
 bool token_is_in_function(const Code *code, size_t index);
 
-bool words_match(Word a, Word b);
 bool macro_has_parameter(const Macro *macro, const char *name);
 bool macro_has_word(const Macro *macro, const char *name);
 

@@ -68,7 +68,7 @@ static Word guard_of(Directive directive) {
 
 static void add_macro(Reader *reader, Directive directive) {
     Word name = directive.words[2];
-    if (reader->guard.length && words_match(name, reader->guard)) take_for_include_guard(reader);
+    if (reader->guard.length && words_equal(name, reader->guard)) take_for_include_guard(reader);
     size_t count = directive.count - 3, head = 0;
     const Word *words = arena_copy(reader->arena, directive.words + 3, count * sizeof(Word));
     bool takes_arguments = count && name.start[name.length] == '(';

@@ -2,8 +2,8 @@
 #ifndef GPULINT_FIX_COVERAGE_H
 #define GPULINT_FIX_COVERAGE_H
 
+#include "engine/link/program.h"
 #include "fix/code.h"
-#include "fix/paths.h"
 
 // The tokens of a function's body. `function` is NULL if the run did not compile it.
 typedef struct {

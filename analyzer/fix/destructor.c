@@ -1,10 +1,10 @@
 // Picks the spots in a destructor for a field that it leaves out. Beside a release of the same kind is best:
 // the struct is still alive there, and the project has already decided under which conditions it belongs.
-#include "engine/ownership/owners.h"
+#include "engine/advice/destructors.h"
+#include "engine/advice/places.h"
 #include "engine/state/lifetime.h"
-#include "fix/places.h"
 #include "fix/remedy.h"
-#include "fix/stores.h"
+#include "fix/slots.h"
 
 enum { MAX_NEIGHBOURS = 3 };
 
@@ -22,24 +22,6 @@ typedef struct {
     const Code *code;
     const Condition *wanted;
 } Setting;
-
-// The struct whose field a call is given, or IR_NONE.
-static IrId struct_in_call(const Function *function, const IrInstruction *call, const Field *field) {
-    for (IrId i = 0; call->kind == IR_CALL && i < call->argument_count; i++) {
-        IrId argument = argument_at(function, call, i), place = loaded_place(function, argument);
-        if (place == IR_NONE) place = argument;
-        if (slot_is_at(&(Slot){.field = field}, function, place)) return expr_at(function, place)->left;
-    }
-    return IR_NONE;
-}
-
-// In a type that nests, `l.inner` is another object than the one being destroyed.
-static bool is_nested(const Function *function, IrId base, const Record *record) {
-    const IrExpr *expr = expr_at(function, base);
-    for (; expr->kind >= IR_FIELD && expr->kind <= IR_LOAD; expr = expr_at(function, expr->left))
-        if (expr->kind == IR_FIELD && function->unit->fields[expr->right]->owner == record) return true;
-    return false;
-}
 
 static size_t depth_of(const Code *code, size_t block) {
     size_t depth = 0;
@@ -67,11 +49,9 @@ static bool describe(const Setting *setting, const FieldRelease *release, Neighb
     const Field *field = setting->incident->destructor.field;
     Arena *arena = setting->workshop->arena;
     Location where = step_location(release->step);
-    IrId base = struct_in_call(function, release->step->instruction, release->field);
+    IrId base = destructor_struct_in(release, field);
     size_t token = code_token_at(setting->code, where);
-    if (release->field->owner != field->owner || base == IR_NONE || token == NO_TOKEN ||
-        is_nested(function, base, field->owner))
-        return false;
+    if (base == IR_NONE || token == NO_TOKEN) return false;
     Remedy *remedy = &neighbour->remedy;
     bool is_tested = false;
     neighbour->end = neighbour_end(setting->code, token, release->field->name, &is_tested);
@@ -84,7 +64,7 @@ static bool describe(const Setting *setting, const FieldRelease *release, Neighb
     remedy->api_takes_null &= !is_tested;
     // A destructor that clears what it releases may be meant to run twice.
     remedy->clears = place_variable(function, base) == IR_NONE &&
-                     stores_in(&(Slot){.field = release->field}, function) == STORE_NULL;
+                     slot_is_cleared_in(&(Slot){.field = release->field}, function);
     rank(setting, release, neighbour);
     return true;
 }
@@ -117,24 +97,10 @@ static void add_neighbours(const Setting *setting, Remedy remedy, GArray *remedi
     }
 }
 
-// The first release of a struct's own memory.
-static const IrInstruction *release_of_shell(const Function *function, const Record *record) {
-    EACH_INSTRUCTION(at, function) {
-        if (at->kind != IR_CALL || at->argument_count != 1 || at->is_implicit) continue;
-        const Function *callee = called_function(function, at);
-        bool releases =
-            callee ? callee->releases : model_has_effect(call_model(function, at), EFFECT_RELEASE);
-        IrId shell = argument_at(function, at, 0);
-        if (releases && record_at(function, shell) == record && !is_nested(function, shell, record))
-            return at;
-    }
-    return NULL;
-}
-
 static void add_last_resort(const Setting *setting, Remedy remedy, GArray *remedies) {
     const Function *function = setting->function;
     const Field *field = setting->incident->destructor.field;
-    const IrInstruction *shell = release_of_shell(function, field->owner);
+    const IrInstruction *shell = destructor_release_of_struct(function, field->owner);
     if (!shell && function->ir->role != IR_DESTRUCTOR) return;
     Location where = ir_location(function->unit->ir, shell ? shell->span : function->ir->end);
     Arena *arena = setting->workshop->arena;

@@ -1,6 +1,6 @@
 // Finds the edits that remove findings, and keeps only those that were seen to work.
 //
-//     remedies.c  what the incident needs; sharing.c and origins.c say whether a release is safe there
+//     remedies.c  the spots for the release that the engine's verdict advises
 //     builds.c    the builds that would compile it; unseen.c reads what the others do with the buffer
 //     wording.c   the call, as the project writes it
 //     edits.c     the text, laid out as the file is

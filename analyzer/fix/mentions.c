@@ -1,7 +1,7 @@
 // Only tests, accesses, clearing, refilling and calls whose uses are known to end count as harmless.
 #include "fix/mentions.h"
 
-#include "fix/places.h"
+#include "engine/advice/places.h"
 #include "fix/uses.h"
 
 // Of macros and functions that are looked into.

@@ -4,7 +4,7 @@
 
 #include "engine/state/incident.h"
 #include "fix/catalog.h"
-#include "fix/stores.h"
+#include "fix/slots.h"
 #include "report/finding.h"
 
 typedef enum {
@@ -55,8 +55,6 @@ typedef struct {
 
 // "`subject` problem (file.c:12)"
 const char *obstacle_at(const Workshop *workshop, const char *subject, const char *problem, Location where);
-// For a use that may outlast its call.
-const char *obstacle_of_use(const Workshop *workshop, const char *subject, const Step *use);
 
 // Appends to an array of Remedy, the most natural first. With none, returns what stands in the way, or NULL
 // if the finding is not of a kind that has a fix.

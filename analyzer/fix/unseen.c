@@ -2,11 +2,11 @@
 // not compiled, and must be plainly harmless.
 #include "fix/unseen.h"
 
+#include "engine/advice/places.h"
 #include "fix/builds.h"
 #include "fix/carriers.h"
 #include "fix/coverage.h"
 #include "fix/mentions.h"
-#include "fix/places.h"
 
 enum { MAX_MACRO_DEPTH = 4 };
 
@@ -91,7 +91,7 @@ static bool leads_to_buffer(const Scan *scan, Word member) {
         const char *name = scan->incident->buffers[i].name;
         Lexer lexer = lexer_start(name, strlen(name));
         for (Word word = lexer_next(&lexer); word.kind != WORD_END; word = lexer_next(&lexer))
-            if (words_match(word, member)) return true;
+            if (words_equal(word, member)) return true;
     }
     return false;
 }
@@ -325,8 +325,6 @@ const char *unseen_obstacle(const Workshop *workshop, const Incident *incident, 
     const Step *acquired = incident->buffers->acquired;
     g_autoptr(GArray) carriers = carriers_of(workshop->program, remedy->held, acquired);
     if (!carriers) return "the pointer is copied to too many places to check what other builds do with it";
-    Step use = carriers_unanalysed_use(workshop->program, carriers);
-    if (use.instruction) return obstacle_of_use(workshop, remedy->buffer, &use);
     Scan scan = {.workshop = workshop, .incident = incident, .remedy = remedy};
     for (guint i = 0; i < carriers->len && !scan.doubt.line; i++) {
         const Slot *slot = &g_array_index(carriers, Slot, i);

@@ -1,5 +1,5 @@
 // What becomes of a buffer in code that the analysis did not see: the branches of `#if` that were skipped,
-// the macros that expand otherwise in another build, and the functions that nothing calls.
+// and the macros that expand otherwise in another build.
 #ifndef GPULINT_FIX_UNSEEN_H
 #define GPULINT_FIX_UNSEEN_H
 

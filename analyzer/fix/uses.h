@@ -2,7 +2,7 @@
 #ifndef GPULINT_FIX_USES_H
 #define GPULINT_FIX_USES_H
 
-#include "fix/paths.h"
+#include "engine/link/program.h"
 
 // The call only reads or writes through its arguments, or prints them.
 bool model_only_uses(const Model *model);

@@ -204,16 +204,16 @@ class Refusals(FixTest):
                      "Layer l; if (out->kind) l = layer_make(); else l.weights = zeros(); *out = l;",
                      "Layer l; l.weights = zeros(); out->bias = NULL; out[1] = layer_make(); out[2] = l;",
                      "Layer *l = malloc(sizeof *l); l->weights = zeros(); out->inner = l;"):
-            self.assert_refuses(LAYER + f"void plain(Layer *out) {{ {body} }}\n", "`bias` may be unset")
+            self.assert_refuses(LAYER + f"void plain(Layer *out) {{ {body} }}\n", "`l.bias` may be unset")
 
     def test_a_field_that_may_be_an_alias(self):
         for body in ("l.bias = from->bias;", "l.bias = (char *)l.weights + 4;"):
             tied = f"Layer tied(Layer *from) {{ Layer l = {{0}}; l.weights = zeros(); {body} return l; }}\n"
-            self.assert_refuses(LAYER + tied, "`bias` may be shared")
+            self.assert_refuses(LAYER + tied, "`l.bias` may be borrowed")
 
     def test_a_field_that_other_code_releases_and_leaves_set(self):
         warm_up = "void warm_up(Layer *l) { l->bias = zeros(); cudaMemset(l->bias, 0, 8); cudaFree(l->bias); }\n"
-        self.assert_refuses(LAYER + warm_up, "`bias` may be released already")
+        self.assert_refuses(LAYER + warm_up, "`l.bias` may be released already")
 
     def test_a_sub_object_whose_buffer_its_parent_releases_too(self):
         self.assert_refuses("""
@@ -227,7 +227,7 @@ class Refusals(FixTest):
             }
             Block block_make(void) { Block b = {0}; b.dense = dense_new(); b.output = b.dense->output; return b; }
             void block_free(Block b) { cudaFree(b.output); }
-        """, "`dense` may be shared")
+        """, "`b.dense` may be shared")
 
     def test_a_view_whose_destructor_would_release_what_it_borrows(self):
         self.assert_refuses("""
@@ -245,11 +245,11 @@ class Refusals(FixTest):
     def test_a_variable_that_is_unset_or_borrowed_on_another_path(self):
         self.assert_refuses("void f(int n) { void *p; if (n) { if (cudaMalloc(&p, 8)) abort(); } }", "may be unset")
         self.assert_refuses("void f(void *given) { void *p = given; if (!p && cudaMalloc(&p, 8)) abort(); }",
-                            "may be shared")
+                            "may be borrowed")
 
     def test_a_buffer_that_the_return_statement_reads(self):
         self.assert_refuses("int f(void) {\n int *p;\n if (cudaMallocHost((void **)&p, 8)) abort();\n return *p;\n}\n",
-                            "would cause another finding")
+                            "is read by the statement that loses it")
 
     def test_a_release_that_is_not_declared_there(self):
         self.write("a.c", "int cudaMalloc(void **, unsigned long);\nvoid f(void) { void *p = 0; cudaMalloc(&p, 8); }\n")

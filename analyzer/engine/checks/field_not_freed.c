@@ -170,7 +170,7 @@ static void open_omission(Frame *frame, const Track *buffer, const Link *link) {
     for (const FieldRelease *release = field->row ? field->row->releases : NULL; release;
          release = release->next_in_row)
         if (applies(frame, release, link)) open->released = release->step;
-    open->destructor = owners_describe_destructor(frame->results, own_destructor(frame, link), field,
+    open->destructor = owners_describe_destructor(own_destructor(frame, link), field,
                                                   link->hops == HOPS_DEEP ? NULL : buffer->lineage.family);
 }
 
@@ -217,7 +217,7 @@ static void on_owners_known(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
 }
 
 // A field that some other destructor releases is not left out: the caller picked the wrong one.
-static void blame_destructor(Arena *arena, Incident *open) {
+static void blame_destructor(Incident *open) {
     const Suspect *suspect = open->suspects;
     while (suspect && owners_any_release(suspect->field) &&
            !summary_releases_field(suspect->destructor->summary, suspect->field))
@@ -230,9 +230,8 @@ static void blame_destructor(Arena *arena, Incident *open) {
     incident->stored = suspect->stored;
     incident->released = partial ? partial->step : NULL;
     incident->is_sub_object = suspect != open->suspects;
-    incident->destructor =
-        owners_describe_destructor(arena, suspect->destructor, suspect->field,
-                                   incident->is_sub_object ? NULL : incident->buffers[0].family);
+    incident->destructor = owners_describe_destructor(
+        suspect->destructor, suspect->field, incident->is_sub_object ? NULL : incident->buffers[0].family);
     open->owning_field = suspect->field;
 }
 
@@ -257,7 +256,7 @@ static bool is_wrongly_released(const GPtrArray *from_table, const Incident *ope
     return false;
 }
 
-static void on_program_end(const Program *program, const GPtrArray *incidents) {
+static void on_program_end(G_GNUC_UNUSED const Program *program, const GPtrArray *incidents) {
     g_autoptr(GPtrArray) from_table = g_ptr_array_new();
     for (guint i = 0; i < incidents->len; i++)
         if (((const Incident *)incidents->pdata[i])->is_from_table)
@@ -268,7 +267,7 @@ static void on_program_end(const Program *program, const GPtrArray *incidents) {
         if (open->is_from_table)
             open->is_dropped = open->is_sub_object && is_wrongly_released(from_table, open);
         if (!open->suspects) continue;
-        if (!open->cleared) blame_destructor(program->arena, open);
+        if (!open->cleared) blame_destructor(open);
         open->is_dropped = is_seen_by_table(from_table, open);
     }
 }

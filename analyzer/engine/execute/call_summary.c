@@ -175,6 +175,7 @@ static void plan_write_at(Binding *binding, const SavedWrite *write, Store store
     store.value = value_finish(frame, &scalars);
     store.guard = both(frame, address_guard, changed);
     store.is_scribble = write->is_scribble;
+    if (term_is_loan(store.address)) loans_note_stored(frame, store.value);
     if (write->named && write->named->is_count) note_dropped_reference(frame, &store);
     g_array_append_val(stores, store);
 }

@@ -56,6 +56,15 @@ static bool is_number(const Term *term) {
            (term->kind == TERM_OPERATION && term_has(term->left->root, TERM_IS_NUMBER));
 }
 
+// A function that hands its own parameter back to itself does no more with it than it does here.
+static bool is_passed_to_itself(const Frame *frame, uint32_t index, Cause cause) {
+    const Term *argument = value_single(frame->now.arguments[index]),
+               *root = argument ? argument->root : NULL;
+    return cause.reason == REASON_RECURSION && cause.callee == function_symbol(frame->function) && root &&
+           root->kind == TERM_INITIAL && root->left->kind == TERM_LOCAL &&
+           root->left->number == IR_FIRST_PARAMETER + index && !call_argument_is_aggregate(frame, index);
+}
+
 static void pass_argument(Frame *frame, uint32_t index, Cause cause) {
     bool has_no_body = cause.reason == REASON_NO_BODY;
     bool may_keep = !has_no_body || !(cause.callee->borrowed & argument_bit((int)index));
@@ -65,7 +74,7 @@ static void pass_argument(Frame *frame, uint32_t index, Cause cause) {
     }
     bool is_copy = call_argument_is_aggregate(frame, index),
          is_read_only = call_argument(frame, index)->is_read_only;
-    lasting_mark_argument(frame, index);
+    if (!is_passed_to_itself(frame, index, cause)) lasting_mark_argument(frame, index);
     EACH_CHOICE(choice, frame->now.arguments[index]) {
         if (choice->term->root->kind < TERM_LOCAL || (!is_copy && is_number(choice->term))) continue;
         Guard guard = on_path(frame, choice->guard);

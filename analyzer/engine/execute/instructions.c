@@ -59,6 +59,7 @@ static void evaluate_arguments(Frame *frame, const IrInstruction *call) {
             call_argument_is_aggregate(frame, i) ? evaluate_aggregate(frame, value) : evaluate(frame, value);
     }
     frame->now.arguments = arguments;
+    RAISE(frame, on_arguments, call);
 }
 
 static void launch(Frame *frame, const IrInstruction *instruction) {
@@ -123,6 +124,7 @@ static void note_unchecked(Frame *frame) {
 
 void instruction_run(Frame *frame, const IrInstruction *instruction) {
     frame->now = (Operands){.instruction = instruction, .touched = IR_NONE};
+    RAISE(frame, on_instruction, instruction);
     if (instruction->kind >= IR_CALL && instruction->kind != IR_END_LIFE)
         evaluate_arguments(frame, instruction);
     switch ((IrInstructionKind)instruction->kind) {

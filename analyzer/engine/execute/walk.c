@@ -138,6 +138,7 @@ static void run_block(Frame *frame, IrId id) {
     case IR_BRANCH: branch(frame, block, frame->loop && frame->loop->header == id); break;
     case IR_HALT: halt(frame, frame->path); break;
     case IR_RETURN:
+        RAISE(frame, on_return, block);
         log_exit(frame, block, frame->path, GUARD_NEVER);
         frame->returned = join(frame, frame->returned, frame->path);
         break;

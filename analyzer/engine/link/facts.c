@@ -39,6 +39,7 @@ void facts_join_final(const Observation *observations) {
     for (const Observation *seen = observations; seen; seen = seen->next) {
         Field *field = (Field *)seen->field;
         if (seen->kind == FACT_OUT_OF_SIGHT) field->is_out_of_sight = true;
+        if (seen->kind == FACT_STEP) ((Symbol *)seen->symbol)->is_step = true;
         if (seen->kind != FACT_LASTING_USE) continue;
         const struct Step **use = field ? &field->lasting_use : &((Symbol *)seen->symbol)->lasting_use;
         if (!*use) *use = seen->step;

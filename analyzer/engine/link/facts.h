@@ -15,7 +15,8 @@ typedef enum {
     FACT_ONLY_LOOKS,    // nor does it change or release anything that the argument leads to
                         // These are read only once every function has its summary.
     FACT_OUT_OF_SIGHT,  // code that could not be followed may release what the field holds
-    FACT_LASTING_USE,   // of what the field or the global holds
+    FACT_STEP, // the function releases some of an object's buffers, and a caller then goes on using others
+    FACT_LASTING_USE, // of what the field or the global holds
 } FactKind;
 
 typedef struct Observation {

@@ -52,7 +52,7 @@ typedef struct {
 
     // Facts (facts.h).
     uint32_t learnt_in; // the round of the latest
-    bool is_unfollowed;
+    bool is_unfollowed, is_step;
     uint64_t borrowed, only_looked_at; // a bit for each argument
     const struct Step *lasting_use;
     bool is_released;             // some function releases a buffer that this global leads to
@@ -119,6 +119,12 @@ static inline bool field_is_storage(const Field *field) { return g_str_has_suffi
 // NULL for a unit's initializer.
 static inline const Symbol *function_symbol(const Function *function) {
     return function->ir->symbol == IR_NONE ? NULL : function->unit->symbols[function->ir->symbol];
+}
+
+// The compiler writes it, so it has no body in the source.
+static inline bool function_is_implicit(const Function *function) {
+    IrSpan name = function->ir->span, end = function->ir->end;
+    return name.line == end.line && name.column == end.column;
 }
 
 bool function_list_has(const FunctionList *list, const Function *function);

@@ -62,14 +62,15 @@ bool owners_need_check(const Function *function);
 
 // The destructor of the field's struct. NULL if there is none, or if it hands the struct to unknown code.
 const Function *owners_destructor_of(const Field *field);
+// Whether the function releases such a struct's own memory, or is its C++ destructor.
+bool owners_frees_struct(const Function *function, const Record *record);
 // A release of a buffer in the field that does not refill it, or NULL. The field may be NULL.
 const FieldRelease *owners_any_release(const Field *field);
 // One of a release's saved conditions, on the struct as the frame's function leaves it.
 Guard owners_condition_at(Frame *frame, const FieldRelease *release, Guard saved, const Link *link);
 // As frame_certain, for any state that other code may have left in the struct.
 Guard owners_certain(Frame *frame, Guard bad, Guard good);
-// The statement that the field's destructor lacks. The buffer's family gives the call if no neighbour does.
-Destructor owners_describe_destructor(Arena *arena, const Function *destructor, const Field *field,
-                                      const Family *family);
+// The destructor that leaves the field out. `family` is NULL where the field holds an object.
+Destructor owners_describe_destructor(const Function *destructor, const Field *field, const Family *family);
 
 #endif

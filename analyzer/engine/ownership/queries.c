@@ -36,3 +36,9 @@ const FieldRelease *owners_any_release(const Field *field) {
         release = release->next_in_row;
     return release;
 }
+
+bool owners_frees_struct(const Function *function, const Record *record) {
+    for (const RecordList *item = function->outcome->freed; item; item = item->next)
+        if (item->record == record) return true;
+    return false;
+}

@@ -4,16 +4,23 @@
 #include "engine/ownership/owners.h"
 #include "engine/state/lifetime.h"
 
-static bool is_plain_releaser(const Function *function, const void *family) {
+bool releaser_suits(const Function *function, const Family *family) {
     const Summary *summary = function->summary;
     if (!summary || function->ir->parameter_count != 1) return false;
+    bool releases = false;
     for (uint32_t i = 0; i < summary->effect_count; i++) {
         const SavedEffect *effect = &summary->effects[i];
-        if (effect->kind == SAVED_RELEASE && effect_accepts(effect->effect, family) &&
-            summary->terms[summary->terms[effect->subject].left].kind == TERM_LOCAL)
-            return true;
+        if (effect->kind != SAVED_RELEASE) continue;
+        if (!effect_accepts(effect->effect, family) ||
+            summary->terms[summary->terms[effect->subject].left].kind != TERM_LOCAL)
+            return false;
+        releases = true;
     }
-    return false;
+    return releases;
+}
+
+static bool is_plain_releaser(const Function *function, const void *family) {
+    return releaser_suits(function, family);
 }
 
 typedef bool FunctionTest(const Function *function, const void *context);

@@ -2,8 +2,6 @@
 #include "engine/ownership/owners.h"
 #include "engine/state/lifetime.h"
 
-#include <string.h>
-
 static Row *row_of(Arena *arena, Field *field) {
     if (!field->row) field->row = ARENA_NEW(arena, Row);
     return field->row;
@@ -18,9 +16,61 @@ static bool releases_buffer(const FieldRelease *release) {
     return release->summary && !release->is_refilled && release->effect && !effect_is_quiet(release->effect);
 }
 
+static bool refills_what_it_releases(const Outcome *outcome) {
+    for (const Fill *fill = outcome->fills; fill; fill = fill->next)
+        for (const FieldRelease *release = outcome->releases; release; release = release->next)
+            if (release->field == fill->field && releases_buffer(release)) return true;
+    return false;
+}
+
+static bool is_own_class(const Function *method, const Record *record) {
+    IrId own = method->ir->variables[IR_FIRST_PARAMETER].record;
+    return own != IR_NONE && method->unit->records[own] == record;
+}
+
+static bool is_resize(const Function *function) {
+    return function->outcome && !function->outcome->freed && refills_what_it_releases(function->outcome);
+}
+
+// Every buffer that it releases, it or a callee then replaces.
+static bool only_resizes(const Function *function) {
+    if (is_resize(function)) return true;
+    for (const FieldRelease *release = function->outcome->releases; release; release = release->next) {
+        const Step *step = release->step->inner;
+        while (step && !is_resize(step->function)) step = step->inner;
+        if (!step && releases_buffer(release)) return false;
+    }
+    return !function->outcome->freed;
+}
+
+// A holder's destructor is a member's too only by code that the source spells: code that frees the member, or
+// that releases the buffers of one that the holder embeds.
+static bool destroys_member(const Function *destructor, const Record *record) {
+    bool is_spelt = false, is_pointed_to = false;
+    for (const FieldRelease *release = destructor->outcome->releases; release; release = release->next) {
+        // The members are destroyed at the closing brace.
+        IrSpan at = release->step->instruction->span, end = destructor->ir->end;
+        if (!release->effect || (at.line == end.line && at.column == end.column)) continue;
+        bool is_member = release->field->record == record;
+        is_spelt |= is_member || release->field->owner == record;
+        is_pointed_to |= is_member && release->field->shape == IR_POINTER;
+    }
+    return is_spelt && !function_is_implicit(destructor) &&
+           (!is_pointed_to || owners_frees_struct(destructor, record));
+}
+
+// A step or a resize leaves the object alive.
+static bool ends_life(const Function *function, const Record *record) {
+    if (function->ir->role == IR_DESTRUCTOR)
+        return is_own_class(function, record) || destroys_member(function, record);
+    if (owners_frees_struct(function, record)) return true;
+    const Symbol *symbol = function_symbol(function);
+    return !(symbol && symbol->is_step) && !only_resizes(function);
+}
+
 static void propose_destructor(Arena *arena, const Function *function, Record *record) {
     Owner *owner = owner_of(arena, record);
-    if (function_list_has(owner->destructors, function)) return;
+    if (function_list_has(owner->destructors, function) || !ends_life(function, record)) return;
     function_list_add(arena, &owner->destructors, (Function *)function);
     uint32_t count = 0;
     for (const FieldRelease *release = function->outcome->releases; release; release = release->next)
@@ -133,50 +183,31 @@ void owners_build_table(Program *program) {
 
 // It releases something of the same kind, by a call that could be copied for the field.
 static bool is_alike(const FieldRelease *release, const Field *field, const Family *family) {
-    if (release->step->instruction->argument_count != 1) return false;
-    if (!family) return release->hops == HOPS_DEEP && release->field->record == field->record;
+    if (release->step->instruction->kind != IR_CALL || release->step->instruction->argument_count != 1)
+        return false;
+    const Symbol *callee = call_symbol(release->function, release->step->instruction);
+    if (!family)
+        return release->field->record == field->record && callee && callee->function &&
+               callee->function->is_relevant;
     return release->hops == 1 && release->effect && effect_accepts(release->effect, family);
 }
 
-static const FieldRelease *neighbour_in(const Function *destructor, const Field *field,
-                                        const Family *family) {
-    const FieldRelease *found = NULL;
+static const Function *releaser_of_the_like(const Function *destructor, const Field *field,
+                                            const Family *family) {
     for (const FieldRelease *release = destructor->outcome->releases; release; release = release->next) {
-        if (release->field->owner != field->owner || !release->spelling) continue;
-        if (is_alike(release, field, family)) return release;
-        found = release;
-    }
-    return found;
-}
-
-static const char *place_in(Arena *arena, const Function *destructor, const FieldRelease *neighbour,
-                            const Field *field) {
-    if (neighbour) {
-        int prefix = (int)(strlen(neighbour->spelling) - strlen(neighbour->field->name));
-        return arena_printf(arena, "%.*s%s", MAX(prefix, 0), neighbour->spelling, field->name);
-    }
-    for (uint32_t i = 0; destructor->ir->role != IR_DESTRUCTOR && i < destructor->ir->parameter_count; i++) {
-        const IrVariable *parameter = &destructor->ir->variables[IR_FIRST_PARAMETER + i];
-        if (parameter->record == IR_NONE || destructor->unit->records[parameter->record] != field->owner)
+        if (release->field->owner != field->owner || !release->spelling || !is_alike(release, field, family))
             continue;
-        bool is_pointer = parameter->shape == IR_POINTER && !parameter->is_reference;
-        return arena_printf(arena, "%s%s%s", parameter->name, is_pointer ? "->" : ".", field->name);
+        const Symbol *callee = call_symbol(destructor, release->step->instruction);
+        return callee ? callee->function : NULL;
     }
-    return field->name;
+    const Owner *inner = !family && field->record ? field->record->owner : NULL;
+    return inner ? inner->destructor : NULL;
 }
 
-Destructor owners_describe_destructor(Arena *arena, const Function *destructor, const Field *field,
-                                      const Family *family) {
-    const FieldRelease *neighbour = neighbour_in(destructor, field, family);
-    Destructor described = {.name = destructor->name,
-                            .function = destructor,
-                            .field = field,
-                            .where = ir_location(destructor->unit->ir, destructor->ir->span),
-                            .place = place_in(arena, destructor, neighbour, field)};
-    const Owner *inner = !family && field->record ? field->record->owner : NULL;
-    if (neighbour && is_alike(neighbour, field, family))
-        described.releaser = step_callee_name(neighbour->step);
-    else if (inner && inner->destructor)
-        described.releaser = inner->destructor->name;
-    return described;
+Destructor owners_describe_destructor(const Function *destructor, const Field *field, const Family *family) {
+    return (Destructor){.name = destructor->name,
+                        .where = ir_location(destructor->unit->ir, destructor->ir->span),
+                        .releaser = releaser_of_the_like(destructor, field, family),
+                        .function = destructor,
+                        .field = field};
 }

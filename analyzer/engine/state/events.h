@@ -22,9 +22,15 @@ typedef struct {
 
 struct Binding;
 struct Saver;
+struct Store;
 
 // Any member may be NULL. Guards are absolute, and at an ending every track's holders have been found.
 typedef struct Subscriber {
+    // Before it runs; and for a call, again once its arguments are known.
+    void (*on_instruction)(Frame *frame, const IrInstruction *instruction);
+    void (*on_arguments)(Frame *frame, const IrInstruction *call);
+    void (*on_store)(Frame *frame, const struct Store *store); // before it takes effect
+    void (*on_return)(Frame *frame, const IrBlock *block);
     // Of a buffer that was released on some path.
     void (*on_use)(Frame *frame, Track *track, Guard here, const Step *inner);
     // Before it takes effect.

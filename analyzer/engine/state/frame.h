@@ -117,9 +117,10 @@ typedef struct Track {
     bool is_moved_here; // one call made it and gave it its contents
     bool is_copied;     // it is the source of a move
     bool is_used;
-    bool is_judged;    // its loss is on record
-    bool is_passed_on; // the summary has it, with its fate
-    Guard ruled_out;   // where it seems lost, but no run can get there with it
+    uint32_t used_order; // of its latest use, whose path is `last_use`
+    bool is_judged;      // its loss is on record
+    bool is_passed_on;   // the summary has it, with its fate
+    Guard ruled_out;     // where it seems lost, but no run can get there with it
 
     const Value *copy_of; // the pointer whose contents it was given
     bool is_gpu_copy;     // by a GPU library, so the move rules apply to host memory too
@@ -220,6 +221,7 @@ typedef struct Frame {
     const Loop *loop;
     bool has_paths_apart; // its guards hold on paths that cannot happen, which no caller could tell
     bool is_in_loop_test, takes_group_as_unknown;
+    bool keeps_unset;      // a cell that one path writes is still known to be unset on the others
     bool releases_unknown; // it releases a buffer that is neither its own nor known to be the caller's
 
     uint32_t loop_depth, pass, order;

@@ -4,6 +4,7 @@
 
 #include "engine/link/program.h"
 #include "engine/link/step.h"
+#include "engine/state/verdict.h"
 
 typedef enum {
     INCIDENT_LOST,    // nothing points to a live buffer any more
@@ -37,8 +38,7 @@ typedef struct {
 typedef struct {
     const char *name; // NULL if there is none
     Location where;
-    const char *place;    // the field, as the destructor would spell it
-    const char *releaser; // the function that it uses for the like, or NULL
+    const struct Function *releaser; // that it calls for the like, or NULL
     const struct Function *function;
     const struct Field *field;
 } Destructor;
@@ -55,7 +55,7 @@ typedef struct Incident {
     const char *name; // of the buffer, or of the owner of several
     const Buffer *buffers;
     uint32_t buffer_count;
-    const char *releaser; // the project's own function that would release it, or NULL
+    Verdict verdict;
 
     // Each of these is NULL where there was no such event.
     const Step *at;          // the misuse or the trim
@@ -73,7 +73,6 @@ typedef struct Incident {
     bool has_more;          // a loop has made an unknown number of some of the buffers
     bool needs_failure;     // it is lost only after a call has failed
     bool is_owner;          // `name` is the struct that holds the buffers
-    bool needs_address;     // `releaser` takes a pointer to it
     bool is_sub_object;     // the omitted field holds a struct with buffers
     bool is_refill;         // `overwritten` is known from other functions, and the buffer is the new one
     bool is_move_result;    // `moved` made it, and it was dropped at once

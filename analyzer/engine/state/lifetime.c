@@ -55,7 +55,11 @@ static void note_captured(Frame *frame, Term *pointer, const Step *inner) {
 void lifetime_use(Frame *frame, const Value *pointers, Guard guard, const Step *inner) {
     EACH_CHOICE(choice, pointers) {
         Term *root = choice->term->root;
-        if (track_is_object(root->track)) root->track->is_used = true;
+        if (track_is_object(root->track)) {
+            root->track->is_used = true;
+            root->track->used_order = frame->order + 1;
+            root->track->last_use = frame->path;
+        }
         if (frame->capture_order && frame->now.touched == IR_NONE) note_captured(frame, choice->term, inner);
         bool was_released = root->track && root->track->released;
         if (!was_released && !term_is_provided(root)) continue;

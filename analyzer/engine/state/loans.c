@@ -1,6 +1,7 @@
 // Stores, reads and uses the slots of holders.
 #include "engine/state/loans.h"
 
+#include "engine/logic/algebra.h"
 #include "engine/state/holders.h"
 #include "engine/state/lasting.h"
 #include "engine/state/lifetime.h"
@@ -44,6 +45,9 @@ void loans_lend(Frame *frame, const Value *holders, LoanSlot slot, const Value *
     const Value *views = views_of(frame, buffers);
     EACH_CHOICE(holder, holders) {
         Guard here = both(frame, guard, holder->guard);
+        // A call that is given no place for its new holder makes none.
+        if (holder->term->kind == TERM_INITIAL && term_is_provided(holder->term->left))
+            here = unless(frame, here, term_is_zero(&frame->terms, holder->term->left));
         if (!overlap(frame, here, frame->path)) continue;
         if (!can_hold(holder->term)) {
             lasting_mark(frame, buffers, NULL);
@@ -126,17 +130,54 @@ Guard loans_where_recallable(const Frame *frame, const Track *track) {
     return where;
 }
 
-// A holder that is released has ended its loans, unless it passed them on first.
-static bool is_outstanding(const Frame *frame, const Holder *loan, Guard among) {
+// A holder that lives only in the struct that has the buffer, as its descriptor does, ends with that struct.
+static bool is_sibling(const Track *holder, const Track *buffer) {
+    const Term *home = NULL;
+    for (const Holder *cell = holder->holders; cell; cell = cell->next) {
+        if (cell->address->kind == TERM_LOCAL && cell->address->number != IR_RESULT) continue;
+        if (cell->address->kind != TERM_FIELD || (home && home != cell->address->left)) return false;
+        home = cell->address->left;
+    }
+    for (const Holder *cell = home && track_is_object(buffer) ? buffer->holders : NULL; cell;
+         cell = cell->next)
+        if (cell->address->kind == TERM_FIELD && cell->address->left == home && cell->pointer == buffer->term)
+            return true;
+    return false;
+}
+
+// A holder that is released or lost has ended its loans, unless it passed them on first.
+static bool is_outstanding(const Frame *frame, const Track *buffer, const Holder *loan, Guard among) {
     const Track *holder = loan->address->root->track;
     Guard lent = both(frame, loan->guard, among);
     if (!holder || holder->lineage.lent_at || holder->lineage.lasting_use) return lent != GUARD_NEVER;
+    if (track_is_object(holder)) {
+        Guard reached = is_sibling(holder, buffer) ? GUARD_NEVER : holder->reached;
+        lent = both(frame, lent, either(frame, reached, holder->gone));
+    }
     return unless(frame, both(frame, lent, holder->acquired), holder->released) != GUARD_NEVER;
 }
 
 const Step *loans_lasting_use(const Frame *frame, const Track *track, Guard among) {
     if (track->lineage.lasting_use) return track->lineage.lasting_use;
     for (const Holder *loan = track->holders; loan; loan = loan->next)
-        if (term_is_loan(loan->address) && is_outstanding(frame, loan, among)) return track->lineage.lent_at;
+        if (term_is_loan(loan->address) && is_outstanding(frame, track, loan, among))
+            return track->lineage.lent_at;
     return NULL;
+}
+
+bool loans_reach_caller(const Frame *frame, const Track *track) {
+    for (const Holder *loan = track->holders; loan; loan = loan->next) {
+        if (!term_is_loan(loan->address) || !is_outstanding(frame, track, loan, frame->returned)) continue;
+        const Track *holder = loan->address->root->track;
+        if (!track_is_object(holder) || !holder->term->saved || holder->gone || holder->lineage.lent_at ||
+            holder->lineage.lasting_use)
+            return false;
+    }
+    return !track->lineage.lasting_use;
+}
+
+void loans_note_stored(Frame *frame, const Value *views) {
+    EACH_CHOICE(view, views) {
+        if (view->term->kind == TERM_VIEW) note_lent(frame, view->term->left->root);
+    }
 }

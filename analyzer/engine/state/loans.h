@@ -14,6 +14,8 @@ typedef struct {
 } LoanSlot;
 
 void loans_lend(Frame *frame, const Value *holders, LoanSlot slot, const Value *buffers, Guard guard);
+// A callee has put these views into a slot.
+void loans_note_stored(Frame *frame, const Value *views);
 // The holders take over the loans of `sources`.
 void loans_inherit(Frame *frame, const Value *holders, const Value *sources, Guard guard);
 const Value *loans_recall(Frame *frame, const Value *holders, LoanSlot slot);
@@ -28,5 +30,9 @@ void loans_end_capture(Frame *frame, const Value *graphs, Guard guard);
 Guard loans_where_recallable(const Frame *frame, const Track *track);
 // After holders_find: the first use of the buffer that may outlast the paths `among`, or NULL.
 const Step *loans_lasting_use(const Frame *frame, const Track *track, Guard among);
+
+// While a summary is written: whether every such use is a loan to a new holder that the summary has. The
+// caller then sees the loan for itself, and when it ends.
+bool loans_reach_caller(const Frame *frame, const Track *track);
 
 #endif

@@ -1,6 +1,7 @@
 // Writing the symbolic memory, and logging what each write does to the pointers involved.
 #include "engine/state/memory_write.h"
 #include "engine/state/doors.h"
+#include "engine/state/events.h"
 #include "engine/state/spell.h"
 #include "engine/state/value.h"
 
@@ -158,7 +159,7 @@ static const Value *merge(Frame *frame, const Store *store, const Value *old) {
     EACH_CHOICE(choice, old) {
         bool is_unset = term_has(choice->term, TERM_IS_UNSET) && choice->term->root->kind != TERM_OBJECT &&
                         choice->term->root->kind != TERM_LOCAL;
-        if (is_unset && !holds_object && new_count == 1 && old->count == 1) continue;
+        if (is_unset && !frame->keeps_unset && !holds_object && new_count == 1 && old->count == 1) continue;
         if (overlap(frame, choice->guard, alive))
             value_add(frame, &builder, unless(frame, choice->guard, here), choice->term);
     }
@@ -212,6 +213,7 @@ void memory_store(Frame *frame, const Store *store) {
         if (others) frame->path = others;
         if (others) return;
     }
+    RAISE(frame, on_store, store);
     log_new_pointers(frame, store);
     if (store->address->root->kind >= TERM_LOCAL && !term_is_unfollowed(store->address))
         store_tree(frame, store, true);

@@ -5,7 +5,7 @@
 #include "engine/state/memory_read.h"
 
 // A store, prepared ahead so that all the stores of one instruction read the memory as it was before them.
-typedef struct {
+typedef struct Store {
     Term *address;
     const Value *value;
     Guard guard;        // within the current path

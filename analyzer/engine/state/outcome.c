@@ -40,7 +40,7 @@ Incident *incident_open(Frame *frame, IncidentKind kind, const Track *track, con
         Buffer buffer = track_describe(frame, track, name);
         open->buffers = arena_copy(arena, &buffer, sizeof buffer);
         open->buffer_count = 1;
-        open->lasting_use = track->lineage.lasting_use ? track->lineage.lasting_use : track->lineage.lent_at;
+        open->lasting_use = track->lineage.lasting_use;
         if (track->loop) open->loop = frame_location(frame, track->loop->span);
     }
     return frame->outcome->incidents = open;

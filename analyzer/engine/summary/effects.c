@@ -172,7 +172,10 @@ static void write_lasting_uses(Writer *writer) {
                outer_pointer(subject) != subject)
             subject = outer_pointer(subject);
         if (!g_hash_table_add(written, subject)) continue;
-        add_effect(writer, SAVED_LASTING_USE, subject, GUARD_ALWAYS)->step = use;
+        if (subject != track->term || writer->is_crowded || !loans_reach_caller(frame, track))
+            add_effect(writer, SAVED_LASTING_USE, subject, GUARD_ALWAYS)->step = use;
+        else
+            g_hash_table_remove(written, subject);
         if (term_anchor(subject)->kind == TERM_LOCAL)
             writer->summary->lasting_parameters |=
                 argument_bit((int)term_anchor(subject)->number - IR_FIRST_PARAMETER);
@@ -201,10 +204,10 @@ void writer_write_borrowings(Writer *writer) {
             add_effect(writer, SAVED_CLEAR, track->term, GUARD_ALWAYS)->step =
                 step_keep(arena, cleared->step);
     }
-    write_lasting_uses(writer);
 }
 
 void writer_write_handovers(Writer *writer) {
+    write_lasting_uses(writer);
     unsigned deepest = deepest_release(writer->frame);
     write_releases(writer, deepest);
     write_escapes(writer, deepest);

@@ -1,5 +1,5 @@
 // Unlike the engine's names for messages, the text made here has to compile, so it gives up readily.
-#include "fix/places.h"
+#include "engine/advice/places.h"
 
 const Function *called_function(const Function *caller, const IrInstruction *call) {
     const Symbol *symbol = call->kind == IR_CALL && !call->is_virtual ? call_symbol(caller, call) : NULL;

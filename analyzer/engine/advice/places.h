@@ -1,6 +1,6 @@
 // Reading the IR's places, each the expression for an address, and writing them back as source.
-#ifndef GPULINT_FIX_PLACES_H
-#define GPULINT_FIX_PLACES_H
+#ifndef GPULINT_ENGINE_ADVICE_PLACES_H
+#define GPULINT_ENGINE_ADVICE_PLACES_H
 
 #include "engine/link/program.h"
 
