@@ -6,7 +6,7 @@
 #include <string.h>
 
 // An object with more buffers than this is listed in their place.
-enum { MAX_LISTED_BUFFERS = 2 };
+enum { MAX_LISTED_BUFFERS = 3 };
 
 static int compare_entries(const void *left, const void *right) {
     const NotFollowed *a = left, *b = right;
@@ -41,9 +41,13 @@ static const char *without_blank_start(const char *name) {
 }
 
 static void list_sites(const GPtrArray *sites, GArray *entries) {
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) sizes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < sites->len; i++) {
-        char *key = owner_key(sites->pdata[i]);
+        const Site *site = sites->pdata[i];
+        g_autofree char *owner = owner_key(site);
+        if (!g_hash_table_add(names, g_strconcat(owner, ":", site->entry.buffer, NULL))) continue;
+        char *key = g_steal_pointer(&owner);
         g_hash_table_insert(sizes, key,
                             GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(sizes, key)) + 1));
     }

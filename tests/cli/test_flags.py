@@ -132,6 +132,7 @@ class AssumedFlags(ProjectTest):
 
     def test_which_macros_are_assumed(self):
         cuda, hip = "#include <cuda_runtime.h>\n", "#include <hip/hip_runtime.h>\n"
+        calls = "void drop(void **p) {\n" + "".join(f"cudaFree(p[{i}]);\n" for i in range(12)) + "}\n"
         for text, expected in [
             (f"#if defined(A) && defined(B)\n{cuda}#endif\n", "-DA -DB"),
             (f"#if defined(B) || defined(A)\n{cuda}#endif\n", "-DA"),
@@ -142,7 +143,8 @@ class AssumedFlags(ProjectTest):
             (f"#ifdef __INTELLISENSE__\n#define A\n#endif\n#ifdef A\n{cuda}#endif\n", "-DA"),
             (f"#ifdef A\n{cuda}#else\n{cuda}#endif\n", ""),
             (f"#ifdef A\n{cuda}#error unfinished\n#endif\n", ""),
-            (f"{cuda}#ifdef A\n#include <cudnn.h>\n#include <absent.h>\n#endif\n", ""),
+            (f"{cuda}{calls}#ifdef A\n#include <cudnn.h>\n#include <absent.h>\n#endif\n", ""),
+            (f"{cuda}#ifdef A\n#include <absent.h>\n{calls}#endif\n", "-DA"),
             (f"#define A 0\n#if A\n{cuda}#endif\n", ""),
             (f"#ifdef A\n// {cuda}#endif\n", ""),
         ]:

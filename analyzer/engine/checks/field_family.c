@@ -25,9 +25,10 @@ static const void *home_of_filled(const OwningPath *path) {
 }
 
 // A struct may have a host's and a device's instance, each in a place of its own.
-static bool is_for_other_place(const FieldRelease *release, const OwningPath *path) {
+static Pairing pair_by_place(const FieldRelease *release, const OwningPath *path) {
     const void *released = home_of_released(release), *filled = home_of_filled(path);
-    return released && filled && released != filled;
+    if (!released || !filled) return PAIRING_UNKNOWN;
+    return released == filled ? PAIRED : UNPAIRED;
 }
 
 // The buffer has a release of its own for the same occasion, through any field that holds it.
@@ -43,9 +44,17 @@ static bool has_own_release(const FieldRelease *wrong, const Track *buffer) {
     return false;
 }
 
-// Some objects do hold what the release expects: a constructor leaves that, or this function itself finds it
-// there.
+static bool fills_with_accepted(const Function *filler, const FieldRelease *release) {
+    for (const Fill *fill = filler->outcome->fills; fill; fill = fill->next)
+        if (fill->field == release->field && effect_accepts(release->effect, fill->family)) return true;
+    return false;
+}
+
+// Some objects do hold what the release expects: another function leaves that, or this function itself finds
+// it there.
 static bool is_right_for_others(const Frame *frame, const FieldRelease *wrong) {
+    for (const FunctionList *filler = wrong->field->row->fillers; filler; filler = filler->next)
+        if (filler->function != frame->function && fills_with_accepted(filler->function, wrong)) return true;
     for (const Variant *variant = variants_of(wrong->field); variant; variant = variant->next_of_record) {
         const FieldState *state = variant_state(variant, wrong->field);
         if (state && state->family && effect_accepts(wrong->effect, state->family)) return true;
@@ -58,21 +67,45 @@ static bool is_right_for_others(const Frame *frame, const FieldRelease *wrong) {
 }
 
 // Where nothing pairs the two, the release is taken to be for another kind of object if the code shows such a
-// kind. Every object needs a destructor, but not a resize.
+// kind. Who fills a field with host memory is not on record. Every object needs a destructor, but not a
+// resize.
 static bool may_be_for_other_kind(const Frame *frame, const FieldRelease *wrong, const Track *buffer) {
-    return has_own_release(wrong, buffer) ||
-           (!wrong->function->outcome->is_destructor && is_right_for_others(frame, wrong));
+    bool is_hosts = effect_is_quiet(wrong->effect), has_other_kind = is_right_for_others(frame, wrong);
+    if (has_own_release(wrong, buffer)) return has_other_kind || is_hosts;
+    if (wrong->function->outcome->is_destructor) return false;
+    return has_other_kind || (is_hosts && wrong->is_refilled && frame->function->outcome->is_resize);
+}
+
+// The buffer's place has a release that suits it, or the other place is filled by someone.
+static bool has_own_place(const FieldRelease *wrong, const Track *buffer) {
+    for (const FieldRelease *own = wrong->field->row->releases; own; own = own->next_in_row)
+        if (own->effect && effect_accepts(own->effect, buffer->lineage.family)) return true;
+    for (const FunctionList *filler = wrong->field->row->fillers; filler; filler = filler->next)
+        if (fills_with_accepted(filler->function, wrong)) return true;
+    return effect_is_quiet(wrong->effect);
+}
+
+static bool has_own_release_in_place(const FieldRelease *wrong, const Track *buffer, const OwningPath *path) {
+    for (const FieldRelease *own = wrong->field->row->releases; own; own = own->next_in_row)
+        if (own->effect && effect_accepts(own->effect, buffer->lineage.family) &&
+            pair_by_place(own, path) != UNPAIRED)
+            return true;
+    return false;
 }
 
 static bool meets(Frame *frame, const FieldRelease *release, const Track *buffer, const OwningPath *path) {
     const Link *link = &path->links[0];
-    if (release->function == frame->function || is_for_other_place(release, path)) return false;
+    Pairing by_place = pair_by_place(release, path);
+    if (release->function == frame->function || (by_place == UNPAIRED && has_own_place(release, buffer)))
+        return false;
     Guard wrong = owners_condition_at(frame, release, release->surely, link);
     if (!owners_certain(frame, both(frame, path->guard, wrong), unless(frame, path->guard, wrong)))
         return false;
     Pairing pairing = variant_pairing(frame, link->address->left, release->function);
     if (pairing == UNPAIRED || units_are_rivals(frame->function->unit, release->function->unit)) return false;
-    if (pairing == PAIRED || !may_be_for_other_kind(frame, release, buffer)) return true;
+    if (pairing == PAIRED || (by_place == PAIRED && !has_own_release_in_place(release, buffer, path)) ||
+        !may_be_for_other_kind(frame, release, buffer))
+        return true;
     frame_list(frame, buffer, (Cause){REASON_OTHER_KIND, false, function_symbol(release->function)},
                *release->step);
     return false;

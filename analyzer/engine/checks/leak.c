@@ -43,12 +43,19 @@ static bool is_settled_by_twin(Frame *frame, Track *track, Guard lost) {
     return false;
 }
 
+// It is lost on paths that were forced out of a loop, and no other path shows it to be dealt with.
+static bool is_decided_by_loop(const Frame *frame, const Track *track, Guard exists, Guard lost) {
+    Guard sure = unless(frame, exists, frame->doubtful);
+    return overlap(frame, lost, frame->doubtful) &&
+           !overlap(frame, sure, either(frame, track->released, track->handed));
+}
+
 // No finding stands. Either no run loses the buffer there, or an approximation is to blame.
 static void dismiss(Frame *frame, Track *track, Guard exists, Guard lost) {
     Guard possible = frame_possible(frame, lost);
     if (possible && !is_empty_on(frame, track, possible))
         give_up_judging(frame, track, lost, because(frame_vague_cause(frame, lost)));
-    else if (!unless(frame, exists, frame->doubtful))
+    else if (is_decided_by_loop(frame, track, exists, lost))
         give_up_judging(frame, track, lost, because(REASON_LOOP));
     else if (!frame->loop)
         track->ruled_out = either(frame, track->ruled_out, lost);

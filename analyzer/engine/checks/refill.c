@@ -66,8 +66,12 @@ static uint32_t count_only_allocated(const Frame *frame, const Track *buffer) {
 // It compares an argument with what it has kept of an earlier one, so a call with another argument gets past.
 static bool is_test_of_change(const Term *term) { return is_rewritten(term) && term_varies_by_call(term); }
 
+static bool is_change_symbol(const void *terms, uint32_t symbol) {
+    return is_test_of_change(((const Terms *)terms)->all[symbol]);
+}
+
 static bool is_open_next_time(const void *terms, uint32_t symbol) {
-    return is_same_next_time(terms, symbol) || is_test_of_change(((const Terms *)terms)->all[symbol]);
+    return is_same_next_time(terms, symbol) || is_change_symbol(terms, symbol);
 }
 
 // Nothing that the function keeps up stops a second call from filling the cell again.
@@ -94,7 +98,8 @@ static void open_refill(Frame *frame, Track *buffer, const Link *link, Guard bad
     *refill = (Refill){.pending = open, .next = frame->outcome->refills};
     // A function that clears the field first takes it to hold nothing yet.
     refill->is_untested = !link->cell->nulled_at.instruction && would_happen_again(frame, link->cell, bad);
-    refill->only_allocated = count_only_allocated(frame, buffer);
+    bool is_on_change = guard_count(frame->guards, bad, 1, is_change_symbol, &frame->terms);
+    refill->only_allocated = is_on_change ? 0 : count_only_allocated(frame, buffer);
     refill->site = frame_list(frame, buffer, because(REASON_RUNS_ONCE), *step);
     refill->site->entry.reason = REASON_NONE;
     refill->is_sized_by_call = term_varies_by_call(buffer->size);
@@ -226,12 +231,15 @@ static bool starts_unset(const Field *field) {
     return variants_of(field) != NULL;
 }
 
+static bool may_come_filled(const Function *function, const Refill *refill) {
+    return has_other(refill->pending->owning_field->row->creators, function) ||
+           (refill->is_untested && follows_other_filler(function, refill));
+}
+
 static bool is_filled_before(const Function *function, const Refill *refill) {
     const Field *field = refill->pending->owning_field;
     if (function->outcome->is_resize && has_other(field->row->fillers, function)) return true;
-    bool comes_filled = has_other(field->row->creators, function) ||
-                        (refill->is_untested && follows_other_filler(function, refill));
-    return comes_filled && !has_empty_variant(field);
+    return may_come_filled(function, refill) && !has_empty_variant(field);
 }
 
 // Another function makes the object, and each call of this one asks for a size of its own.
@@ -258,6 +266,8 @@ static void settle_refill(const Function *function, const Refill *refill) {
     } else if (is_repeatable(function, refill)) {
         incident->is_dropped = is_set_up(refill);
         if (incident->is_dropped) refill->site->entry.reason = REASON_RUNS_ONCE;
+    } else if (may_come_filled(function, refill)) {
+        refill->site->entry.reason = REASON_RUNS_ONCE;
     }
 }
 

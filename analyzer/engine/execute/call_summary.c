@@ -34,7 +34,9 @@ static void log_escape(Binding *binding, const SavedEffect *effect, Term *term, 
     if (!effect->is_logged || !term_has(term, TERM_IS_ENTRY)) return;
     if (term->kind != TERM_INITIAL && term->kind != TERM_CONTENTS) return;
     Event *event = frame_log(binding->frame, frame_track(binding->frame, term), EVENT_LENT, guard, NULL);
-    event->known_fields = count_fields(binding->summary, effect->subject);
+    // Only a destructor has put its loans on record.
+    event->known_fields =
+        binding->summary->is_destructor ? count_fields(binding->summary, effect->subject) : 0;
 }
 
 static void apply_escape(Binding *binding, const SavedEffect *effect, const Value *subjects, Guard guard) {

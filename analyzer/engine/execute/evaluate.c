@@ -35,11 +35,11 @@ static const Value *test_falling(Frame *frame, IrOperator op, const Value *value
     return term_offset(&frame->terms, counter->right, offset - 1)->alone;
 }
 
-// Where a new buffer equals a pointer that came out of an array, the array holds it too.
+// Where a new buffer equals an unknown pointer, whatever gave that pointer holds the buffer too.
 static void note_alias(Frame *frame, const Value *buffers, const Value *others, Guard equal) {
     if (!value_has_object(buffers)) return;
     EACH_CHOICE(buffer, buffers) EACH_CHOICE(other, others) {
-        if (!track_is_buffer(buffer->term->track) || !term_has(other->term, TERM_IS_VAGUE)) continue;
+        if (!track_is_buffer(buffer->term->track) || term_anchor(other->term)->kind != TERM_FRESH) continue;
         Guard here = on_path(frame, both(frame, equal, both(frame, buffer->guard, other->guard)));
         give_up(frame, buffer->term, here, because(REASON_ALIASED));
     }

@@ -89,12 +89,12 @@ bool owners_is_claimed(const Track *buffer, const Field *field) {
     return false;
 }
 
-static void add_fill(Frame *frame, const Field *field, bool creates_owner) {
+static void add_fill(Frame *frame, const Field *field, const Family *family, bool creates_owner) {
     Fill *fill = frame->outcome->fills;
-    while (fill && fill->field != field) fill = fill->next;
+    while (fill && (fill->field != field || fill->family != family)) fill = fill->next;
     if (!fill) {
         fill = ARENA_NEW(frame->results, Fill);
-        *fill = (Fill){.field = (Field *)field, .next = frame->outcome->fills};
+        *fill = (Fill){.field = (Field *)field, .family = family, .next = frame->outcome->fills};
         frame->outcome->fills = fill;
     }
     fill->creates_owner |= creates_owner;
@@ -115,7 +115,7 @@ static void claim(Frame *frame, Track *buffer, const OwningPath *path) {
         TermKind root = link->address->root->kind;
         bool creates_owner =
             (root != TERM_INITIAL && root != TERM_GLOBAL) || frame->function->ir->role == IR_CONSTRUCTOR;
-        add_fill(frame, field, creates_owner && !is_optional(frame, path));
+        add_fill(frame, field, buffer->lineage.family, creates_owner && !is_optional(frame, path));
         FieldList *claimed = ARENA_NEW(frame->results, FieldList);
         *claimed = (FieldList){field, buffer->lineage.claimed};
         buffer->lineage.claimed = claimed;

@@ -136,11 +136,12 @@ static void record_handover(Recorder *recorder, Track *track, const Event *event
         add_record(frame, &frame->outcome->given_away, record_of(frame, subject));
 }
 
-// The callee that released the buffer has on record the fields that it went through itself.
+// The callee that released the buffer has on record the fields that it went through itself. Only a
+// sub-object's destructor says anything of the fields above those.
 static bool is_known_to_callee(const Frame *frame, const Field *field, const Event *release) {
     const Step *inner = release->step.inner;
-    return release->known_fields && inner &&
-           summary_releases_field(frame_summary_of(frame, inner->function), field);
+    const Summary *callee = release->known_fields && inner ? frame_summary_of(frame, inner->function) : NULL;
+    return callee && (!callee->is_destructor || summary_releases_field(callee, field));
 }
 
 // A caller that releases what a callee left in a struct shows that this is how it is done.

@@ -168,12 +168,21 @@ void give_up_all_contents(Frame *frame, Term *address, Cause cause) {
                    GUARD_ALWAYS);
 }
 
+static bool is_of_unknown_element(const void *terms, uint32_t symbol) {
+    return ((const Terms *)terms)->all[symbol]->cause == REASON_UNKNOWN_INDEX;
+}
+
 void hand_over_swept(Frame *frame, Term *unknown, Guard guard) {
     give_up(frame, unknown, guard, because(REASON_UNKNOWN_INDEX));
+    Guard whatever_flags =
+        on_path(frame, guard_forget(frame->guards, guard, is_of_unknown_element, &frame->terms));
     EACH_CHOICE(candidate, unknown->candidates) {
         Term *element = candidate->term;
-        if (element->kind == TERM_OBJECT || term_is_provided(element))
-            mark_gone(frame, frame_track(frame, element), both(frame, guard, candidate->guard), HANDED_OVER);
+        if (element->kind != TERM_OBJECT && !term_is_provided(element)) continue;
+        // The flags of one element cannot be read, but the owner check holds a field's release against them.
+        Track *track = frame_track(frame, element);
+        mark_gone(frame, track, both(frame, track->came_owned ? whatever_flags : guard, candidate->guard),
+                  HANDED_OVER);
     }
 }
 

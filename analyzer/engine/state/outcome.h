@@ -20,7 +20,7 @@ typedef struct Refill {
     bool is_sized_by_call;   // the size comes from an argument
     const Field *size_field; // that the size is read from, or NULL
     bool is_untested;        // it would happen again on a second call
-    uint32_t only_allocated; // the buffers that are made with it, if the function uses none of them; else 0
+    uint32_t only_allocated; // the buffers that are made with it, if the function only ever allocates; else 0
     struct Site *site;       // for listing it
     struct Refill *next;
 } Refill;
@@ -81,7 +81,8 @@ typedef struct Variant {
 
 typedef struct Fill {
     Field *field;
-    bool creates_owner; // the function makes the struct too, and always with this buffer
+    const Family *family; // each has a Fill of its own
+    bool creates_owner;   // the function makes the struct too, and always with this buffer
     struct Fill *next;
 } Fill;
 
