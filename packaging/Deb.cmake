@@ -17,4 +17,6 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, libc6-dev, g++")
 if(LibClang_LIBRARY MATCHES "^/usr/lib/llvm-([0-9]+)/")
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang-common-${CMAKE_MATCH_1}-dev")
 endif()
+# Git tells which files of a folder are tracked.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
 include(CPack)

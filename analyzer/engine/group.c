@@ -80,6 +80,7 @@ static const Summary *analyse(const GroupContext *context, const Function *funct
 typedef struct {
     const Summary **summaries;
     uint32_t *depths; // how many calls within the group each has gone through; 0 for none yet
+    bool is_large;
 } Circle;
 
 static uint32_t depth_of(const Circle *circle, const Function *function) {
@@ -100,7 +101,8 @@ static bool has_grown(const Summary *summary, const Function *function) {
 static void offer(Circle *circle, const GroupContext *context, const Function *function,
                   const Summary *summary) {
     uint32_t place = function->place_in_group, depth = depth_of(circle, function);
-    bool is_too_deep = depth > MAX_RECURSION_DEPTH || (depth > 1 && summary && has_grown(summary, function));
+    bool is_too_deep = depth > MAX_RECURSION_DEPTH ||
+                       (circle->is_large && depth > 1 && summary && has_grown(summary, function));
     if (is_too_deep && circle->depths[place]) return;
     if (is_too_deep) {
         GroupContext alone = *context;
@@ -119,7 +121,7 @@ GroupResults group_analyse(const Program *program, const CallGroup *group) {
     GroupResults results = {arena, ARENA_ARRAY(arena, const Summary *, group->count),
                             ARENA_ARRAY(arena, Outcome *, group->count)};
     Circle circle = {ARENA_ARRAY(arena, const Summary *, group->count),
-                     ARENA_ARRAY(arena, uint32_t, group->count)};
+                     ARENA_ARRAY(arena, uint32_t, group->count), group->count > MAX_RECURSION_DEPTH};
     GroupContext context = {program, arena, circle.summaries, all_subscribers(), false};
     for (int pass = 0; pass < (group->is_recursive ? 2 : 1); pass++) {
         for (uint32_t i = 0; i < group->count; i++) {

@@ -47,8 +47,28 @@ class Limits(ProjectTest):
         body = repeated("cudaMalloc(&p, 8);\n" + "n += @;\n" * 8 + "cudaFree(p);", 10000)
         self.assert_finds("void f(int n) { void *p, *lost; cudaMalloc(&lost, 8);\n" + body + "}\n", "lost")
 
-    def test_a_function_that_loses_too_many_buffers_to_compare(self):
-        self.assert_gives_up("void f(void) {\n" + repeated("void *p@; cudaMalloc(&p@, 8);", 20000) + "}\n", "in `f`")
+    def test_a_function_that_loses_20000_buffers(self):
+        body = repeated("void *p@; cudaMalloc(&p@, 8);", 20000)
+        self.assert_finds("void f(void) {\n" + body + "}\n", *(f"p{n}" for n in range(20000)))
+
+    def test_a_ladder_of_1000_labels(self):
+        rungs = "".join(("" if n == 500 else f"cudaFree(p{n}); ") + f"no{n}:;\n" for n in reversed(range(1000)))
+        steps = repeated("void *p@;", 1000) + repeated("if (cudaMalloc(&p@, 8)) goto no@;", 1000)
+        self.assert_finds("void f(void) {\n" + steps + rungs + "}\n", "p500")
+
+    def test_a_constructor_that_checks_1000_fields(self):
+        self.assert_finds(
+            "typedef struct { void *lost;\n" + repeated("void *p@;", 1000) + "} S;\n"
+            + "void drop(S *s) {\n" + repeated("cudaFree(s->p@);", 1000) + "}\n"
+            + "int fill(S *s) {\n" + repeated("if (cudaMalloc(&s->p@, 8)) return 1;", 1000)
+            + "return cudaMalloc(&s->lost, 8); }\n", "s->lost")
+
+    def test_1000_functions_that_all_reach_each_other(self):
+        swaps = "".join(f"void *f{n}(void *old, int d) {{ void *p; if (d == {n} || cudaMalloc(&p, 8)) return old;\n"
+                        f"cudaFree(old); return d & 1 ? f{(n + 1) % 1000}(p, d - 1) : f{n * 13 % 1000}(p, d / 2); }}\n"
+                        for n in range(1000))
+        code = repeated("void *f@(void *old, int d);", 1000) + swaps
+        self.assert_finds(code + "void run(int d) { void *lost = f0(0, d); cudaMemset(lost, 0, 8); }\n", "lost")
 
     def test_a_chain_of_60000_pointers(self):
         self.assert_gives_up("struct N { struct N *next; void *p; }; void keep(struct N *);\n"

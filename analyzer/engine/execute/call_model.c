@@ -8,79 +8,10 @@
 #include "engine/state/value.h"
 
 #include "engine/execute/operands.h"
-#include "engine/state/lasting.h"
+
+#include "engine/execute/model_loans.h"
 #include "engine/state/loans.h"
 #include <string.h>
-
-typedef struct {
-    Frame *frame;
-    const Model *model;
-    Term *status;
-    Guard succeeds;
-    const Value *result;   // as the effects have set it so far, or NULL
-    const Value *made;     // the latest acquisition
-    bool is_result_stored; // field by field
-    uint64_t written;      // the arguments whose pointees the effects deal with
-} ModelCall;
-
-static int argument_index(const ModelCall *call, ModelPlace place) {
-    return model_place_index(place, (int)call->frame->now.instruction->argument_count);
-}
-
-// Only a field that the unit mentions can matter to it.
-static const Field *find_field(const Frame *frame, const Term *address, const char *name) {
-    const Unit *unit = frame->function->unit;
-    const Record *record = NULL;
-    if (address->kind == TERM_FIELD) record = ((const Field *)address->entity)->record;
-    if (address->kind == TERM_LOCAL && frame->function->ir->variables[address->number].record != IR_NONE)
-        record = unit->records[frame->function->ir->variables[address->number].record];
-    for (IrId i = 0; i < unit->ir->field_count; i++)
-        if (strcmp(unit->fields[i]->name, name) == 0 && (!record || unit->fields[i]->owner == record))
-            return unit->fields[i];
-    return &frame->program->held;
-}
-
-// The addresses that a place stands for, or NULL if it is a value rather than memory.
-static const Value *place_address(ModelCall *call, ModelPlace place) {
-    Frame *frame = call->frame;
-    int index = argument_index(call, place);
-    const Value *address = index >= 0 ? frame->now.arguments[index] : NULL;
-    if (place.argument == MODEL_RESULT) address = frame->now.target;
-    if (!address || !(place.is_pointee || place.is_each || place.field)) return NULL;
-    if (!place.field) return address;
-    return value_combine(frame, TERM_FIELD, address, NULL, 0,
-                         find_field(frame, address->choices[0].term, place.field));
-}
-
-static const Value *place_value(ModelCall *call, ModelPlace place) {
-    const Value *address = place_address(call, place);
-    if (address) return memory_load_value(call->frame, address);
-    int index = argument_index(call, place);
-    if (index >= 0) return call->frame->now.arguments[index];
-    return place.argument == MODEL_RESULT && call->result ? call->result : value_constant(call->frame, 0);
-}
-
-static void place_set(ModelCall *call, ModelPlace place, const Value *value, Guard guard) {
-    Frame *frame = call->frame;
-    if (place.argument == MODEL_RESULT && place.field && !call->is_result_stored) {
-        call_return(frame, term_unary(&frame->terms, TERM_CONTENTS, frame_fresh(frame, 0)));
-        call->is_result_stored = true;
-    }
-    const Value *address = place_address(call, place);
-    if (address && place.argument != MODEL_RESULT) {
-        memory_assign(frame, address, value, unless(frame, guard, value_is_zero(frame, address)));
-        return;
-    }
-    ValueBuilder builder;
-    value_start(&builder);
-    value_add_all(frame, &builder, guard, value);
-    value_add(frame, &builder, guard_not(frame->guards, guard), term_constant(&frame->terms, 0));
-    const Value *or_null = value_finish(frame, &builder);
-    if (address)
-        memory_assign(frame, address, or_null, GUARD_ALWAYS);
-    else if (place.argument == MODEL_RESULT)
-        call->result = or_null;
-}
 
 static Term *size_of(ModelCall *call, const Effect *effect, Location *where) {
     Term *size = NULL;
@@ -234,56 +165,6 @@ static void hold(ModelCall *call, const Effect *effect, Guard guard) {
                   guard);
 }
 
-static LoanSlot slot_of(ModelCall *call, const Effect *effect) {
-    if (effect->slot_argument == MODEL_NOWHERE) return (LoanSlot){effect->slot, NULL};
-    Term *key = value_single(place_value(call, (ModelPlace){.argument = effect->slot_argument}));
-    return (LoanSlot){effect->slot ? effect->slot : "", key ? key : frame_fresh(call->frame, TERM_IS_VAGUE)};
-}
-
-// Lends what each field of that name holds, at any depth inside `address`.
-static void lend_fields(ModelCall *call, const Effect *effect, const Value *holders, Term *address,
-                        Guard guard) {
-    for (Term *part = address->first_child; part; part = part->next_sibling) {
-        bool is_named = part->kind == TERM_FIELD &&
-                        strcmp(((const Field *)part->entity)->name, effect->source.field) == 0;
-        if (is_named && part->cell)
-            loans_lend(call->frame, holders, slot_of(call, effect), memory_load(call->frame, part), guard);
-        else if (part->cell)
-            lasting_mark(call->frame, part->cell, NULL);
-        lend_fields(call, effect, holders, part, guard);
-    }
-}
-
-static bool passes_struct(Frame *frame, uint32_t index) {
-    EACH_CHOICE(choice, frame->now.arguments[index]) {
-        if (choice->term->first_child) return true;
-    }
-    return false;
-}
-
-static void lend(ModelCall *call, const Effect *effect, Guard guard) {
-    Frame *frame = call->frame;
-    const Value *holders = place_value(call, effect->place);
-    int index = argument_index(call, effect->source);
-    if (effect->only_contents) {
-        loans_inherit(frame, holders, place_value(call, effect->source), guard);
-    } else if (index >= 0 && (effect->source.field || effect->source.is_each)) {
-        EACH_CHOICE(choice, frame->now.arguments[index]) {
-            if (choice->term->root->kind < TERM_LOCAL) continue;
-            Term *block = term_block(&frame->terms, choice->term);
-            if (effect->source.field && block->root->kind == TERM_LOCAL && !term_has(block, TERM_IS_ENTRY))
-                lend_fields(call, effect, holders, block, both(frame, guard, choice->guard));
-            else
-                lasting_mark_contents(frame, block, NULL);
-        }
-    } else {
-        loans_lend(frame, holders, slot_of(call, effect), place_value(call, effect->source), guard);
-        // What is passed by address may be a struct, of which the load shows only the start.
-        if (index >= 0 && effect->source.is_pointee && passes_struct(frame, (uint32_t)index))
-            lasting_mark_pointees(frame, (uint32_t)index);
-    }
-}
-
 static void run_effect(ModelCall *call, const Effect *effect) {
     Frame *frame = call->frame;
     Guard guard = effect->only_on_success ? call->succeeds : GUARD_ALWAYS;
@@ -304,11 +185,8 @@ static void run_effect(ModelCall *call, const Effect *effect) {
         break;
     case EFFECT_RESET: lifetime_reset_device(frame, guard); break;
     case EFFECT_TRIM: lifetime_trim_pool(frame, guard, NULL); break;
-    case EFFECT_LEND: lend(call, effect, guard); break;
-    case EFFECT_RECALL:
-        place_set(call, effect->place,
-                  loans_recall(frame, place_value(call, effect->source), slot_of(call, effect)), guard);
-        break;
+    case EFFECT_LEND: model_lend(call, effect, guard); break;
+    case EFFECT_RECALL: model_recall(call, effect, guard); break;
     case EFFECT_BEGIN_CAPTURE: loans_begin_capture(frame); break;
     case EFFECT_END_CAPTURE: loans_end_capture(frame, place_value(call, effect->place), guard); break;
     case EFFECT_IGNORE: break;
@@ -347,44 +225,6 @@ static void use_arguments(ModelCall *call) {
     for (uint32_t i = 0; i < call->frame->now.instruction->argument_count; i++)
         if (!(unused & argument_bit((int)i)) && !call_argument_is_aggregate(call->frame, i))
             lifetime_use(call->frame, call->frame->now.arguments[i], GUARD_ALWAYS, NULL);
-}
-
-// A call that sets a holder up, queries it or releases it does none of the holder's work.
-static bool does_work(const Model *model) {
-    for (uint32_t i = 0; i < model->effect_count; i++)
-        if (model->effects[i].kind != EFFECT_COPY && model->effects[i].kind != EFFECT_FILL &&
-            model->effects[i].kind != EFFECT_ACQUIRE)
-            return false;
-    return model->uses_end;
-}
-
-// Whether an effect says what becomes of the argument.
-static bool is_accounted_for(const ModelCall *call, int index) {
-    for (const Effect *effect = call->model->effects;
-         effect < call->model->effects + call->model->effect_count; effect++) {
-        bool names_source = effect->kind == EFFECT_LEND || effect->kind == EFFECT_RECALL ||
-                            effect->kind == EFFECT_VIEW || effect->kind == EFFECT_ALIAS ||
-                            effect->kind == EFFECT_HOLD;
-        if (argument_index(call, effect->place) == index ||
-            (names_source && argument_index(call, effect->source) == index))
-            return true;
-    }
-    return false;
-}
-
-static void note_lasting_uses(const ModelCall *call) {
-    Frame *frame = call->frame;
-    if (call->model->only_prints || call->model->result == RESULT_PURE) return;
-    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) {
-        bool is_copy = call_argument_is_aggregate(frame, i);
-        if (!is_copy && does_work(call->model))
-            loans_operate(frame, frame->now.arguments[i], GUARD_ALWAYS, NULL);
-        if (is_accounted_for(call, (int)i)) continue;
-        if (!call->model->uses_end)
-            lasting_mark_argument(frame, i);
-        else if (!is_copy)
-            lasting_mark_pointees(frame, i);
-    }
 }
 
 static void write_outputs(ModelCall *call) {
@@ -447,7 +287,7 @@ void call_by_model(Frame *frame, const Model *model) {
     if (frame->unchecked && !frame->now.instruction->argument_count)
         hand_over(frame, frame->unchecked->term, unless(frame, frame->path, call.succeeds));
     use_arguments(&call);
-    note_lasting_uses(&call);
+    model_note_lasting_uses(&call);
     if (model->result == RESULT_NEVER) {
         frame_set_path(frame, GUARD_NEVER);
         return;
