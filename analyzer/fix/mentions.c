@@ -78,6 +78,15 @@ static bool is_acquirer(const Code *code, size_t token, const Step *acquired) {
 
 static bool function_only_uses(const Workshop *workshop, const Function *function, int depth);
 
+// As a handle or a device address may be.
+static bool is_wide_integer(const Function *function, const IrExpr *value) {
+    const IrExpr *place =
+        value->kind == IR_LOAD && value->shape == IR_INTEGER ? expr_at(function, value->left) : NULL;
+    if (!place) return false;
+    if (place->kind == IR_FIELD) return !function->unit->fields[place->right]->is_number;
+    return place->kind != IR_VARIABLE || !function->ir->variables[place->left].is_number;
+}
+
 static bool instruction_only_uses(const Workshop *workshop, const Function *function, const IrInstruction *at,
                                   int depth) {
     if (at->kind == IR_ASSIGN) {
@@ -85,10 +94,12 @@ static bool instruction_only_uses(const Workshop *workshop, const Function *func
         return expr_at(function, at->value)->shape < IR_POINTER ||
                (variable != IR_NONE && variable != IR_RESULT);
     }
+    if (at->kind == IR_CALL && model_has_effect(call_model(function, at), EFFECT_RELEASE)) return false;
     const Function *callee = at->kind == IR_CALL ? called_function(function, at) : NULL;
     for (IrId i = 0; i < at->argument_count; i++) {
         const IrExpr *argument = expr_at(function, argument_at(function, at, i));
-        if (argument->shape < IR_POINTER || argument->kind <= IR_LITERAL) continue;
+        bool may_be_released = callee && callee->releases && is_wide_integer(function, argument);
+        if ((argument->shape < IR_POINTER && !may_be_released) || argument->kind <= IR_LITERAL) continue;
         if (callee) return function_only_uses(workshop, callee, depth + 1);
         if (at->kind == IR_LOST || !call_ends_use(function, at, i)) return false;
     }
@@ -100,7 +111,7 @@ static bool function_only_uses(const Workshop *workshop, const Function *functio
     Location name = ir_location(function->unit->ir, function->ir->span),
              end = ir_location(function->unit->ir, function->ir->end);
     const Code *code = code_files_get(workshop->files, name.path);
-    if (depth == MAX_DEPTH || function->releases || !code ||
+    if (depth == MAX_DEPTH || !code ||
         code_has_branch(code, code_token_from(code, name), code_token_from(code, end)))
         return false;
     EACH_INSTRUCTION(at, function) {
@@ -163,6 +174,10 @@ static bool is_refilled(const Code *code, size_t equals, const Step *acquired) {
 
 bool mention_is_addressed(const Code *code, size_t token) {
     return takes_address(code, path_start(code, token));
+}
+
+bool mention_is_element(const Code *code, size_t token) {
+    return token_among(code, token + 1, "[") && !mention_is_addressed(code, token);
 }
 
 bool mention_is_harmless(const Workshop *workshop, const Code *code, size_t token, const Step *acquired) {

@@ -14,6 +14,8 @@ bool mention_is_harmless(const Workshop *workshop, const Code *code, size_t toke
 
 // Whether the mention is set to null.
 bool mention_is_cleared(const Code *code, size_t token);
+// Whether only an element of the mention is read or written.
+bool mention_is_element(const Code *code, size_t token);
 // Whether the address of the mention, or of a part of it, is taken.
 bool mention_is_addressed(const Code *code, size_t token);
 

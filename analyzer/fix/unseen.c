@@ -15,6 +15,7 @@ typedef struct {
     const Incident *incident;
     const Remedy *remedy;
     bool is_copy;   // the name being looked for is not the one that would be released
+    bool has_reals; // it points to floating-point data, so an element is no pointer
     Location doubt; // the first place that speaks against the release; line 0 if there is none
 } Scan;
 
@@ -130,7 +131,9 @@ static bool mention_is_doubtful(const Scan *scan, const Body *body, size_t token
                               !leads_to_buffer(scan, code->tokens[token + 2].word) &&
                               !mention_is_addressed(code, token);
     if (reads_other_member || is_seen(scan, body, token)) return false;
-    if (!mention_is_harmless(scan->workshop, code, token, scan->incident->buffers->acquired)) return true;
+    bool is_number = scan->has_reals && mention_is_element(code, token);
+    if (!is_number && !mention_is_harmless(scan->workshop, code, token, scan->incident->buffers->acquired))
+        return true;
     return !is_declaration(code, token) && !mention_is_cleared(code, token) &&
            may_follow_release(scan, body, token);
 }
@@ -323,15 +326,18 @@ static void check_wrapper(Scan *scan, const Step *step) {
 
 const char *unseen_obstacle(const Workshop *workshop, const Incident *incident, const Remedy *remedy) {
     const Step *acquired = incident->buffers->acquired;
-    g_autoptr(GArray) carriers = carriers_of(workshop->program, remedy->held, acquired);
+    // An object's destructor already answers for that field of every other object of its type.
+    bool is_object = incident->is_owner || incident->is_sub_object;
+    g_autoptr(GArray) carriers = carriers_of(workshop->program, remedy->held, is_object ? NULL : acquired);
     if (!carriers) return "the pointer is copied to too many places to check what other builds do with it";
     Scan scan = {.workshop = workshop, .incident = incident, .remedy = remedy};
     for (guint i = 0; i < carriers->len && !scan.doubt.line; i++) {
         const Slot *slot = &g_array_index(carriers, Slot, i);
         scan.is_copy = i > 0;
+        scan.has_reals = slot->function && slot->function->ir->variables[slot->variable].leads_to_reals;
         (slot->function ? check_variable : check_everywhere)(&scan, slot);
     }
-    scan.is_copy = false;
+    scan.is_copy = scan.has_reals = false;
     check_device_state(&scan, body_of(workshop->files, remedy->function));
     if (remedy->field) check_destroyed_object(&scan, remedy->function);
     if (remedy->held.function)

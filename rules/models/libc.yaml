@@ -96,6 +96,8 @@ functions:
            time, clock, clock_gettime, gettimeofday, localtime, localtime_r, sleep, usleep, nanosleep]
   pthread_join: {result: status, also: "pthread_{mutex,cond,rwlock,barrier,attr}_*"}
   std::complex::{real,imag}:
+  # x86 intrinsics.
+  "_mm{,256,512}_{load,store,stream}*":
   std::copy: {also: "std::{copy_n,fill,fill_n,sort,accumulate,iota,equal,max_element,min_element}"}
   # Neither answer counts as certain, since a child rightly leaves the buffers to its parent.
   fork: {result: pure, also: [vfork]}
@@ -105,4 +107,4 @@ uses-last:
   - "{strchr,strrchr,strstr,strcasestr,strpbrk,strtok,strtok_r,strsep,stpcpy,memchr,memrchr,mempcpy}"
   - "{bsearch,basename,dirname,getopt,getopt_long,pthread_attr_setstack}"
   - std::{max,min}_element
-uses-end: ["pthread_{mutex,cond,rwlock,barrier}_*", "std::*ostream*operator<<"]
+uses-end: ["pthread_{mutex,cond,rwlock,barrier}_*", "_mm*", "std::*ostream*operator<<"]

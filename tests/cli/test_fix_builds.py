@@ -83,6 +83,18 @@ class SkippedBranches(BuildTest):
         for call in ("cudaDeviceReset();", "cudaStreamBeginCapture(0, 0);"):
             self.assert_refuses(step(under("LEVEL > 7", call)))
 
+    def test_a_callee_that_reads_numbers_from_it(self):
+        callee = "float sum;\nconst float *last;\nstatic void add(const float *x) {\n%s}\n"
+        for text in ("sum += x[1];", "_mm_loadu_ps(&x[1]);"):
+            self.assert_adds(step(" add(p);", callee % under("LEVEL > 7", text)), "cudaFree(p);")
+        self.assert_refuses(step(" add(p);", callee % under("LEVEL > 7", "last = &x[1];")))
+
+    def test_a_helper_whose_error_handler_frees_memory_of_its_own(self):
+        helper = ("static void fail(int code) { free(malloc(code)); abort(); }\n"
+                  "static void clear(void *q) { if (cudaMemset(q, 0, 8)) fail(1); %s }\n")
+        self.assert_adds(step(under("LEVEL > 7", "clear(p);"), helper % ""), "cudaFree(p);")
+        self.assert_refuses(step(under("LEVEL > 7", "clear(p);"), helper % "cudaFree(q);"))
+
     def test_a_release_in_a_callee(self):
         inner = "static void inner(void *r) {\n" + under("LEVEL > 7", "cudaFree(r);") + "}\n"
         self.assert_refuses(step(" outer(p);", inner + "static void outer(void *q) { inner(q); }"))
