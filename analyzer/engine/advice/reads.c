@@ -96,11 +96,31 @@ bool variable_is_read_after(const Function *function, IrId variable, const IrIns
     return false;
 }
 
+static bool starts_with(IrSpan a, IrSpan b) {
+    return a.file == b.file && a.line == b.line && a.column == b.column;
+}
+
+// Whether a path from the block gets past the code of the span without leaving there.
+static bool goes_on(const IrFunction *ir, IrId id, IrSpan exit, bool *is_seen) {
+    while (!is_seen[id]) {
+        const IrBlock *block = &ir->blocks[id];
+        is_seen[id] = true;
+        if (block->exit == IR_HALT || (block->exit != IR_BRANCH && starts_with(block->span, exit)))
+            return false;
+        if (block->exit == IR_RETURN || (block->span.line && !starts_within(block->span, exit))) return true;
+        if (block->exit == IR_BRANCH && goes_on(ir, block->otherwise, exit, is_seen)) return true;
+        id = block->then;
+    }
+    return false;
+}
+
+// A plain `return` may have branches too, but leaves on each of them.
 bool exit_is_in_macro(const Function *function, IrSpan exit) {
     const IrFunction *ir = function->ir;
-    for (const IrBlock *block = ir->blocks; block < ir->blocks + ir->block_count; block++)
-        if (block->exit == IR_BRANCH && block->span.file == exit.file && block->span.line == exit.line &&
-            block->span.column == exit.column)
+    g_autofree bool *is_seen = g_new0(bool, ir->block_count);
+    for (IrId id = 0; id < ir->block_count; id++)
+        if (ir->blocks[id].exit == IR_BRANCH && starts_within(ir->blocks[id].span, exit) &&
+            goes_on(ir, id, exit, is_seen))
             return true;
     return false;
 }

@@ -90,10 +90,11 @@ static bool is_being_constructed(const Frame *frame, const Term *base) {
            base->left->kind == TERM_LOCAL && base->left->number == IR_FIRST_PARAMETER;
 }
 
-// With the struct made out of sight, any function that fills it may be the first to touch it.
+// With the struct made out of sight, any function that fills it and releases nothing may be the first to
+// touch it.
 static bool may_be_first_filler(const Function *function, const Question *question) {
     const Outcome *outcome = function->outcome;
-    if (!outcome || outcome->is_resize || function == question->reader) return false;
+    if (!outcome || outcome->releases || function == question->reader) return false;
     for (const Fill *fill = outcome->fills; fill; fill = fill->next)
         if (fill->field->owner == question->field->owner) return true;
     return false;
