@@ -12,7 +12,7 @@
 enum { BUDGET = 1000000, BYSTANDER_BUDGET = 8000, BUDGET_PER_EXPR = 8 };
 // Each buffer of a series depends on the statuses of all before it, so a series costs the square of its
 // length.
-enum { BUDGET_PER_PAIR = 24, LONGEST_SERIES = 1200 };
+enum { BUDGET_PER_PAIR = 48, LONGEST_SERIES = 1024 };
 enum { MAX_RECURSION_DEPTH = 4, GUARD_NODES_PER_BLOCK = 2 };
 
 static uint64_t series_budget(const Function *function) {

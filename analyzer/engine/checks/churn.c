@@ -19,7 +19,8 @@ static bool is_on_record(const Frame *frame, IncidentKind kind, const IrInstruct
 
 static bool is_scratch(const Frame *frame, const Track *track) {
     const Family *family = track->lineage.family;
-    return family->is_memory && !family->is_pooled && track->size && always_happens(frame, track->released);
+    return family->is_memory && !family->is_pooled && track->size && track->released &&
+           always_happens(frame, track->released);
 }
 
 static Scratch describe(Frame *frame, const Track *track) {
