@@ -46,6 +46,11 @@ class WhatThePlaceHolds(AdviceTest):
         self.assert_withholds(timed % ("", "if (k) e = NULL;"), "may be unset")
         self.assert_advises(timed % (" = NULL", ""), "cudaEventDestroy(e)")
 
+    def test_a_failure_that_is_only_logged(self):
+        logged = "#include <stdio.h>\nvoid f(void) {\n void *p;\n if (cudaMalloc(&p, 8)) puts(\"no\");\n %s\n}\n"
+        self.assert_withholds(logged % 'else cudaMemset(p, 0, 8);', "may be unset")
+        self.assert_advises(logged % "cudaMemset(p, 0, 8);", "cudaFree(p)")
+
     def test_a_field_that_one_path_of_a_constructor_leaves_unset(self):
         other = "Layer plain(int k) { Layer l; MAKE(l.weights); %s l.bias = NULL; return l; }\n"
         self.assert_withholds(LAYER + LAYER_FREE + other % "if (k)", "may be unset")

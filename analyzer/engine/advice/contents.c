@@ -132,11 +132,16 @@ static bool is_callers_own(const Term *value, const Term *address) {
            (address->kind == TERM_FIELD || address->kind == TERM_GLOBAL);
 }
 
+// Only a failed acquisition leaves the place unset, and the code goes on to use it regardless.
+static bool is_taken_to_succeed(const Frame *frame, const Inspection *inspection, Guard unset) {
+    return !frame_successes(frame, unset) && !unless(frame, unset, inspection->passed);
+}
+
 static void inspect_choice(Frame *frame, Inspection *inspection, Term *address, Term *value, Guard here) {
     if (value->kind == TERM_OBJECT) {
         inspect_object(frame, inspection, address, value, here);
     } else if (term_is_unset(value)) {
-        if (!inspection->is_replacement)
+        if (!inspection->is_replacement && !is_taken_to_succeed(frame, inspection, here))
             obstacle_note(&inspection->obstacle, (Obstacle){.kind = OBSTACLE_UNSET});
     } else if (!unless(frame, here, term_is_zero(&frame->terms, value))) {
         inspection->may_be_null = true;

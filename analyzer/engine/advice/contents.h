@@ -11,6 +11,7 @@ typedef struct {
     bool is_replacement;        // of a release that is there, so only the family matters
     bool is_counted;            // it drops one reference, so other holders do not matter
     bool outlives_release;      // the struct round the place is still used afterwards
+    Guard passed;               // where the code has given the place's value to a call already
 
     Obstacle obstacle;
     bool may_be_null;

@@ -117,6 +117,16 @@ static void on_instruction(Frame *frame, const IrInstruction *at) {
     }
 }
 
+static void on_arguments(Frame *frame, const IrInstruction *call) {
+    const Probing *probing = replay_state(frame);
+    for (guint i = 0; i < probing->probes->len; i++) {
+        Probe *probe = probing->probes->pdata[i];
+        for (IrId k = 0; k < call->argument_count; k++)
+            if (is_load_of(frame->function, argument_at(frame->function, call, k), probe->verdict.place))
+                probe->inspection.passed = either(frame, probe->inspection.passed, frame->path);
+    }
+}
+
 // ---- Iterations
 
 // An iteration that does not refill the place would release the last one's buffer again.
@@ -164,11 +174,13 @@ static void note_unrun_releases(const Probing *probing, const Function *function
 
 static void probe_function(const Program *program, const Function *function, const GPtrArray *probes) {
     g_autofree bool *has_run = g_new0(bool, function->ir->instruction_count + 1);
-    Probing probing = {
-        {.on_instruction = on_instruction, .on_return = on_return, .on_iteration_end = on_iteration_end},
-        probes,
-        has_run,
-        false};
+    Probing probing = {{.on_instruction = on_instruction,
+                        .on_arguments = on_arguments,
+                        .on_return = on_return,
+                        .on_iteration_end = on_iteration_end},
+                       probes,
+                       has_run,
+                       false};
     bool is_whole = replay(program, function, &probing.watcher);
     for (guint i = 0; i < probes->len; i++) {
         Probe *probe = probes->pdata[i];
