@@ -147,6 +147,12 @@ static size_t rank_of(const Definition *definition, const char *caller) {
     return (4 * shared) + (strchr(path + shared, '/') ? 0 : 2) + !definition->is_cxx_namesake;
 }
 
+// NULL if they are different things, so that the name is ambiguous.
+static Symbol *first_of_copies(Symbol *a, Symbol *b) {
+    if (!are_copies(a, b)) return NULL;
+    return a->function && b->function < a->function ? b : a;
+}
+
 static Symbol *nearest_definition(const GArray *all, const char *caller, bool takes_namesakes) {
     Symbol *found = NULL;
     size_t best = 0;
@@ -155,10 +161,8 @@ static Symbol *nearest_definition(const GArray *all, const char *caller, bool ta
         size_t rank = definition->is_cxx_namesake && !takes_namesakes ? 0 : rank_of(definition, caller);
         if (rank > best)
             found = definition->symbol;
-        else if (found && rank == best && !are_copies(found, definition->symbol))
-            found = NULL;
-        else if (found && rank == best && found->function && definition->symbol->function < found->function)
-            found = definition->symbol;
+        else if (found && rank == best)
+            found = first_of_copies(found, definition->symbol);
         best = MAX(best, rank);
     }
     // Which of several globals is meant cannot be told, so none of them is known to stay constant.

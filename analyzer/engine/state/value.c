@@ -107,7 +107,7 @@ Guard value_compare(Frame *frame, IrOperator op, bool is_unsigned, const Value *
 
 // A pure function answers the same for a host block as for what that was copied from.
 static Term *term_original(Term *pointer) {
-    const Track *track = pointer->track;
+    const Track *track = pointer ? pointer->track : NULL;
     bool is_host_copy =
         track_is_object(track) && !track_is_buffer(track) && track->copy_of && !track->is_gpu_copy;
     return is_host_copy && value_single(track->copy_of) ? value_single(track->copy_of) : pointer;

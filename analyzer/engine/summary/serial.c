@@ -9,7 +9,7 @@ typedef struct {
     const uint8_t *next, *end;
     const Directory *directory;
     Arena *arena;
-    GPtrArray *steps;    // those read so far
+    GPtrArray *steps;    // those passed so far
     GHashTable *numbers; // of the steps written so far, from 1
     bool failed;
 } Stream;
@@ -87,7 +87,7 @@ static void pass_instruction(Stream *s, const Function *function, const IrInstru
 
 // Each step is passed once, and then by its number: buffers that share a step are one buffer of the source.
 static void pass_step(Stream *s, const Step **step) {
-    uint32_t known = s->out ? g_hash_table_size(s->numbers) : s->steps->len;
+    uint32_t known = s->steps->len;
     uint32_t number = s->out && *step ? GPOINTER_TO_UINT(g_hash_table_lookup(s->numbers, *step)) : 0;
     if (*step && !number) number = known + 1;
     PASS(s, number);
@@ -96,12 +96,11 @@ static void pass_step(Stream *s, const Step **step) {
         return;
     }
     Step *fresh = s->out ? (Step *)*step : ARENA_NEW(s->arena, Step);
-    if (s->out) {
+    g_ptr_array_add(s->steps, fresh);
+    if (s->out)
         g_hash_table_insert(s->numbers, fresh, GUINT_TO_POINTER(number));
-    } else {
-        g_ptr_array_add(s->steps, fresh);
+    else
         *step = fresh;
-    }
     pass_entity(s, KEY_FUNCTION, (const void *)&fresh->function);
     pass_instruction(s, fresh->function, &fresh->instruction);
     pass_step(s, &fresh->inner);
@@ -288,7 +287,8 @@ static void pass_summary(Stream *s, Summary *summary) {
 
 GBytes *summary_to_bytes(const Summary *summary) {
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-    Stream stream = {.out = g_byte_array_new(), .numbers = numbers};
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    Stream stream = {.out = g_byte_array_new(), .steps = steps, .numbers = numbers};
     pass_summary(&stream, (Summary *)summary);
     return g_byte_array_free_to_bytes(stream.out);
 }
