@@ -3,14 +3,23 @@
 
 static bool fits(const Incident *incident) { return incident->kind == INCIDENT_OMITTED; }
 
+// A part of the struct with one buffer in it is easier to find by that buffer.
+static const char *phrase_field(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
+    const char *inner = incident->is_sub_object && incident->buffer_count == 1 ? incident->buffers->name : "";
+    if (!g_str_has_prefix(inner, incident->name) || g_str_equal(inner, incident->name))
+        return SAY(writer, "`%s`", incident->name);
+    return SAY(writer, "`%s`, which holds `%s`,", incident->name, inner);
+}
+
 static void write_finding(FindingWriter *writer) {
     const Incident *incident = writer->incident;
     const Destructor *destructor = &incident->destructor;
     const char *name = incident->name;
     writer_point_at(writer, incident->stored, "owned from here on");
     writer->finding.message =
-        SAY(writer, "`%s` is not %sreleased by `%s` (%s)", name, incident->released ? "always " : "",
-            destructor->name, phrase_buffers(writer));
+        SAY(writer, "%s is not %sreleased by `%s` (%s)", phrase_field(writer),
+            incident->released ? "always " : "", destructor->name, phrase_buffers(writer));
     tell_acquisition(writer);
     tell_step(writer, incident->stored, SAY(writer, "`%s` takes ownership", name));
     tell_step(writer, incident->released, "this release does not cover it");
