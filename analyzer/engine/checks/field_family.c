@@ -56,7 +56,8 @@ static bool is_right_for_others(const Frame *frame, const FieldRelease *wrong) {
     for (const FunctionList *filler = wrong->field->row->fillers; filler; filler = filler->next)
         if (filler->function != frame->function && fills_with_accepted(filler->function, wrong)) return true;
     for (const Variant *variant = variants_of(wrong->field); variant; variant = variant->next_of_record) {
-        const FieldState *state = variant_state(variant, wrong->field);
+        const FieldState *state =
+            variant->constructor == frame->function ? NULL : variant_state(variant, wrong->field);
         if (state && state->family && effect_accepts(wrong->effect, state->family)) return true;
     }
     for (const FieldRelease *own = wrong->field->row->releases; own; own = own->next_in_row)
