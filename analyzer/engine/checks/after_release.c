@@ -5,6 +5,7 @@
 #include "engine/state/lifetime.h"
 #include "engine/state/outcome.h"
 #include "engine/state/spell.h"
+#include "engine/state/value.h"
 #include "engine/summary/binding.h"
 
 static bool is_reported_release(const Track *track, const Event *release) {
@@ -103,10 +104,25 @@ static void report(Frame *frame, const Misuse *misuse, Guard bad, bool is_latent
     incident_add_decisions(frame, open, bad, misuse->only_second, track->order);
 }
 
+// The call takes the buffer from a variable that has not been set since the release.
+static bool passes_same_variable(Frame *frame, const Track *track, const Event *release) {
+    const IrExpr *exprs = frame->function->ir->exprs;
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) {
+        const IrExpr *argument = &exprs[call_argument(frame, i)->value];
+        if (argument->kind != IR_LOAD || exprs[argument->left].kind != IR_VARIABLE) continue;
+        const Term *variable = term_local(&frame->terms, exprs[argument->left].left);
+        if (variable->cell && variable->written_at < release->order && value_is(variable->cell, track->term))
+            return true;
+    }
+    return false;
+}
+
 // A statement that meets its own release is wrong however often its loop is thought to run, unless what picks
 // the buffer for the next iteration was lost to a limit.
-static bool is_repeated_by_loop(const Frame *frame, Guard here) {
-    return frame->loop && !((frame_vague_causes(frame, here) & ~(1U << REASON_LOOP)) >> REASON_TANGLED);
+static bool is_repeated_by_loop(Frame *frame, const Track *track, const Event *release, Guard here) {
+    if (!frame->loop) return false;
+    return passes_same_variable(frame, track, release) ||
+           !((frame_vague_causes(frame, here) & ~(1U << REASON_LOOP)) >> REASON_TANGLED);
 }
 
 static void check_not_released(Frame *frame, IncidentKind kind, Track *track, Guard here, const Step *inner) {
@@ -115,7 +131,7 @@ static void check_not_released(Frame *frame, IncidentKind kind, Track *track, Gu
     if (!latest || (!is_reported_release(track, latest) && !track->is_copied)) return;
     bool is_same_call = latest->step.instruction == frame->now.instruction;
     Misuse misuse = {kind, track, inner, here, unless(frame, here, track->released), GUARD_NEVER};
-    if (!is_same_call || !is_repeated_by_loop(frame, here))
+    if (!is_same_call || !is_repeated_by_loop(frame, track, latest, here))
         misuse.only_first =
             unless(frame, unless(frame, track->released, here), term_is_zero(&frame->terms, track->term));
     Guard bad = counted_from_one(frame, track, both(frame, here, track->released));
