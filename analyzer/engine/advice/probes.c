@@ -10,6 +10,9 @@
 #include "engine/state/memory_read.h"
 #include "engine/state/value.h"
 
+// Probes times instructions, since each probe looks at each.
+enum { MAX_PROBED_INSTRUCTIONS = 50000000 };
+
 typedef struct {
     Subscriber watcher;
     const GPtrArray *probes; // of one function
@@ -181,7 +184,8 @@ static void probe_function(const Program *program, const Function *function, con
                        probes,
                        has_run,
                        false};
-    bool is_whole = replay(program, function, &probing.watcher);
+    bool is_affordable = (uint64_t)probes->len * function->ir->instruction_count <= MAX_PROBED_INSTRUCTIONS;
+    bool is_whole = is_affordable && replay(program, function, &probing.watcher);
     for (guint i = 0; i < probes->len; i++) {
         Probe *probe = probes->pdata[i];
         if (!is_whole || !probe->is_reached)

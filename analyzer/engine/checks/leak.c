@@ -15,11 +15,11 @@ static bool is_open_to_judgement(const Track *track, const LoopRun *run) {
     return track_is_buffer(track) || track->is_gpu_copy || track->is_copied;
 }
 
-static void close_site(Frame *frame, const Track *lost) {
+static void close_site(Frame *frame, Track *lost) {
+    lost->is_judged = lost->lineage.is_reported = true;
+    if (!track_may_have_twin(lost)) return;
     EACH_TRACK(track, frame) {
-        if (!track_same_site(track, lost)) continue;
-        track->is_judged = true;
-        track->lineage.is_reported = true;
+        if (track_same_site(track, lost)) track->is_judged = track->lineage.is_reported = true;
     }
 }
 
@@ -31,8 +31,8 @@ static bool is_empty_on(Frame *frame, const Track *track, Guard paths) {
 
 // Another pass's buffer has a misuse; or it is released, and this one may exist only by approximation.
 static bool is_settled_by_twin(Frame *frame, Track *track, Guard lost) {
+    if (!track_may_have_twin(track)) return false;
     EACH_TRACK(other, frame) {
-        if (!track->loop && !track->acquired_at.inner) break;
         if (!track_same_site(other, track)) continue;
         if (other->misuse) return track->is_judged = true;
         if (frame->loop || !other->released || track->released || !frame_is_vague(frame, track->acquired))

@@ -196,8 +196,10 @@ static void list_buffers(Frame *frame, GArray *losses, guint first, Incident *in
     g_autoptr(GArray) buffers = g_array_new(false, false, sizeof(Buffer));
     g_autoptr(GPtrArray) listed = g_ptr_array_new();
     const Loss *leader = &g_array_index(losses, Loss, first);
+    bool is_alone = !struct_of(leader) && !track_may_have_twin(leader->track);
     for (guint i = first; i < losses->len; i++) {
         Loss *loss = &g_array_index(losses, Loss, i);
+        if (is_alone && loss->track->acquired_at.instruction != leader->track->acquired_at.instruction) break;
         if (loss->is_placed || !go_together(frame, leader, loss)) continue;
         loss->is_placed = true;
         note_retained(frame, loss, incident);
@@ -236,6 +238,7 @@ static void describe_owner(Frame *frame, const Loss *loss, Incident *open) {
 
 // A release, after their loop, of other elements that the same statement made.
 static const Step *release_of_siblings(const Frame *frame, const Track *lost) {
+    if (!track_may_have_twin(lost)) return NULL;
     EACH_TRACK(track, frame) {
         const Event *release = track != lost && track_same_site(track, lost)
                                    ? frame_last_event(frame, track, EVENT_RELEASED, GUARD_ALWAYS)

@@ -7,8 +7,9 @@ enum { MAX_DECISIONS = 6, MAX_BRANCHES_TRIED = 400, MAX_STEPS_FOR_DECISIONS = 20
 
 const Accumulation *track_undrained(const Frame *frame, const Track *buffer) {
     const Accumulation *accumulation = buffer->lineage.accumulation;
+    if (!accumulation) return NULL;
     EACH_TRACK(track, frame) {
-        const Accumulation *other = accumulation ? track->lineage.accumulation : NULL;
+        const Accumulation *other = track->lineage.accumulation;
         if (!other || other->step->instruction != accumulation->step->instruction) continue;
         if (overlap(frame, track->contained,
                     track == buffer ? either(frame, track->released, track->gone) : track->released))

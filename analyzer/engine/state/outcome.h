@@ -147,6 +147,9 @@ static inline bool track_same_site(const Track *a, const Track *b) {
            (track_is_object(a) && track_is_object(b) && a->acquired_at.inner == b->acquired_at.inner &&
             a->acquired_at.instruction == b->acquired_at.instruction);
 }
+
+// A statement makes several buffers at one site only in a loop or through a callee.
+static inline bool track_may_have_twin(const Track *track) { return track->loop || track->acquired_at.inner; }
 // The accumulation that the buffer is part of, unless this function releases one of its elements.
 const Accumulation *track_undrained(const Frame *frame, const Track *buffer);
 // Gives the incident the branches since `since` that lead to `bad` rather than `good`.
