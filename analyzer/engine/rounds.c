@@ -8,6 +8,9 @@
 #include "engine/state/outcome.h"
 #include "engine/summary/serial.h"
 
+// A serial form holds whole chains of calls, so checking them all is quadratic in a deep program.
+enum { MAX_CHECKED_FUNCTIONS = 3000 };
+
 typedef struct {
     const Program *program;
     const GArray *groups;
@@ -108,7 +111,8 @@ static guint run_round(Schedule *schedule, guint first) {
 void rounds_run(Program *program, const GArray *groups, GPtrArray *arenas) {
     g_autofree uint32_t *analysed_in = g_new0(uint32_t, groups->len);
     g_autofree uint32_t *changed_in = g_new0(uint32_t, program->function_count);
-    g_autoptr(Directory) directory = IS_DEBUG_BUILD ? directory_new(program) : NULL;
+    bool checks_serial_form = IS_DEBUG_BUILD && program->function_count <= MAX_CHECKED_FUNCTIONS;
+    g_autoptr(Directory) directory = checks_serial_form ? directory_new(program) : NULL;
     Schedule schedule = {program, groups, arenas, directory, 0, analysed_in, changed_in, 0};
     for (guint next = 0; next < groups->len;) next = run_round(&schedule, next);
     EACH_FUNCTION(function, program) {
