@@ -87,17 +87,18 @@ static void pass_instruction(Stream *s, const Function *function, const IrInstru
 
 // Each step is passed once, and then by its number: buffers that share a step are one buffer of the source.
 static void pass_step(Stream *s, const Step **step) {
-    uint32_t known = s->steps->len;
-    uint32_t number = s->out && *step ? GPOINTER_TO_UINT(g_hash_table_lookup(s->numbers, *step)) : 0;
-    if (*step && !number) number = known + 1;
+    uint32_t known = s->steps->len, number = 0;
+    Step *written = s->out ? (Step *)*step : NULL;
+    if (written) number = GPOINTER_TO_UINT(g_hash_table_lookup(s->numbers, written));
+    if (written && !number) number = known + 1;
     PASS(s, number);
     if (number <= known) {
         if (!s->out && number) *step = s->steps->pdata[number - 1];
         return;
     }
-    Step *fresh = s->out ? (Step *)*step : ARENA_NEW(s->arena, Step);
+    Step *fresh = written ? written : ARENA_NEW(s->arena, Step);
     g_ptr_array_add(s->steps, fresh);
-    if (s->out)
+    if (written)
         g_hash_table_insert(s->numbers, fresh, GUINT_TO_POINTER(number));
     else
         *step = fresh;
