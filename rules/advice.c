@@ -30,7 +30,7 @@ static const char *const PROBLEMS[] = {
     [OBSTACLE_TOO_LARGE] = "passes through code that could not be checked on every path",
 };
 
-// "cudaFreeAsync" of "cudaFreeAsync(%, stream)".
+// The function's name in the family's release: "f" of "f(%, stream)".
 static const char *family_releaser(Arena *arena, const Family *family) {
     const char *arguments = strrchr(family->release, '(');
     size_t length = arguments ? (size_t)(arguments - family->release) : strcspn(family->release, " ");

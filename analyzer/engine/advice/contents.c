@@ -109,8 +109,7 @@ static void inspect_parts(Frame *frame, Inspection *inspection, Term *base, Guar
             owner->destructor != inspection->destructor)
             continue;
         Link link = {.address = term_field(&frame->terms, base, release->field)};
-        Guard may =
-            release->summary ? owners_condition_at(frame, release, release->may, &link) : GUARD_ALWAYS;
+        Guard may = owners_may_release(frame, release, &link);
         inspect_part(frame, inspection, link.address, both(frame, here, may));
     }
 }

@@ -27,11 +27,9 @@ IrId destructor_struct_in(const FieldRelease *release, const Field *field) {
 const IrInstruction *destructor_release_of_struct(const Function *destructor, const Record *record) {
     EACH_INSTRUCTION(at, destructor) {
         if (at->kind != IR_CALL || at->argument_count != 1 || at->is_implicit) continue;
-        const Function *callee = called_function(destructor, at);
-        bool releases =
-            callee ? callee->releases : model_has_effect(call_model(destructor, at), EFFECT_RELEASE);
         IrId argument = argument_at(destructor, at, 0);
-        if (releases && record_at(destructor, argument) == record && !is_nested(destructor, argument, record))
+        if (call_may_release(destructor, at) && record_at(destructor, argument) == record &&
+            !is_nested(destructor, argument, record))
             return at;
     }
     return NULL;

@@ -6,6 +6,12 @@ const Function *called_function(const Function *caller, const IrInstruction *cal
     return symbol ? symbol->function : NULL;
 }
 
+bool call_may_release(const Function *function, const IrInstruction *call) {
+    if (call->kind != IR_CALL) return false;
+    const Function *callee = called_function(function, call);
+    return callee ? callee->releases : model_has_effect(call_model(function, call), EFFECT_RELEASE);
+}
+
 IrId loaded_place(const Function *function, IrId value) {
     return expr_at(function, value)->kind == IR_LOAD ? expr_at(function, value)->left : IR_NONE;
 }

@@ -13,6 +13,9 @@ static inline IrId argument_at(const Function *function, const IrInstruction *ca
 // The function whose body a direct call runs, or NULL.
 const Function *called_function(const Function *caller, const IrInstruction *call);
 
+// Whether the instruction is a call whose body or model releases something.
+bool call_may_release(const Function *function, const IrInstruction *call);
+
 // The place that a value is loaded from, or IR_NONE.
 IrId loaded_place(const Function *function, IrId value);
 bool is_same_place(const Function *function, IrId a, IrId b);

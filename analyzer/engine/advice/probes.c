@@ -159,16 +159,10 @@ static void on_iteration_end(Frame *frame, const Ending *ending) {
 
 // ---- Code that no path came to
 
-static bool may_release(const Function *function, const IrInstruction *call) {
-    if (call->kind != IR_CALL) return false;
-    const Function *callee = called_function(function, call);
-    return callee ? callee->releases : model_has_effect(call_model(function, call), EFFECT_RELEASE);
-}
-
 // This build's constants rule such a release out, and another's may not.
 static void note_unrun_releases(const Probing *probing, const Function *function, Probe *probe) {
     EACH_INSTRUCTION(at, function) {
-        if (!probing->has_run[at - function->ir->instructions] && may_release(function, at) &&
+        if (!probing->has_run[at - function->ir->instructions] && call_may_release(function, at) &&
             instruction_reads(function, at, probe->verdict.place))
             obstacle_note(&probe->inspection.obstacle,
                           obstacle_at_step(OBSTACLE_RELEASED_OTHERWISE, &(Step){function, at, NULL}));

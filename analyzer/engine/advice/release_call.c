@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-// The function in "cudaFree(%)"; NULL if the call needs more than the buffer.
+// The function in "f(%)"; NULL if the call needs more than the buffer.
 static const char *api_release(Arena *arena, const Family *family) {
     if (!g_str_has_suffix(family->release, "(%)")) return NULL;
     return arena_printf(arena, "%.*s", (int)(strlen(family->release) - strlen("(%)")), family->release);
@@ -82,7 +82,7 @@ static bool is_given_parameter(const Step *call, const char *name) {
     return false;
 }
 
-// Each further argument, as `state` in "THCudaFree(state, %)", is a parameter that the acquisition was given
+// Each further argument, as `state` in "f(state, %)", is a parameter that the acquisition was given
 // too.
 static bool has_arguments(const Buffer *buffer, const Function *function) {
     const char *release = buffer->family->release, *open = strchr(release, '(');

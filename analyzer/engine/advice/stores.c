@@ -45,8 +45,7 @@ static void settle_pending(Frame *frame) {
     const Field *field = search->address->entity;
     for (const FieldRelease *release = field->row->releases; release; release = release->next_in_row) {
         if (!release->function->outcome->is_destructor || !release->effect) continue;
-        Guard may =
-            release->summary ? owners_condition_at(frame, release, release->may, &link) : GUARD_ALWAYS;
+        Guard may = owners_may_release(frame, release, &link);
         if (frame_possible(frame, both(frame, may, search->paths)))
             obstacle_note(&search->found, search->pending);
     }

@@ -27,12 +27,11 @@ static Guard counted_from_one(Frame *frame, const Track *track, Guard guard) {
 
 // The call that released the source is already on record for dropping the copy, and this makes that worse.
 static bool blame_discarded_move(Frame *frame, Track *source, const Event *release, const Step *inner) {
-    for (Incident *open = frame->outcome->incidents; open; open = open->next) {
-        Incident *incident = open;
+    for (Incident *incident = frame->outcome->incidents; incident; incident = incident->next) {
         if (!incident->is_move_result || incident->moved->instruction != release->step.instruction) continue;
         if (!incident->is_consumed) incident->at = step_keep(frame->results, frame_step(frame, inner));
         incident->is_consumed = true;
-        source->misuse = open;
+        source->misuse = incident;
         return true;
     }
     return false;

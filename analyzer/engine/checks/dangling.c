@@ -60,7 +60,7 @@ static bool judge_holder(Frame *frame, Track *track, const Holder *holder) {
 static void on_function_end(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
     if (frame->function->is_main) return;
     EACH_TRACK(track, frame) {
-        const Incident *misuse = track->misuse ? track->misuse : NULL;
+        const Incident *misuse = track->misuse;
         if (!track->released || (misuse && (misuse->is_consumed || misuse->kind == INCIDENT_DANGLING)))
             continue;
         for (const Holder *holder = track->holders; holder; holder = holder->next)

@@ -87,9 +87,7 @@ static Guard unreleased(Frame *frame, const Track *buffer, const Link *link, Gua
     for (const FieldRelease *release = field->row ? field->row->releases : NULL; release;
          release = release->next_in_row) {
         if (!applies(frame, release, link)) continue;
-        released =
-            either(frame, released,
-                   release->summary ? owners_condition_at(frame, release, release->may, link) : GUARD_ALWAYS);
+        released = either(frame, released, owners_may_release(frame, release, link));
         if (released == GUARD_ALWAYS) break;
     }
     held = where_sound(frame, buffer, held, released);
@@ -217,22 +215,21 @@ static void on_owners_known(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
 }
 
 // A field that some other destructor releases is not left out: the caller picked the wrong one.
-static void blame_destructor(Incident *open) {
-    const Suspect *suspect = open->suspects;
+static void blame_destructor(Incident *incident) {
+    const Suspect *suspect = incident->suspects;
     while (suspect && owners_any_release(suspect->field) &&
            !summary_releases_field(suspect->destructor->summary, suspect->field))
         suspect = suspect->outer;
     if (!suspect) return;
-    Incident *incident = open;
     const FieldRelease *partial = owners_any_release(suspect->field);
     incident->kind = INCIDENT_OMITTED;
     incident->name = suspect->name;
     incident->stored = suspect->stored;
     incident->released = partial ? partial->step : NULL;
-    incident->is_sub_object = suspect != open->suspects;
+    incident->is_sub_object = suspect != incident->suspects;
     incident->destructor = owners_describe_destructor(
         suspect->destructor, suspect->field, incident->is_sub_object ? NULL : incident->buffers[0].family);
-    open->owning_field = suspect->field;
+    incident->owning_field = suspect->field;
 }
 
 // The table's sighting of a field is the more exact, since it knows which function filled it.

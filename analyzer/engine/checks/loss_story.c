@@ -67,8 +67,7 @@ bool loss_is_reported(const Frame *frame, const Loss *loss) {
     return loss->track->is_gpu_copy && store_into_own_parameter(loss);
 }
 
-static void describe_move(Frame *frame, const Loss *loss, Incident *open) {
-    Incident *incident = open;
+static void describe_move(Frame *frame, const Loss *loss, Incident *incident) {
     Arena *arena = frame->results;
     const Track *copy = move_of(frame, loss);
     const Event *into_parameter = store_into_own_parameter(loss);
@@ -79,7 +78,7 @@ static void describe_move(Frame *frame, const Loss *loss, Incident *open) {
     incident->moved = incident->buffers[0].acquired;
     incident->source = spell_pointer(frame, source);
     if (into_parameter) incident->stored = step_keep(arena, into_parameter->step);
-    open->needs_no_caller = into_parameter != NULL;
+    incident->needs_no_caller = into_parameter != NULL;
     EACH_TRACK(other, frame) {
         const Step *moved = other->misuse ? other->misuse->moved : NULL;
         if (!moved || moved->instruction != incident->moved->instruction) continue;
@@ -251,22 +250,22 @@ static const Step *release_of_siblings(const Frame *frame, const Track *lost) {
 
 void loss_report(Frame *frame, GArray *losses, guint index, const LoopRun *run) {
     Loss *loss = &g_array_index(losses, Loss, index);
-    Incident *open = incident_open(frame, INCIDENT_LOST, loss->track, name_of(frame, loss));
-    Incident *incident = open;
+    Incident *incident = incident_open(frame, INCIDENT_LOST, loss->track, name_of(frame, loss));
     incident->is_kept_elsewhere = loss->good != GUARD_NEVER;
     incident->lasting_use = NULL;
     list_buffers(frame, losses, index, incident);
     incident->is_in_loop = run != NULL;
     if (run) incident->loop = frame_location(frame, run->loop->span);
-    open->suspects = loss->suspects;
+    incident->suspects = loss->suspects;
     incident->needs_failure = !frame_successes(frame, loss->bad);
-    if (!loss->is_handed_on) open->accumulation = track_undrained(frame, loss->track);
+    if (!loss->is_handed_on) incident->accumulation = track_undrained(frame, loss->track);
     incident->released = release_of_siblings(frame, loss->track);
     describe_drop(frame, loss, incident);
-    if (incident->overwritten && term_anchor(loss->drop->address)->kind == TERM_GLOBAL && !open->accumulation)
-        open->global = term_anchor(loss->drop->address)->entity;
-    describe_move(frame, loss, open);
+    if (incident->overwritten && term_anchor(loss->drop->address)->kind == TERM_GLOBAL &&
+        !incident->accumulation)
+        incident->global = term_anchor(loss->drop->address)->entity;
+    describe_move(frame, loss, incident);
     describe_exits(frame, loss, incident);
-    describe_owner(frame, loss, open);
-    incident_add_decisions(frame, open, loss->story, loss->good, loss->track->order);
+    describe_owner(frame, loss, incident);
+    incident_add_decisions(frame, incident, loss->story, loss->good, loss->track->order);
 }

@@ -68,6 +68,8 @@ bool owners_frees_struct(const Function *function, const Record *record);
 const FieldRelease *owners_any_release(const Field *field);
 // One of a release's saved conditions, on the struct as the frame's function leaves it.
 Guard owners_condition_at(Frame *frame, const FieldRelease *release, Guard saved, const Link *link);
+// Where the release may happen to that struct. One with no saved conditions always may.
+Guard owners_may_release(Frame *frame, const FieldRelease *release, const Link *link);
 // As frame_certain, for any state that other code may have left in the struct.
 Guard owners_certain(Frame *frame, Guard bad, Guard good);
 // The destructor that leaves the field out. `family` is NULL where the field holds an object.

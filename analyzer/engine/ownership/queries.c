@@ -18,6 +18,10 @@ Guard owners_condition_at(Frame *frame, const FieldRelease *release, Guard saved
     return guard;
 }
 
+Guard owners_may_release(Frame *frame, const FieldRelease *release, const Link *link) {
+    return release->summary ? owners_condition_at(frame, release, release->may, link) : GUARD_ALWAYS;
+}
+
 // What other code left in the struct before this function ran is not known, so it gets the benefit of the
 // doubt.
 Guard owners_certain(Frame *frame, Guard bad, Guard good) {
