@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import tempfile
+import tomllib
 import unittest
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from analysis import REPOSITORY, analyse, gpulint_under_test
 
 SAMPLES = REPOSITORY / "samples"
 TRAINER = sorted(SAMPLES.glob("mlp/*.c"))
+TRAINERS_BUGS = sorted(SAMPLES.glob("trainers/*/bugs.toml"))
 PROMISED_RULES = dict(re.findall(r"^\| `(\S+\.c)` \|.*\| `([\w-]+)` \|$", (SAMPLES / "README.md").read_text(), re.M))
 FAULTY_LINES = {
     "leaky/adam_state.c": "moments->variance = device_zeros(layer_param_count(layer));",
@@ -67,7 +69,8 @@ class Findings(unittest.TestCase):
 
     def test_all_programs_together(self):
         expected = [finding for name in sorted(PROMISED_RULES) for finding in promised(name)]
-        found = [finding for finding in self.findings(SAMPLES) if not finding[0].startswith("samples/opencl/")]
+        apart = ("samples/opencl/", "samples/trainers/")
+        found = [finding for finding in self.findings(SAMPLES) if not finding[0].startswith(apart)]
         self.assertEqual(found, [finding for finding in expected if finding[1] != "churn-in-loop"])
 
 
@@ -82,6 +85,13 @@ class Compilation(unittest.TestCase):
             subprocess.run(["cc", *flags, f"-isystem{toolkit}/include", "-c", *sources], cwd=folder, check=True)
             for files in programs().values():
                 subprocess.run(["cc", *(f"{path.stem}.o" for path in files), *link_flags], cwd=folder, check=True)
+
+    def test_each_trainer_compiles_under_each_build(self):
+        toolkit = Path(os.environ["GPULINT_TEST_TOOLKIT"])
+        command = ["cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-isystem{toolkit}/include"]
+        for bugs in TRAINERS_BUGS:
+            for flags in tomllib.loads(bugs.read_text())["builds"]:
+                subprocess.run([*command, *flags.split(), *sorted(bugs.parent.glob("*.c"))], check=True)
 
 
 if __name__ == "__main__":
