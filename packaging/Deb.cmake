@@ -12,8 +12,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
-# No library leads to these: addr2line for `confirm`, and the headers that every parse needs.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, libc6-dev, g++")
+# No library leads to these, which have the headers that every parse needs.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6-dev, g++")
 if(LibClang_LIBRARY MATCHES "^/usr/lib/llvm-([0-9]+)/")
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang-common-${CMAKE_MATCH_1}-dev")
 endif()

@@ -15,13 +15,15 @@ need_program_packages() {
     need libcjson-dev pkg-config --exists libcjson
     need libyaml-dev pkg-config --exists yaml-0.1
     need libxxhash-dev pkg-config --exists libxxhash
+    need libdw-dev pkg-config --exists libdw
+    need libelf-dev pkg-config --exists libelf
 }
 
 # A build folder of the usual kind has the tests too.
 need_build_packages() {
     need_program_packages
     need check pkg-config --exists check
-    need binutils addr2line --version
+    need binutils nm --version
 }
 
 need_test_packages() {

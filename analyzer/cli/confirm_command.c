@@ -165,8 +165,9 @@ static int confirm(Request *request) {
     confirmation_print_summary(confirmation, stderr);
     if (!was_written) return fail_with(error);
 
+    bool is_in_doubt = report_is_incomplete(&analysis->report) || confirmation_is_stale(confirmation);
     if (report_has_failed_file(&analysis->report) ||
-        ((options->strict || analysis->config->strict) && report_is_incomplete(&analysis->report)))
+        ((options->strict || analysis->config->strict) && is_in_doubt))
         return EXIT_TROUBLE;
     if (confirmation_shows_fault(confirmation) && !options->exit_zero) return EXIT_FINDINGS;
     return confirmation_is_incomplete(confirmation) ? EXIT_TROUBLE : EXIT_CLEAN;

@@ -77,9 +77,6 @@ class SourceLines(ConfirmTest):
             outcome = confirm("--format", name, "--simulate", "--run", self.program, "loop")
             self.assertIn("40 MiB", self.expect(outcome, 1, "no debug information").stdout)
 
-    def test_without_addr2line(self):
-        self.expect(simulate("loop", GPULINT_ADDR2LINE=self.folder / "none"), 1, "install binutils")
-
     def test_a_program_that_is_gone_or_rebuilt_is_looked_for_beside_the_traces(self):
         traces = self.folder / "traces"
         record("loop", traces, self.program)

@@ -42,7 +42,7 @@ def trace_seeds(build: Path, scratch: Path) -> Seeds:
     subprocess.run(command, cwd=scratch, capture_output=True, check=False)
     program = build / "tests/confirm/scenarios"
     if program.exists():
-        copy = shutil.copy(program, scratch)  # it will be gone, so no run starts addr2line
+        copy = shutil.copy(program, scratch)  # it will be gone, so no run reads its debug information
         libraries = ":".join(f"{build}/runtime/libgpulint-{name}.so" for name in ["tracker", "simulator"])
         environment = {**os.environ, "LD_PRELOAD": libraries, "GPULINT_TRACE_DIR": str(scratch / "traces")}
         for scenario in SCENARIOS:

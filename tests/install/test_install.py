@@ -156,7 +156,7 @@ class Package(unittest.TestCase):
         run(CPACK, "--config", Path(BUILD, "CPackConfig.cmake"), "-B", SCRATCH / "deb")
         [package] = (SCRATCH / "deb").glob("gpulint_*.deb")
         needs = run("dpkg-deb", "--field", package, "Depends")
-        for name in ("binutils", "libglib", "libcjson", "libyaml"):
+        for name in ("libdw", "libelf", "libglib", "libcjson", "libyaml"):
             self.assertIn(name, needs)
         self.assertNotIn("cuda", needs)
         run("dpkg-deb", "--extract", package, "root")

@@ -48,3 +48,9 @@ bool lacks_destruction(const Execution *run, const Finding *finding, const Origi
     }
     return false;
 }
+
+bool may_be_released_unseen(const Origin *lost) {
+    uint32_t ways = lost->process->header.flags & (TRACE_BY_CUPTI | TRACE_BY_LINK_WRAP);
+    return ways == TRACE_BY_CUPTI && lost->stack->may_hide_release &&
+           g_str_has_prefix(lost->stack->call, "cuda");
+}

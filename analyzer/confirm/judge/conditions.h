@@ -15,4 +15,8 @@ bool saw_failed_call(const Finding *finding, const Origin *lost);
 bool lacks_destruction(const Execution *run, const Finding *finding, const Origin *lost,
                        const GPtrArray *unexplained);
 
+// Whether a global's destructor may have released these buffers unseen. By then the static runtime has
+// unloaded, and refuses the call before CUPTI hears of it.
+bool may_be_released_unseen(const Origin *lost);
+
 #endif

@@ -74,3 +74,5 @@ bool confirmation_is_incomplete(const Confirmation *confirmation) {
         if (g_array_index(problems, Problem, i).is_error) return true;
     return false;
 }
+
+bool confirmation_is_stale(const Confirmation *confirmation) { return confirmation->run->is_stale; }

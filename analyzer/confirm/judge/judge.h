@@ -32,5 +32,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Confirmation, confirmation_free)
 bool confirmation_shows_fault(const Confirmation *confirmation);
 // Whether too little was seen to call the run clean, as when a trace or a process lacks its end.
 bool confirmation_is_incomplete(const Confirmation *confirmation);
+// Whether the program is older than its sources.
+bool confirmation_is_stale(const Confirmation *confirmation);
 
 #endif

@@ -1,6 +1,7 @@
 // Writes findings for the leaks and misuses that the run showed and the analysis had not.
 #include "confirm/judge/runtime_findings.h"
 
+#include "confirm/judge/conditions.h"
 #include "confirm/judge/growth.h"
 #include "confirm/judge/wording.h"
 #include "report/source.h"
@@ -112,12 +113,13 @@ static const Frame *telling_frame(const Stack *stack, GHashTable *innocent_lines
 }
 
 // A buffer that is merely still live is no leak if the run was cut short, or a reset took it, or it is a
-// library's. Nor is a handle that a static variable keeps for the life of the process, as the analysis
-// agrees.
+// library's, or its release could not be seen. Nor is a handle that a static variable keeps for the life of
+// the process, as the analysis agrees.
 static Level leak_level(const Origin *origin) {
     Repetition repetition = origin_repetition(origin);
     bool was_reclaimed = origin->reclaimed_count == origin->lost_count;
-    if (was_reclaimed || origin->kept_count == origin->lost_count || origin->stack->is_inside_library)
+    if (was_reclaimed || origin->kept_count == origin->lost_count || origin->stack->is_inside_library ||
+        may_be_released_unseen(origin))
         return repetition == REPEATS_WITH_THE_WORK ? LEVEL_WARNING : LEVEL_NOTE;
     if (process_ended_well(origin->process)) return LEVEL_WARNING;
     Repetition needed = origin->process->injected_failure ? REPEATS_WITH_THE_WORK : REPEATS_THROUGHOUT;

@@ -2,6 +2,7 @@
 // did not; whatever the run cannot speak to is `not-exercised`, with the reason.
 #include "confirm/judge/verdicts.h"
 
+#include "confirm/judge/conditions.h"
 #include "confirm/judge/delta.h"
 #include "confirm/judge/growth.h"
 #include "confirm/judge/wording.h"
@@ -116,6 +117,9 @@ static void judge_losses(Judge *judge, Result *result, const Tally *tally) {
         const char *state = tally->first_lost->kept_count ? "in a static variable" : "live";
         conclude(judge, result, VERDICT_NOT_EXERCISED, "%s %s %s when %s, which is no proof of a leak",
                  amount, verb, state, end);
+        if (may_be_released_unseen(tally->first_lost))
+            result->caveat = "CUPTI does not see a release in a global's destructor; link with `nvcc -cudart "
+                             "shared` to tell";
         return;
     }
     if (!tally->is_proven && !tally->is_on_failing_path) {
@@ -274,4 +278,7 @@ void give_verdict(Execution *run, Places *places, Result *result) {
         judge_churn(judge, result);
     else
         judge_leak(judge, result);
+    if (run->is_stale && result->verdict == VERDICT_NOT_REPRODUCED)
+        conclude(judge, result, VERDICT_NOT_EXERCISED,
+                 "the program is older than its sources, so it cannot refute a finding in them; rebuild it");
 }

@@ -108,6 +108,7 @@ static void add_dump(cJSON *object, const Dump *dump) {
 void json_add_run(cJSON *object, Execution *run) {
     cJSON_AddBoolToObject(object, "simulated", execution_is_simulated(run));
     cJSON_AddBoolToObject(object, "tracked", execution_was_tracked(run));
+    cJSON_AddBoolToObject(object, "stale", run->is_stale);
     add_count(object, "events", run->events);
     add_ending(object, &run->program);
     sarif_add_string(object, "cached", cached_text(run));

@@ -1,88 +1,78 @@
-// Reads an ELF file's sections, checking every offset against the file's size.
+// Reads an ELF file's build id, needed libraries, constants and symbols with libelf.
 #include "confirm/traces/elf_file.h"
 
-#include <elf.h>
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <gelf.h>
 #include <glib.h>
 #include <string.h>
+#include <unistd.h>
 
-typedef struct {
-    const char *data;
-    size_t size;
-} Bytes;
-
-static Bytes slice(Bytes whole, uint64_t offset, uint64_t size) {
-    bool fits = offset <= whole.size && size <= whole.size - offset;
-    return fits ? (Bytes){whole.data + offset, size} : (Bytes){"", 0};
+static void read_build_id(Elf *elf, ElfFacts *facts) {
+    const void *id = NULL;
+    ssize_t bytes = dwelf_elf_gnu_build_id(elf, &id);
+    for (ssize_t i = 0; i < bytes && (size_t)(2 * i + 2) < sizeof facts->build_id; i++)
+        g_snprintf(facts->build_id + 2 * i, 3, "%02x", ((const unsigned char *)id)[i]);
 }
 
-// Copies, since nothing says that a damaged file's offsets are aligned.
-static bool read_at(Bytes whole, uint64_t offset, void *value, size_t size) {
-    Bytes part = slice(whole, offset, size);
-    memcpy(value, part.data, part.size);
-    return part.size == size;
+static const char *string_at(Elf *elf, size_t section, size_t offset) {
+    const char *text = elf_strptr(elf, section, offset);
+    return text ? text : "";
 }
 
-static bool read_section(Bytes file, const Elf64_Ehdr *header, size_t index, Elf64_Shdr *section) {
-    return index < header->e_shnum &&
-           read_at(file, header->e_shoff + index * sizeof *section, section, sizeof *section);
-}
-
-static Bytes section_bytes(Bytes file, const Elf64_Ehdr *header, size_t index) {
-    Elf64_Shdr section;
-    return read_section(file, header, index, &section) ? slice(file, section.sh_offset, section.sh_size)
-                                                       : (Bytes){"", 0};
-}
-
-static bool starts_at(Bytes strings, uint64_t offset, const char *prefix) {
-    Bytes text = slice(strings, offset, strlen(prefix));
-    return text.size && memcmp(text.data, prefix, text.size) == 0;
-}
-
-static void read_build_id(Bytes notes, ElfFacts *facts) {
-    Elf64_Nhdr note;
-    if (!read_at(notes, 0, &note, sizeof note) || note.n_type != NT_GNU_BUILD_ID || note.n_namesz != 4)
-        return;
-    Bytes id = slice(notes, sizeof note + note.n_namesz, note.n_descsz);
-    for (size_t i = 0; i < id.size && 2 * i + 2 < sizeof facts->build_id; i++)
-        g_snprintf(facts->build_id + 2 * i, 3, "%02x", (unsigned char)id.data[i]);
-}
-
-static void read_needs(Bytes entries, Bytes strings, ElfFacts *facts) {
-    Elf64_Dyn entry;
-    for (size_t at = 0; read_at(entries, at, &entry, sizeof entry); at += sizeof entry) {
+static void read_needs(Elf *elf, Elf_Data *entries, size_t strings, ElfFacts *facts) {
+    GElf_Dyn entry;
+    for (int i = 0; gelf_getdyn(entries, i, &entry); i++) {
         if (entry.d_tag != DT_NEEDED) continue;
-        facts->needs_cuda_runtime |= starts_at(strings, entry.d_un.d_val, "libcudart.so");
-        facts->needs_opencl |= starts_at(strings, entry.d_un.d_val, "libOpenCL.so");
+        const char *name = string_at(elf, strings, entry.d_un.d_val);
+        facts->needs_cuda_runtime |= g_str_has_prefix(name, "libcudart.so");
+        facts->needs_opencl |= g_str_has_prefix(name, "libOpenCL.so");
     }
 }
 
 // The static runtime's symbols may be stripped, but it has the text of its errors.
-static bool has_runtime_messages(Bytes constants) {
+static bool has_runtime_messages(const Elf_Data *constants) {
     static const char name[] = "cudaErrorCudartUnloading";
-    return memmem(constants.data, constants.size, name, sizeof name) != NULL;
+    return constants && constants->d_buf && memmem(constants->d_buf, constants->d_size, name, sizeof name);
+}
+
+static bool defines_destructor(Elf *elf, Elf_Data *symbols, size_t strings) {
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(symbols, i, &symbol); i++) {
+        const char *name = string_at(elf, strings, symbol.st_name);
+        if (symbol.st_shndx != SHN_UNDEF && g_str_has_prefix(name, "_Z") &&
+            (g_str_has_suffix(name, "D1Ev") || g_str_has_suffix(name, "D2Ev")))
+            return true;
+    }
+    return false;
+}
+
+static void read_sections(Elf *elf, ElfFacts *facts) {
+    size_t names = 0;
+    if (elf_getshdrstrndx(elf, &names) != 0) return;
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
+        if (header.sh_type == SHT_DYNAMIC) read_needs(elf, elf_getdata(section, NULL), header.sh_link, facts);
+        if (header.sh_type == SHT_SYMTAB)
+            facts->has_destructors = defines_destructor(elf, elf_getdata(section, NULL), header.sh_link);
+        if (g_str_has_prefix(string_at(elf, names, header.sh_name), ".rodata"))
+            facts->holds_cuda_runtime |= has_runtime_messages(elf_getdata(section, NULL));
+    }
+    facts->holds_cuda_runtime &= !facts->needs_cuda_runtime;
 }
 
 ElfFacts elf_file_inspect(const char *path) {
     ElfFacts facts = {0};
-    g_autoptr(GMappedFile) mapped =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
-    if (!mapped) return facts;
-    Bytes file = {g_mapped_file_get_contents(mapped), g_mapped_file_get_length(mapped)};
-    Elf64_Ehdr header;
-    facts.is_elf = read_at(file, 0, &header, sizeof header) && memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 &&
-                   header.e_ident[EI_CLASS] == ELFCLASS64;
-    if (!facts.is_elf) return facts;
-
-    Bytes names = section_bytes(file, &header, header.e_shstrndx);
-    Elf64_Shdr section;
-    for (size_t i = 0; read_section(file, &header, i, &section); i++) {
-        Bytes content = section_bytes(file, &header, i);
-        if (section.sh_type == SHT_NOTE) read_build_id(content, &facts);
-        if (section.sh_type == SHT_DYNAMIC)
-            read_needs(content, section_bytes(file, &header, section.sh_link), &facts);
-        if (starts_at(names, section.sh_name, ".rodata"))
-            facts.holds_cuda_runtime |= has_runtime_messages(content);
+    int descriptor = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0) return facts;
+    (void)elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+    facts.is_elf = elf_kind(elf) == ELF_K_ELF && gelf_getclass(elf) == ELFCLASS64;
+    if (facts.is_elf) {
+        read_build_id(elf, &facts);
+        read_sections(elf, &facts);
     }
-    facts.holds_cuda_runtime &= !facts.needs_cuda_runtime;
+    elf_end(elf);
+    close(descriptor);
     return facts;
 }

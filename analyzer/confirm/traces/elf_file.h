@@ -10,6 +10,7 @@ typedef struct {
     bool needs_cuda_runtime; // the shared one
     bool needs_opencl;
     bool holds_cuda_runtime; // the static one
+    bool has_destructors;    // of C++ classes
 } ElfFacts;
 
 // All false for a file that cannot be read.

@@ -32,7 +32,8 @@ typedef struct {
     size_t address_count;
     const Frame *frames; // the program's own, inlined ones too, from the innermost out
     size_t frame_count;
-    bool is_inside_library; // a vendor's library made the call for itself
+    bool is_inside_library; // a library that is not the project's made the call for itself
+    bool may_hide_release;  // its module has the static runtime, and destructors that may outlast that
     uint64_t uses, releases, trims;
     int64_t *timeline; // the change in its live bytes in each slot, or NULL
 } Stack;
@@ -172,6 +173,7 @@ struct Execution {
     GArray *launchers;    // the TraceHeader of each, since one folder may serve a job's nodes
     GArray *left_running; // the pids of the processes that outlasted a launcher's wait
     LaunchFacts launch;
+    bool is_stale; // a source file is newer than the program or library that was built from it
 };
 
 Execution *execution_new(void);

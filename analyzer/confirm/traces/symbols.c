@@ -1,8 +1,9 @@
 // Finds the file of each module, has its addresses resolved, and keeps the frames that are the program's own.
 #include "confirm/traces/symbols.h"
 
-#include "confirm/traces/binutils.h"
+#include "confirm/traces/debug_info.h"
 #include "confirm/traces/elf_file.h"
+#include "confirm/traces/staleness.h"
 
 #include <string.h>
 
@@ -17,7 +18,7 @@ static bool file_name_has_prefix(const char *path, const char *const *prefixes) 
     return has_any_prefix(slash ? slash + 1 : path, prefixes);
 }
 
-// Libraries that acquire buffers for their own use.
+// Libraries that acquire buffers for their own use, and are too large to read for nothing.
 static bool is_vendor_library(const Module *module) {
     static const char *const names[] = {"libcublas",   "libcudnn",    "libcurand", "libcufft",
                                         "libcusparse", "libcusolver", "libnccl",   NULL};
@@ -33,7 +34,7 @@ static bool is_plumbing(const Module *module) {
 
 static bool is_own_frame(const Frame *frame) {
     static const char *const folders[] = {"/usr/include/", "/usr/lib/gcc/", NULL};
-    static const char *const headers[] = {"cuda_runtime.h", NULL};
+    static const char *const headers[] = {"cuda_runtime.h", "gpulint_marks.h", NULL};
     // Without lines, these are the start-up code and the static runtime's insides.
     static const char *const functions[] = {"_start",           "__libc_", "cuda", "__cuda",
                                             "libcudart_static", "__wrap_", NULL};
@@ -45,20 +46,22 @@ static bool is_own_frame(const Frame *frame) {
 
 typedef struct {
     Execution *run;
-    GHashTable *modules; // each to a table from offset to a GArray of Frame
+    GHashTable *modules;                      // each to a table from offset to a GArray of Frame
+    GHashTable *with_lines, *hiding_releases; // sets of modules
 } Resolver;
 
 // Another build's lines would be wrong, and so would the verdicts.
-static char *find_module_file(Execution *run, const Module *module, const char *trace_folder) {
+static char *find_module_file(Execution *run, const Module *module, const char *trace_folder,
+                              ElfFacts *facts) {
     g_autofree char *name = g_path_get_basename(module->path);
     g_autofree char *beside_traces = g_build_filename(trace_folder, name, NULL);
     const char *places[] = {module->path, beside_traces};
     bool found_another = false;
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        ElfFacts facts = elf_file_inspect(places[i]);
-        if (facts.is_elf && strcmp(facts.build_id, module->build_id) == 0)
+        *facts = elf_file_inspect(places[i]);
+        if (facts->is_elf && strcmp(facts->build_id, module->build_id) == 0)
             return g_canonicalize_filename(places[i], NULL);
-        found_another |= facts.is_elf;
+        found_another |= facts->is_elf;
     }
     execution_add_problem(
         run, false,
@@ -67,11 +70,18 @@ static char *find_module_file(Execution *run, const Module *module, const char *
     return NULL;
 }
 
-// Returns whether addr2line answered.
+// Returns whether its file could be read.
 static bool resolve_module(Resolver *resolver, const Module *module, const char *trace_folder) {
     GHashTable *frames_by_offset = g_hash_table_lookup(resolver->modules, module);
-    g_autofree char *file = find_module_file(resolver->run, module, trace_folder);
-    return file && binutils_resolve(resolver->run, file, frames_by_offset);
+    g_autoptr(GHashTable) sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    ElfFacts facts;
+    g_autofree char *file = find_module_file(resolver->run, module, trace_folder, &facts);
+    if (!file || !debug_info_resolve(resolver->run, file, frames_by_offset, sources)) return false;
+    staleness_check(resolver->run, file, sources);
+    if (g_hash_table_size(sources)) g_hash_table_add(resolver->with_lines, (void *)module);
+    if (facts.holds_cuda_runtime && facts.has_destructors)
+        g_hash_table_add(resolver->hiding_releases, (void *)module);
+    return true;
 }
 
 // ---- Stacks
@@ -96,11 +106,20 @@ static void collect_addresses(Resolver *resolver, const Stack *stack, GPtrArray 
     }
 }
 
+// No list names every vendor's library, but the project's own are those that were built with -g.
+static bool is_foreign_library(const Resolver *resolver, const Module *module) {
+    if (!is_worth_asking(module)) return is_vendor_library(module);
+    bool is_shared = g_str_has_suffix(module->path, ".so") || strstr(module->path, ".so.");
+    return is_shared && !g_hash_table_contains(resolver->with_lines, module);
+}
+
 static void fill_stack(Resolver *resolver, Stack *stack) {
     g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(Frame));
     for (size_t i = 0; i < stack->address_count; i++) {
         CodeAddress address = stack->addresses[i];
-        stack->is_inside_library |= own->len == 0 && is_vendor_library(address.module);
+        stack->is_inside_library |= own->len == 0 && is_foreign_library(resolver, address.module);
+        stack->may_hide_release |=
+            own->len == 0 && g_hash_table_contains(resolver->hiding_releases, address.module);
         GHashTable *offsets = g_hash_table_lookup(resolver->modules, address.module);
         const GArray *frames =
             offsets ? g_hash_table_lookup(offsets, GSIZE_TO_POINTER(address.offset)) : NULL;
@@ -141,7 +160,9 @@ void symbols_resolve(Execution *run, const char *trace_folder) {
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
     g_autoptr(GHashTable) already_named = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) modules = g_ptr_array_new();
-    Resolver resolver = {run, by_module};
+    g_autoptr(GHashTable) with_lines = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) hiding_releases = g_hash_table_new(NULL, NULL);
+    Resolver resolver = {run, by_module, with_lines, hiding_releases};
     for (size_t i = 0; i < run->stacks->len; i++)
         collect_addresses(&resolver, run->stacks->pdata[i], modules);
     for (size_t i = 0; i < modules->len; i++)
