@@ -51,10 +51,12 @@ def described(finding):
 class Findings(unittest.TestCase):
     maxDiff = None
 
-    def findings(self, *arguments):
+    def findings(self, *arguments, other_builds=()):
+        """Only the code that depends on a macro in `other_builds` may be left out."""
         with tempfile.TemporaryDirectory() as folder:
             analysis = analyse(gpulint_under_test(), Path(folder), ["--cuda-path", "none", *map(str, arguments)])
-        self.assertEqual(analysis.gaps, [])
+        excused = tuple(f"GPU code that depends on `{macro}` " for macro in other_builds)
+        self.assertEqual([gap for gap in analysis.gaps if not gap.message.startswith(excused)], [])
         return [described(finding) for finding in analysis.findings]
 
     def test_the_readme_lists_each_faulty_sample_and_each_story_has_its_fix(self):
@@ -69,8 +71,10 @@ class Findings(unittest.TestCase):
 
     def test_all_programs_together(self):
         expected = [finding for name in sorted(PROMISED_RULES) for finding in promised(name)]
+        builds = [flags for bugs in TRAINERS_BUGS for flags in tomllib.loads(bugs.read_text())["builds"]]
+        everything = self.findings(SAMPLES, other_builds=re.findall(r"-D(\w+)", " ".join(builds)))
         apart = ("samples/opencl/", "samples/trainers/")
-        found = [finding for finding in self.findings(SAMPLES) if not finding[0].startswith(apart)]
+        found = [finding for finding in everything if not finding[0].startswith(apart)]
         self.assertEqual(found, [finding for finding in expected if finding[1] != "churn-in-loop"])
 
 
