@@ -32,9 +32,10 @@ static const char *const PROBLEMS[] = {
 
 // The function's name in the family's release: "f" of "f(%, stream)".
 static const char *family_releaser(Arena *arena, const Family *family) {
-    const char *arguments = strrchr(family->release, '(');
-    size_t length = arguments ? (size_t)(arguments - family->release) : strcspn(family->release, " ");
-    return arena_printf(arena, "%.*s", (int)length, family->release);
+    const char *call = family->release + (g_str_has_prefix(family->release, "%->") ? strlen("%->") : 0);
+    const char *arguments = strrchr(call, '(');
+    size_t length = arguments ? (size_t)(arguments - call) : strcspn(call, " ");
+    return arena_printf(arena, "%.*s", (int)length, call);
 }
 
 const char *rules_obstacle(const Incident *incident, Arena *arena) {
@@ -63,7 +64,7 @@ const char *phrase_release(FindingWriter *writer) {
     if (verdict->obstacle.kind || !verdict->buffer) return NULL;
     if (verdict->has_arguments) {
         g_autoptr(GString) call = g_string_new(writer->incident->buffers->family->release);
-        g_string_replace(call, "%", verdict->buffer, 1);
+        g_string_replace(call, "%", verdict->buffer, 0);
         return arena_strdup(writer->arena, call->str);
     }
     return SAY(writer, "%s(%s%s)", phrase_releaser(writer), verdict->needs_address ? "&" : "",

@@ -13,7 +13,7 @@ static bool has_camel_prefix(const char *name, const char *prefixes) {
 }
 
 GpuApi gpu_api_of_name(const char *name) {
-    if (has_camel_prefix(name, "cu cuda cublas cudnn curand cufft cusparse cusolver nccl") ||
+    if (has_camel_prefix(name, "cu cuda cublas cudnn curand cufft cusparse cusolver nccl npp nppi npps") ||
         (g_str_has_prefix(name, "CU") && g_ascii_islower(name[2])) ||
         has_listed_prefix(name, "CU_ CUDA_ CUBLAS CUDNN_ CURAND_ CUFFT_ CUSPARSE_ CUSOLVER_ NCCL_"))
         return GPU_CUDA;

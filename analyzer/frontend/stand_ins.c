@@ -20,6 +20,7 @@ static const struct {
     {"cusolver", "cusolverDn.h", "cusolverStatus_t"},
     {"cu", "cuda.h", "CUresult"},
     {"nccl", "nccl.h", "ncclResult_t"},
+    {"npp", "npp.h", "NppStatus"},
     {"hip", "hip/hip_runtime.h", "hipError_t"},
 };
 

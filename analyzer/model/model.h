@@ -17,16 +17,20 @@ typedef struct {
     bool ends_at_reset;  // a device reset releases it
     bool is_pooled;      // comes from a cache, so allocating it again and again is cheap
     bool is_duty;        // a registration or a mapping of memory that exists already, named by that memory
+    bool is_shared;      // it comes with references that others took, so no release is known to be the last
 } Family;
 
 enum { MODEL_RESULT = -1, MODEL_NOWHERE = -2, MODEL_LAST = -3, MODEL_NEXT_TO_LAST = -4 };
 
-// A value that a call takes or gives: `ret`, `1`, `*0`, `*last`, `*0.ptr`, `ret.buffer`, `7[]`.
+// A value that a call takes or gives: `ret`, `1`, `*0`, `*last`, `*0.ptr`, `ret.buffer`, `7[]`,
+// `*(1.ctx)`.
 typedef struct {
-    int argument;      // from 0, or one of the MODEL_ constants
-    bool is_pointee;   // what the argument points to. Where the argument is null, the effect is skipped.
-    bool is_each;      // every element of the array that the argument points to
-    const char *field; // this field of that struct, or NULL
+    int argument;     // from 0, or one of the MODEL_ constants
+    bool is_pointee;  // what the argument points to. Where the argument is null, the effect is skipped.
+    bool is_each;     // every element of the array that the argument points to
+    bool is_indirect; // what the field points to
+    const char
+        *field; // this field of that struct, or NULL: `ptr`, `res.linear.devPtr` or `ggml_tensor::buffer`
 } ModelPlace;
 
 // In a call with `count` arguments; -1 if the place is none of them.
@@ -57,9 +61,12 @@ typedef enum {
     // with no slot either, the call only sets the holder up or queries it.
     // A field of `source` may be at any depth of its struct.
     EFFECT_LEND,
-    EFFECT_RECALL,        // `place` is set to what the holder `source` was lent in that slot
-    EFFECT_BEGIN_CAPTURE, // from here on, work is recorded in a graph instead of being run
-    EFFECT_END_CAPTURE,   // every buffer used since the capture began is lent to the graph at `place`
+    EFFECT_RECALL,          // `place` is set to what the holder `source` was lent in that slot
+    EFFECT_BEGIN_CAPTURE,   // from here on, work is recorded in a graph instead of being run
+    EFFECT_END_CAPTURE,     // every buffer used since the capture began is lent to the graph at `place`
+    EFFECT_SHOW,            // the field of `place` is set to `source` in each view of that argument
+    EFFECT_RETAIN_CONTEXT,  // the device's own context gains a reference
+    EFFECT_RELEASE_CONTEXT, // it loses one, and the last resets the device
 } EffectKind;
 
 enum { MODEL_MAX_SIZE_FACTORS = 3 };
@@ -74,6 +81,10 @@ typedef struct {
     const ModelPlace *count; // of an acquisition into an array: how many elements; NULL if not stated
     bool only_on_success;    // acquisitions always are; other effects happen either way unless this is set
     bool only_into_null;     // of an acquisition: places that already hold something are left as they are
+    // Of an acquisition, or NULL. There is none where `place` holds the first already, or where the second
+    // was lent something in `slot`, which is then given instead.
+    const ModelPlace *unless_is, *unless_lent;
+    bool is_deleter; // of a release: the buffer's own function, which may be null and takes any other family
     // Of a lend or a recall. A later lend to the same holder and slot replaces this one; with no slot, a lend
     // only adds. Equal names are equal pointers.
     const char *slot;

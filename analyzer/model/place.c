@@ -23,18 +23,31 @@ static int parse_argument(const char **text) {
     return number < MAX_ARGUMENTS ? (int)number : MODEL_NOWHERE;
 }
 
-static bool is_identifier(const char *text) {
-    return *text && !g_ascii_isdigit(*text) &&
-           text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")] == '\0';
+static bool skip_identifier(const char **text) {
+    size_t length = g_ascii_isdigit(**text) ? 0 : strspn(*text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+    *text += length;
+    return length > 0;
+}
+
+// Fields with dots between them, each with or without its struct's name.
+static bool skip_fields(const char **text) {
+    do {
+        if (!skip_identifier(text) || (skip(text, "::") && !skip_identifier(text))) return false;
+    } while (skip(text, "."));
+    return true;
 }
 
 bool place_parse(const char *text, Arena *arena, ModelPlace *place) {
-    *place = (ModelPlace){.is_pointee = skip(&text, "*")};
+    *place = (ModelPlace){.is_indirect = skip(&text, "*(")};
+    place->is_pointee = skip(&text, "*");
     place->argument = parse_argument(&text);
     place->is_each = skip(&text, "[]");
     if (place->argument == MODEL_NOWHERE || (place->is_each && place->is_pointee)) return false;
-    if (place->argument == MODEL_RESULT && (place->is_each || place->is_pointee)) return false;
-    if (!skip(&text, ".")) return *text == '\0';
-    place->field = arena_strdup(arena, text);
-    return is_identifier(text);
+    if (place->argument == MODEL_RESULT && (place->is_each || place->is_pointee || place->is_indirect))
+        return false;
+    if (!skip(&text, ".")) return *text == '\0' && !place->is_indirect;
+    const char *fields = text;
+    if (!skip_fields(&text)) return false;
+    place->field = arena_printf(arena, "%.*s", (int)(text - fields), fields);
+    return strcmp(text, place->is_indirect ? ")" : "") == 0;
 }

@@ -12,21 +12,29 @@ typedef struct {
     const char *required;
     const char
         *source; // the key that holds the effect's source; where that is the verb, `to` or `in` is its place
-    const char *optional[6];
+    const char *optional[8];
 } EffectForm;
 
 static const EffectForm forms[] = {
-    {"acquires", EFFECT_ACQUIRE, "family", "lives-in", {"size", "count", "only-if-null", "lives-in"}},
-    {"releases", EFFECT_RELEASE, "family", NULL, {"on-success"}},
+    {"acquires",
+     EFFECT_ACQUIRE,
+     "family",
+     "lives-in",
+     {"size", "count", "only-if-null", "lives-in", "unless-is", "unless-lent", "slot"}},
+    {"releases", EFFECT_RELEASE, "family", NULL, {"on-success", "deleter"}},
     {"retains", EFFECT_RETAIN, NULL, NULL, {"on-success"}},
     {"takes", EFFECT_TAKE, NULL, NULL, {"on-success"}},
     {"copies", EFFECT_COPY, "to", "copies", {"on-success"}},
     {"view", EFFECT_VIEW, "of", "of", {"on-success"}},
     {"alias", EFFECT_ALIAS, "of", "of", {"on-success"}},
+    {"clears", EFFECT_ALIAS, NULL, NULL, {"on-success"}},
+    {"shows", EFFECT_SHOW, "in-views", "shows", {"on-success"}},
     {"holds", EFFECT_HOLD, "in", "holds", {"on-success"}},
     {"fills", EFFECT_FILL, NULL, "with", {"with", "on-success"}},
     {"ignores", EFFECT_IGNORE, NULL, NULL, {NULL}},
     {"resets", EFFECT_RESET, NULL, NULL, {NULL}},
+    {"retains-context", EFFECT_RETAIN_CONTEXT, NULL, NULL, {NULL}},
+    {"releases-context", EFFECT_RELEASE_CONTEXT, NULL, NULL, {NULL}},
     {"trims", EFFECT_TRIM, NULL, NULL, {NULL}},
     {"lends", EFFECT_LEND, NULL, "lends", {"to", "slot", "slot-argument", "only-contents", "on-success"}},
     {"empties", EFFECT_LEND, "slot", NULL, {"slot-argument", "on-success"}},
@@ -38,14 +46,52 @@ static const EffectForm forms[] = {
 
 // The keys of a function itself come first; an item of `effects` has only the others.
 enum { FUNCTION_KEY_COUNT = 5 };
-static const char *const keys[] = {"also",           "result",       "status",  "prints",  "effects",
-                                   "acquires",       "releases",     "retains", "takes",   "copies",
-                                   "view",           "alias",        "holds",   "fills",   "ignores",
-                                   "resets",         "trims",        "family",  "size",    "count",
-                                   "only-if-null",   "on-success",   "to",      "of",      "in",
-                                   "with",           "lives-in",     "lends",   "empties", "recalls",
-                                   "begins-capture", "ends-capture", "from",    "slot",    "slot-argument",
-                                   "only-contents",  "inspects",     NULL};
+static const char *const keys[] = {"also",
+                                   "result",
+                                   "status",
+                                   "prints",
+                                   "effects",
+                                   "acquires",
+                                   "releases",
+                                   "retains",
+                                   "takes",
+                                   "copies",
+                                   "view",
+                                   "alias",
+                                   "holds",
+                                   "fills",
+                                   "ignores",
+                                   "resets",
+                                   "trims",
+                                   "family",
+                                   "size",
+                                   "count",
+                                   "only-if-null",
+                                   "on-success",
+                                   "to",
+                                   "of",
+                                   "in",
+                                   "with",
+                                   "lives-in",
+                                   "lends",
+                                   "empties",
+                                   "recalls",
+                                   "begins-capture",
+                                   "ends-capture",
+                                   "from",
+                                   "slot",
+                                   "slot-argument",
+                                   "only-contents",
+                                   "inspects",
+                                   "clears",
+                                   "shows",
+                                   "in-views",
+                                   "unless-is",
+                                   "unless-lent",
+                                   "deleter",
+                                   "retains-context",
+                                   "releases-context",
+                                   NULL};
 static const char *const *const effect_keys = keys + FUNCTION_KEY_COUNT;
 
 static const EffectForm *find_form(const Node *map) {
@@ -94,10 +140,15 @@ static void read_families(const Reader *reader, const Node *ids, Effect *effect)
     }
 }
 
+static bool takes_no_place(EffectKind kind) {
+    return kind == EFFECT_RESET || kind == EFFECT_TRIM || kind == EFFECT_BEGIN_CAPTURE ||
+           kind == EFFECT_RETAIN_CONTEXT || kind == EFFECT_RELEASE_CONTEXT;
+}
+
 static void read_places(const Reader *reader, const Node *map, const EffectForm *form, Effect *effect) {
     const Node *operand = node_get(map, form->verb);
     effect->place = effect->source = place_of(MODEL_NOWHERE);
-    if (form->kind == EFFECT_RESET || form->kind == EFFECT_TRIM || form->kind == EFFECT_BEGIN_CAPTURE) {
+    if (takes_no_place(form->kind)) {
         if (!document_flag(reader->document, operand, true))
             document_fail(reader->document, operand, "`%s` takes only `true`; leave it out otherwise",
                           form->verb);
@@ -105,7 +156,7 @@ static void read_places(const Reader *reader, const Node *map, const EffectForm 
     }
     if (form->source) effect->source = read_place(reader, node_get(map, form->source));
     bool verb_is_source = g_strcmp0(form->source, form->verb) == 0;
-    const Node *target = node_get(map, form->kind == EFFECT_HOLD ? "in" : "to");
+    const Node *target = node_get(map, form->required ? form->required : "to");
     effect->place = read_place(reader, verb_is_source ? target : operand);
     bool needs_argument =
         form->kind == EFFECT_RELEASE || form->kind == EFFECT_TAKE || form->kind == EFFECT_IGNORE;
@@ -120,6 +171,11 @@ static void read_count(const Reader *reader, const Node *node, Effect *effect) {
         document_fail(reader->document, node,
                       "`count` names the argument that gives the length of an array such as \"1[]\"");
     effect->count = arena_copy(reader->set->arena, &count, sizeof count);
+}
+
+static const ModelPlace *read_optional_place(const Reader *reader, const Node *node) {
+    ModelPlace place = read_place(reader, node);
+    return node ? arena_copy(reader->set->arena, &place, sizeof place) : NULL;
 }
 
 static void read_slot(const Reader *reader, const Node *map, Effect *effect) {
@@ -173,6 +229,13 @@ static void read_effect(const Reader *reader, const Node *map, const Model *mode
     effect->only_into_null = document_flag(reader->document, node_get(map, "only-if-null"), false);
     effect->only_on_success =
         document_flag(reader->document, node_get(map, "on-success"), form->kind == EFFECT_ACQUIRE);
+    effect->unless_is = read_optional_place(reader, node_get(map, "unless-is"));
+    effect->unless_lent = read_optional_place(reader, node_get(map, "unless-lent"));
+    effect->is_deleter = document_flag(reader->document, node_get(map, "deleter"), false);
+    if (form->kind == EFFECT_ACQUIRE && !effect->unless_lent != !effect->slot)
+        document_fail(reader->document, map, "in an acquisition, `unless-lent` and `slot` go together");
+    if (form->kind == EFFECT_SHOW && !effect->place.field)
+        document_fail(reader->document, map, "`in-views` names a field, as in `0.tensor::buffer`");
     if (form->kind == EFFECT_ACQUIRE) check_acquisition(reader, map, model, effect);
     if (form->kind == EFFECT_LEND) check_lend(reader, map, effect);
     if (form->kind == EFFECT_RELEASE) registry_add_release(reader->set, effect);

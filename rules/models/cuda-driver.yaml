@@ -32,7 +32,11 @@ families:
   cu-ipc: {noun: IPC mapping, release: cuIpcCloseMemHandle(%), memory: true, like: cuda-ipc, acquired-by: cuIpcOpenMemHandle}
   cu-array: {noun: CUDA array, release: cuArrayDestroy(%), like: cuda-array, acquired-by: [cuArrayCreate, cuArray3DCreate]}
   cu-mipmap: {noun: mipmapped array, release: cuMipmappedArrayDestroy(%), like: cuda-mipmap, acquired-by: cuMipmappedArrayCreate}
-  cu-memory-pool: {noun: memory pool, release: cuMemPoolDestroy(%), like: cuda-memory-pool, acquired-by: cuMemPoolCreate}
+  cu-memory-pool:
+    noun: memory pool
+    release: cuMemPoolDestroy(%)
+    like: cuda-memory-pool
+    acquired-by: [cuMemPoolCreate, cuMemPoolImportFromShareableHandle]
   cu-address-range:
     noun: reserved address range
     release: cuMemAddressFree(%, size)
@@ -43,7 +47,14 @@ families:
     noun: physical allocation
     release: cuMemRelease(%)
     ends-at-reset: false
-    acquired-by: [cuMemImportFromShareableHandle, cuMemRetainAllocationHandle, cuMulticastCreate]
+    acquired-by: [cuMemImportFromShareableHandle, cuMulticastCreate]
+  # The handle that is looked up is the one that was mapped, so the caller may drop its first reference too.
+  cu-retained-physical:
+    noun: physical allocation
+    release: cuMemRelease(%)
+    like: cu-physical
+    shared: true
+    ends-at-reset: false
   cu-mapping: {noun: memory mapping, release: "cuMemUnmap(%, size)", acquired-by: cuMemMap, at: 0, duty: true, size: 1}
   cu-context: {noun: context, release: cuCtxDestroy(%), ends-at-reset: false}
   cu-module:
@@ -72,8 +83,36 @@ families:
     release: cuSurfObjectDestroy(%)
     like: cuda-surface
     released-by: cuSurfObjectDestroy
+  cu-external-memory:
+    noun: external memory object
+    release: cuDestroyExternalMemory(%)
+    like: cuda-external-memory
+    acquired-by: cuImportExternalMemory
+  cu-external-semaphore:
+    noun: external semaphore
+    release: cuDestroyExternalSemaphore(%)
+    like: cuda-external-semaphore
+    acquired-by: cuImportExternalSemaphore
+  cu-graphics:
+    noun: graphics resource
+    release: cuGraphicsUnregisterResource(%)
+    like: cuda-graphics
+    acquired-by: cuGraphics{GL,EGL}Register*
+  cu-library:
+    noun: code library
+    release: cuLibraryUnload(%)
+    like: cuda-library
+    ends-at-reset: false
+    acquired-by: cuLibraryLoad{Data,FromFile}
+  cu-linker: {noun: linker state, release: cuLinkDestroy(%), acquired-by: cuLinkCreate, at: "*3"}
+  cu-green-context: {noun: green context, release: cuGreenCtxDestroy(%), acquired-by: cuGreenCtxCreate}
+  cu-texture-reference: {noun: texture reference, release: cuTexRefDestroy(%), acquired-by: cuTexRefCreate}
 
 functions:
+  cuMemRetainAllocationHandle: {acquires: "*0", family: cu-retained-physical}
+  cuMemHostGetDevicePointer: {view: "*0", of: 1, on-success: true}
+  cuMipmappedArrayGetLevel: {view: "*0", of: 1, on-success: true}
+  cuExternalMemoryGetMappedMipmappedArray: {acquires: "*0", family: cu-mipmap}
   cuMemAllocPitch: {acquires: "*0", family: cu-device, size: [2, 3]}
   cuMemAllocManaged: {acquires: "*0", family: cu-managed, size: 1}
   cuMemPoolImportPointer: {acquires: "*0", family: cu-pool}
@@ -87,9 +126,14 @@ functions:
   cuMemcpyPeer{,Async}: {copies: 2, to: 0}
 
   # A graph needs the memory that its nodes name. A copy or an instance of it does not need the graph itself.
-  cuStreamBeginCapture{,ToGraph}: {begins-capture: true}
+  cuStreamBeginCapture: {begins-capture: true}
+  cuStreamBeginCaptureToGraph:
+    effects: [{lends: 1, to: 0, slot: capture}, {begins-capture: true}]
   cuStreamEndCapture:
-    effects: [{acquires: "*1", family: cu-graph}, {ends-capture: "*1"}]
+    effects:
+      - {acquires: "*1", family: cu-graph, unless-lent: 0, slot: capture}
+      - {empties: 0, slot: capture}
+      - {ends-capture: "*1"}
   cuGraphClone:
     effects:
       - {acquires: "*0", family: cu-graph}
@@ -113,23 +157,26 @@ functions:
       - {lends: "*1.devPtr", to: "*0", slot: memory, on-success: true}
   cuTexObjectGetResourceDesc:
     effects:
-      - {recalls: "*0.hArray", from: 1, slot: array}
-      - {recalls: "*0.hMipmappedArray", from: 1, slot: mipmap}
-      - {recalls: "*0.devPtr", from: 1, slot: memory}
+      - {recalls: "*0.res.array.hArray", from: 1, slot: array}
+      - {recalls: "*0.res.mipmap.hMipmappedArray", from: 1, slot: mipmap}
+      - {recalls: "*0.res.linear.devPtr", from: 1, slot: memory}
+      - {recalls: "*0.res.pitch2D.devPtr", from: 1, slot: memory}
   cuSurfObjectCreate:
     effects:
       - {acquires: "*0", family: cu-surface}
       - {lends: "*1.hArray", to: "*0", slot: array, on-success: true}
   cuSurfObjectGetResourceDesc:
     effects:
-      - {recalls: "*0.hArray", from: 1, slot: array}
+      - {recalls: "*0.res.array.hArray", from: 1, slot: array}
   cuTexObjectGet{Texture,ResourceView}Desc: {inspects: 1}
 
   cuCtxDestroy:
     effects:
       - {releases: 0, family: cu-context}
       - {resets: true}
-  cuDevicePrimaryCtx{Reset,Release}: {resets: true}
+  cuDevicePrimaryCtxReset: {resets: true}
+  cuDevicePrimaryCtxRetain: {retains-context: true}
+  cuDevicePrimaryCtxRelease: {releases-context: true}
   cuMemPoolTrimTo: {trims: true, also: cuDeviceGraphMemTrim}
 
   # The callback or the graph may release these later.
@@ -144,7 +191,7 @@ functions:
       - cu{Multicast,Occupancy,Profiler,Stream,TensorMap,TexObject,TexRef,SurfObject}[A-Z]*
       - cu{Memcpy,Memset,Graphics}*
 
-unknown: cu{Graph,Link,Library,TexRef}{Destroy,Release,Unload}*
+unknown: cuGraph{Destroy,Release}*
 
 uses-end:
   - cu{Memcpy,Memset,MemAlloc,MemFree,Event,Occupancy}*

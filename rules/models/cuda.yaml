@@ -44,6 +44,20 @@ families:
   cuda-graph-exec: {noun: executable graph, release: cudaGraphExecDestroy(%), released-by: cudaGraphExecDestroy}
   cuda-texture: {noun: texture object, release: cudaDestroyTextureObject(%), released-by: cudaDestroyTextureObject}
   cuda-surface: {noun: surface object, release: cudaDestroySurfaceObject(%), released-by: cudaDestroySurfaceObject}
+  cuda-external-memory: {noun: external memory object, release: cudaDestroyExternalMemory(%), acquired-by: cudaImportExternalMemory}
+  cuda-external-semaphore:
+    noun: external semaphore
+    release: cudaDestroyExternalSemaphore(%)
+    acquired-by: cudaImportExternalSemaphore
+  cuda-graphics:
+    noun: graphics resource
+    release: cudaGraphicsUnregisterResource(%)
+    acquired-by: cudaGraphics{GL,EGL}Register*
+  cuda-library:
+    noun: code library
+    release: cudaLibraryUnload(%)
+    ends-at-reset: false
+    acquired-by: cudaLibraryLoad{Data,FromFile}
 
 functions:
   cudaMalloc: {acquires: "*0", family: cuda-device, size: 1}
@@ -53,6 +67,8 @@ functions:
   cudaMemPoolImportPointer: {acquires: "*0", family: cuda-pool}
   cudaExternalMemoryGetMappedBuffer: {acquires: "*0", family: cuda-device}
   cudaFree: {releases: 0, family: cuda-device}
+  cudaHostGetDevicePointer: {view: "*0", of: 1, on-success: true}
+  cudaGetMipmappedArrayLevel: {view: "*0", of: 1, on-success: true}
 
   cudaMemcpy{,Async,ToSymbol,ToSymbolAsync,FromSymbol,FromSymbolAsync}: {copies: 1, to: 0}
   cudaMemcpy{2D,Peer,2DFromArray}{,Async}: {copies: 2, to: 0}
@@ -60,9 +76,14 @@ functions:
   cudaMemcpyFromArray{,Async}: {copies: 1, to: 0}
 
   # A graph needs the memory that its nodes name. A copy or an instance of it does not need the graph itself.
-  cudaStreamBeginCapture{,ToGraph}: {begins-capture: true}
+  cudaStreamBeginCapture: {begins-capture: true}
+  cudaStreamBeginCaptureToGraph:
+    effects: [{lends: 1, to: 0, slot: capture}, {begins-capture: true}]
   cudaStreamEndCapture:
-    effects: [{acquires: "*1", family: cuda-graph}, {ends-capture: "*1"}]
+    effects:
+      - {acquires: "*1", family: cuda-graph, unless-lent: 0, slot: capture}
+      - {empties: 0, slot: capture}
+      - {ends-capture: "*1"}
   cudaGraphClone:
     effects:
       - {acquires: "*0", family: cuda-graph}
@@ -90,16 +111,17 @@ functions:
       - {lends: "*1.devPtr", to: "*0", slot: memory, on-success: true}
   cudaGetTextureObjectResourceDesc:
     effects:
-      - {recalls: "*0.array", from: 1, slot: array}
-      - {recalls: "*0.mipmap", from: 1, slot: mipmap}
-      - {recalls: "*0.devPtr", from: 1, slot: memory}
+      - {recalls: "*0.res.array.array", from: 1, slot: array}
+      - {recalls: "*0.res.mipmap.mipmap", from: 1, slot: mipmap}
+      - {recalls: "*0.res.linear.devPtr", from: 1, slot: memory}
+      - {recalls: "*0.res.pitch2D.devPtr", from: 1, slot: memory}
   cudaCreateSurfaceObject:
     effects:
       - {acquires: "*0", family: cuda-surface}
       - {lends: "*1.array", to: "*0", slot: array, on-success: true}
   cudaGetSurfaceObjectResourceDesc:
     effects:
-      - {recalls: "*0.array", from: 1, slot: array}
+      - {recalls: "*0.res.array.array", from: 1, slot: array}
   cudaGetTextureObject{Texture,ResourceView}Desc: {inspects: 1}
 
   cudaDeviceReset: {resets: true, also: cudaThreadExit}

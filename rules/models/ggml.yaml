@@ -29,15 +29,25 @@ families:
   ggml-optimizer: {noun: ggml optimizer, release: ggml_opt_free(%), acquired-by: ggml_opt_init, result: pointer}
   ggml-dataset: {noun: ggml dataset, release: ggml_opt_dataset_free(%), acquired-by: ggml_opt_dataset_init, result: pointer}
   ggml-result: {noun: ggml result, release: ggml_opt_result_free(%), acquired-by: ggml_opt_result_init, result: pointer}
+  gguf-context: {noun: gguf context, release: gguf_free(%), acquired-by: gguf_init_empty}
 
 functions:
+  # Loading a file also makes a context for its tensors, if the parameters ask for one. gguf_free leaves it alive.
+  gguf_init_from_{file,file_ptr,buffer,callback}:
+    result: pointer
+    effects: [{acquires: "*(last.gguf_init_params::ctx)", family: ggml-context}, {acquires: ret, family: gguf-context}]
+  gguf_*:
+
   ggml_init: {result: pointer, acquires: ret, family: ggml-context, lives-in: 0.mem_buffer}
   ggml_free: {releases: 0, family: ggml-context}
   ggml_backend{,_buft}_alloc_buffer: {result: pointer, acquires: ret, family: ggml-buffer, size: 1}
   # The context's tensors now live in the buffer. The context is no holder, since it can be given another.
   ggml_backend_alloc_ctx_tensors{,_from_buft}:
     result: pointer
-    effects: [{acquires: ret, family: ggml-buffer}, {lends: ret, on-success: true}]
+    effects:
+      - {acquires: ret, family: ggml-buffer}
+      - {lends: ret, on-success: true}
+      - {shows: ret, in-views: "0.ggml_tensor::buffer", on-success: true}
   ggml_backend_cpu_buffer_from_ptr:
     result: pointer
     effects: [{acquires: ret, family: ggml-buffer}, {lends: 0, to: ret, on-success: true}]
@@ -91,6 +101,7 @@ unknown:
 
 # An operator's result refers to its operands, and a graph's tensors to the allocator that placed them.
 uses-end:
+  - gguf_{find_*,get_n_*,get_val_[uifb]*,get_version,get_alignment,get_*_offset,write_to_file}
   - ggml_{new_tensor*,new_graph*,nbytes,nelements,used_mem,set_name,set_input,set_output,set_zero}
   - ggml_{get,set}_{f32,i32}{,_1d,_nd}
   - ggml_{graph_compute_with_ctx,graph_print,print_objects}

@@ -40,24 +40,55 @@ families:
     ends-at-reset: false
     acquired-by: hipMemCreate
     size: 1
-  hip-memory-pool: {noun: memory pool, release: hipMemPoolDestroy(%), acquired-by: hipMemPoolCreate}
+  hip-retained-physical:
+    noun: physical allocation
+    release: hipMemRelease(%)
+    like: hip-physical
+    shared: true
+    ends-at-reset: false
+  hip-address-range:
+    noun: reserved address range
+    release: hipMemAddressFree(%, size)
+    memory: true
+    acquired-by: hipMemAddressReserve
+  hip-mapping: {noun: memory mapping, release: "hipMemUnmap(%, size)", acquired-by: hipMemMap, at: 0, duty: true, size: 1}
+  hip-mipmap:
+    noun: mipmapped array
+    release: hipFreeMipmappedArray(%)
+    acquired-by: [hipMallocMipmappedArray, hipMipmappedArrayCreate]
+    released-by: [hipFreeMipmappedArray, hipMipmappedArrayDestroy]
+  hip-external-memory: {noun: external memory object, release: hipDestroyExternalMemory(%), acquired-by: hipImportExternalMemory}
+  hip-external-semaphore:
+    noun: external semaphore
+    release: hipDestroyExternalSemaphore(%)
+    acquired-by: hipImportExternalSemaphore
+  hip-graphics: {noun: graphics resource, release: hipGraphicsUnregisterResource(%), acquired-by: hipGraphicsGLRegister*}
+  hip-memory-pool:
+    noun: memory pool
+    release: hipMemPoolDestroy(%)
+    acquired-by: [hipMemPoolCreate, hipMemPoolImportFromShareableHandle]
   hip-stream:
     noun: stream
     release: hipStreamDestroy(%)
     acquired-by: ["hipStreamCreate{,WithFlags,WithPriority}", hipExtStreamCreateWithCUMask]
-  hip-event: {noun: event, release: hipEventDestroy(%), acquired-by: [hipEventCreate, hipEventCreateWithFlags]}
+  hip-event: {noun: event, release: hipEventDestroy(%), acquired-by: ["hipEventCreate{,WithFlags}", hipIpcOpenEventHandle]}
   hip-graph: {noun: graph, release: hipGraphDestroy(%), acquired-by: hipGraphCreate}
   hip-graph-exec: {noun: executable graph, release: hipGraphExecDestroy(%), released-by: hipGraphExecDestroy}
   hip-module:
     noun: module
     release: hipModuleUnload(%)
     acquired-by: hipModuleLoad{,Data,DataEx}
-  hip-texture: {noun: texture object, release: hipDestroyTextureObject(%), released-by: hipDestroyTextureObject}
+  hip-texture: {noun: texture object, release: hipDestroyTextureObject(%), released-by: [hipDestroyTextureObject, hipTexObjectDestroy]}
   hip-surface: {noun: surface object, release: hipDestroySurfaceObject(%), released-by: hipDestroySurfaceObject}
   hipblas-handle: {noun: hipBLAS handle, release: hipblasDestroy(%), acquired-by: hipblasCreate}
   rocblas-handle: {noun: rocBLAS handle, release: rocblas_destroy_handle(%), acquired-by: rocblas_create_handle}
 
 functions:
+  hipMemImportFromShareableHandle: {acquires: "*0", family: hip-physical}
+  hipMemRetainAllocationHandle: {acquires: "*0", family: hip-retained-physical}
+  hipMemPoolImportPointer: {acquires: "*0", family: hip-pool}
+  hipTexObjectCreate: {acquires: "*0", family: hip-texture}
+  hipHostGetDevicePointer: {view: "*0", of: 1, on-success: true}
   hip{Malloc,MemAlloc}Pitch: {acquires: "*0", family: hip-device, size: [2, 3]}
   hipMalloc3D: {acquires: "*0.ptr", family: hip-device}
   hipMallocManaged: {acquires: "*0", family: hip-managed, size: 1}
@@ -95,9 +126,10 @@ functions:
       - {lends: "*1.devPtr", to: "*0", slot: memory, on-success: true}
   hipGetTextureObjectResourceDesc:
     effects:
-      - {recalls: "*0.array", from: 1, slot: array}
-      - {recalls: "*0.mipmap", from: 1, slot: mipmap}
-      - {recalls: "*0.devPtr", from: 1, slot: memory}
+      - {recalls: "*0.res.array.array", from: 1, slot: array}
+      - {recalls: "*0.res.mipmap.mipmap", from: 1, slot: mipmap}
+      - {recalls: "*0.res.linear.devPtr", from: 1, slot: memory}
+      - {recalls: "*0.res.pitch2D.devPtr", from: 1, slot: memory}
   hipCreateSurfaceObject:
     effects:
       - {acquires: "*0", family: hip-surface}

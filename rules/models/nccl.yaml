@@ -9,11 +9,16 @@ families:
     release: ncclCommDestroy(%)
     acquired-by: ncclCommInitRank{,Config,Scalable}
     released-by: [ncclCommDestroy, ncclCommAbort]
-  nccl-memory: {noun: NCCL buffer, release: ncclMemFree(%), memory: true, like: cuda-device, acquired-by: ncclMemAlloc, size: 1}
+  nccl-memory: {noun: NCCL buffer, release: ncclMemFree(%), memory: true, acquired-by: ncclMemAlloc, size: 1}
   nccl-registration:
     noun: NCCL buffer registration
     release: ncclCommDeregister(comm, %)
     acquired-by: ncclCommRegister
+    at: "*3"
+  nccl-window:
+    noun: NCCL window
+    release: ncclCommWindowDeregister(comm, %)
+    acquired-by: ncclCommWindowRegister
     at: "*3"
 
 functions:

@@ -43,8 +43,20 @@ families:
     acquired-by: aoti_torch_cuda_caching_allocator_raw_alloc
     at: "*1"
     size: 0
+  torch-model-container:
+    noun: compiled model
+    release: AOTInductorModelContainerDelete(%)
+    acquired-by: AOTInductorModelContainerCreate{,WithDevice}
+  torch-model: {noun: compiled model, release: AOTInductorModelDelete(%), acquired-by: AOTInductorModelCreate}
 
 functions:
+  # A model that AOTInductor compiled takes its input handles, and its output handles are the caller's.
+  AOTInductorModelContainerRun{,SingleThreaded}:
+    effects: [{takes: "1[]"}, {acquires: "3[]", count: 4, family: torch-tensor}]
+  AOTInductorModelRun:
+    effects: [{takes: "1[]"}, {acquires: "2[]", family: torch-tensor}]
+  AOTInductorModel{,Container}Get*:
+
   aoti_torch_clone{,_preserve_strides}:
     effects: [{acquires: "*last", family: torch-tensor}, {copies: 0, to: "*last", on-success: true}]
   aoti_torch_copy_: {copies: 1, to: 0}
@@ -110,6 +122,7 @@ unknown:
 
 # A handle that shares a storage keeps it alive; a plain pointer to the data, sizes or strides does not.
 uses-end:
+  - AOTInductorModel{,Container}{Run*,GetNum*}
   - aoti_torch_{cuda,cpu}_*
   - aoti_torch_{clone*,copy_,zero_,as_strided,new_tensor_handle,assign_tensors*,item_*}
   - aoti_torch_get_{dim,numel,size,stride,dtype,device_type,device_index,storage_offset,storage_size}

@@ -18,11 +18,17 @@ from prototypes import Prototype, Type, read_prototypes
 
 SKIPPED = 77
 RESULT, NOWHERE, LAST = -1, -2, -3
-NUMBERS = {"int", "unsigned", "long", "size_t", "int64_t", "uint64_t", "cl_uint", "float", "double", "bool"}
+NUMBERS = {"int", "unsigned", "long", "size_t", "int64_t", "uint64_t", "cl_uint", "dim_t", "float", "double",
+           "bool"}
 SOUNDS_LIKE_A_RELEASE = re.compile(r"(Free|Destroy|Release|Delete|_free|_destroy|_delete)(?![a-z])")
+SOUNDS_LIKE_A_LIFETIME = re.compile(r"(Alloc|Malloc|Create|Clone|Instantiate|Import|Open|Load|Reserve|Retain|Register|Map"
+                                    r"|Free|Destroy|Delete|Close|Unload|Release|Unregister|Deregister|Unmap"
+                                    r"|_create|_destroy)(?![a-z])")
+LIFETIME_EFFECTS = {"acquire", "release", "retain", "take", "retain-context", "release-context"}
 SOUNDS_LIKE_A_SETTER = re.compile(r"(Set|Bind|_set)(?![a-z])")
 COPIES_WHAT_IT_SETS = re.compile(r"cublasSet(Vector|Matrix).*|cudnnSet(Tensor|RNNDataDescriptor|SeqDataDescriptor)"
-                                 r"|(cublasLt|.*MemPool).*SetAttribute|ggml_backend_tensor_set")
+                                 r"|(cublasLt|.*MemPool).*SetAttribute|ggml_backend_tensor_set"
+                                 r"|npp[is]Set_.*|mlx_array_set_data")
 
 Model = dict[str, Any]
 
@@ -33,24 +39,38 @@ class Library:
     other_versions: str = "$^"  # names that some versions of the headers lack
     not_releases: str = "$^"  # borrowers whose names only sound like releases
     tables: tuple[str, ...] = ()
+    unowned: str | None = None  # calls that sound as if they acquired or released and have no such effect, on purpose
 
+
+# Registered callbacks, graphics mappings and graph nodes are no buffers. The memory of an allocation node and a user
+# object belong to their graph.
+NOT_BUFFERS = (r"\w+(AsyncNotification|Logs(Un)?[rR]egisterCallback|Graphics(Map|Unmap)Resources|SetMapFlags"
+               r"|MemAllocNode|Mem(Alloc|Free)NodeGetParams|FindInClone|GraphDestroyNode|UserObject\w*"
+               r"|ConditionalHandleCreate|CreateChannelDesc|MemMapArrayAsync|LoggerOpenFile)")
 
 LIBRARIES = {
-    "cuda": Library(("cuda_runtime_api.h",), "cudaThreadExit|cudaGraphInstantiateWithParams"),
-    "cuda-driver": Library(("cuda.h",), "cuGreenCtx.*|cuMulticast.*|cuGraphInstantiateWith.*", ".*MemFreeNodeGet.*"),
-    "cublas": Library(("cublas*.h",), "cublasLtEmulation.*"),
-    "cudnn": Library(("cudnn*.h",), ".*PersistentRNNPlan|cudnnGetMaxDeviceVersion"),
-    "curand": Library(("curand.h",)),
-    "cufft": Library(("cufft.h", "cufftXt.h")),
-    "cusparse": Library(("cusparse.h",), "cusparseCreate(Const.*|Bsr|SlicedEll)|cusparseConst.*"),
-    "cusolver": Library(("cusolver*.h",)),
-    "nccl": Library(("nccl.h",), "ncclComm(Shrink|InitRankScalable)"),
+    "cuda": Library(("cuda_runtime_api.h",), "cudaThreadExit|cudaGraphInstantiateWithParams",
+                    unowned=NOT_BUFFERS),
+    "cuda-driver": Library(("cuda.h",), "cuGreenCtx.*|cuMulticast.*|cuGraphInstantiateWith.*", ".*MemFreeNodeGet.*",
+                           unowned=NOT_BUFFERS + "|cuFuncLoad|cuTensorMap.*"),
+    "cublas": Library(("cublas*.h",), "cublasLtEmulation.*", unowned=NOT_BUFFERS),
+    "cudnn": Library(("cudnn*.h",), ".*PersistentRNNPlan|cudnnGetMaxDeviceVersion", unowned=".*ReserveSpaceSize"),
+    "curand": Library(("curand.h",), unowned=""),
+    "cufft": Library(("cufft.h", "cufftXt.h"), unowned=""),
+    "cusparse": Library(("cusparse.h",), "cusparseCreate(Const.*|Bsr|SlicedEll)|cusparseConst.*",
+                        unowned=NOT_BUFFERS + "|cusparseCreateIdentityPermutation"),
+    "cusolver": Library(("cusolver*.h",), unowned=NOT_BUFFERS),
+    "nccl": Library(("nccl.h",), "ncclComm(Shrink|InitRankScalable|Window.*)", unowned="pnccl.*|ncclRedOp.*"),
+    "npp": Library(("npp*.h",), "npp[GS]et(Stream|GpuName)", unowned="nppiMorph.*"),
     "hip": Library(("hip/hip_runtime_api.h",), "hipUserObjectCreate|(hip|roc)(blas|fft|rand|sparse).*"),
     "opencl": Library(("CL/cl.h",), not_releases="clSetProgramReleaseCallback"),
-    "ggml": Library(("ggml.h", "ggml-*.h"), "ggml_(add1|rope_custom|upscale_ext).*"),
+    "ggml": Library(("ggml.h", "ggml-*.h", "gguf.h"), "ggml_(add1|rope_custom|upscale_ext).*"),
     "onnxruntime": Library(("onnxruntime_c_api.h",), tables=("OrtApi", "OrtAllocator", "OrtModelEditorApi"),
                            not_releases="OrtApi.(AddFreeDimension.*|KernelContext.*)"),
-    "torch": Library(("torch/csrc/inductor/aoti_torch/*/*shim*.h", "torch/csrc/stable/c/shim.h")),
+    "torch": Library(("torch/csrc/inductor/aoti_torch/*/*shim*.h", "torch/csrc/stable/c/shim.h",
+                      "torch/csrc/inductor/aoti_runtime/interface.h")),
+    "arrayfire": Library(("af/*.h",)),
+    "mlx": Library(("mlx/c/*.h",)),
 }
 
 
@@ -136,8 +156,8 @@ def check_function(prototype: Prototype, model: Model, library: Library) -> None
 
 
 def plain(found: Type) -> str:
-    """One spelling for a type, its const twin, and ggml's `struct x *` and `x_t`."""
-    if found.base.startswith("ggml_") and found.stars:
+    """One spelling for a type, its const twin, and `struct x *` and `x_t` where a library uses both."""
+    if found.base.startswith(("ggml_", "hipGraphicsResource")) and found.stars:
         return found.base + "_t"
     return found.base.replace("Const", "") + "*" * found.stars
 
@@ -159,11 +179,20 @@ def type_faults(modelled: list[tuple[Prototype, Model]]) -> Iterator[str]:
 
 def field_faults(modelled: list[tuple[Prototype, Model]], headers: list[Path]) -> Iterator[str]:
     """A field that a place names must be declared beside the library's headers."""
-    wanted = {(effect[role][2], prototype.name) for prototype, model in modelled for effect in model["effects"]
-              for role in ("place", "source") if effect[role][2]}
+    wanted = {(field.split("::")[-1], prototype.name) for prototype, model in modelled for effect in model["effects"]
+              for role in ("place", "source") for field in effect[role][2].split(".") if field}
     texts = [path.read_text(errors="replace") for path in headers[0].parent.glob("*.h")] if wanted else []
     declared = {name for text in texts for name in re.findall(r"[\s*](\w+);", text)}
     return (f"{function}: no struct has a field `{field}`" for field, function in wanted if field not in declared)
+
+
+def unmodelled_faults(library: Library, found: list[tuple[Prototype, Model | None]]) -> set[str]:
+    """What a new version of the library acquires or releases shows here, until it is modelled or set aside."""
+    return {f"{prototype.name}: sounds as if it acquired or released, and no model says so"
+            for prototype, model in found
+            if library.unowned is not None and SOUNDS_LIKE_A_LIFETIME.search(prototype.name)
+            and not re.fullmatch(library.unowned, prototype.name)
+            and not (model and any(effect["kind"] in LIFETIME_EFFECTS for effect in model["effects"]))}
 
 
 def faults(printer: Path, name: str, headers: list[Path]) -> tuple[list[str], int]:
@@ -172,7 +201,8 @@ def faults(printer: Path, name: str, headers: list[Path]) -> tuple[list[str], in
     prototypes = [prototype for header in headers for prototype in read_prototypes(header, library.tables)]
     names = "".join(prototype.name + "\n" for prototype in prototypes)
     lines = subprocess.run([printer], input=names, capture_output=True, text=True, check=True).stdout.splitlines()
-    modelled = [(prototype, model) for prototype, model in zip(prototypes, map(json.loads, lines)) if model]
+    looked_up = list(zip(prototypes, map(json.loads, lines)))
+    modelled = [(prototype, model) for prototype, model in looked_up if model]
     # A C++ overload or an older signature may differ, so one prototype of each name must fit.
     fitting, problems = [], {}
     for prototype, model in modelled:
@@ -186,7 +216,8 @@ def faults(printer: Path, name: str, headers: list[Path]) -> tuple[list[str], in
     stated = subprocess.run([printer, f"{name}.yaml"], capture_output=True, text=True, check=True).stdout.split()
     absent = set(stated) - {model["name"] for _, model in modelled}
     missing = [f"{item}: is not in the headers" for item in absent if not re.fullmatch(library.other_versions, item)]
-    found = [*problems.values(), *missing, *type_faults(fitting), *field_faults(fitting, headers)]
+    found = [*problems.values(), *missing, *type_faults(fitting), *field_faults(fitting, headers),
+             *unmodelled_faults(library, looked_up)]
     return sorted(found), len({item.name for item, _ in modelled})
 
 

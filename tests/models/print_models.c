@@ -39,7 +39,10 @@ static void print_effect(const Effect *effect) {
                                         [EFFECT_LEND] = "lend",
                                         [EFFECT_RECALL] = "recall",
                                         [EFFECT_BEGIN_CAPTURE] = "begin-capture",
-                                        [EFFECT_END_CAPTURE] = "end-capture"};
+                                        [EFFECT_END_CAPTURE] = "end-capture",
+                                        [EFFECT_SHOW] = "show",
+                                        [EFFECT_RETAIN_CONTEXT] = "retain-context",
+                                        [EFFECT_RELEASE_CONTEXT] = "release-context"};
     printf("{\"kind\": \"%s\", ", kinds[effect->kind]);
     print_place("place", effect->place);
     print_place("source", effect->source);

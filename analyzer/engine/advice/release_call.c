@@ -9,7 +9,7 @@
 
 // The function in "f(%)"; NULL if the call needs more than the buffer.
 static const char *api_release(Arena *arena, const Family *family) {
-    if (!g_str_has_suffix(family->release, "(%)")) return NULL;
+    if (!g_str_has_suffix(family->release, "(%)") || family->release[0] == '%') return NULL;
     return arena_printf(arena, "%.*s", (int)(strlen(family->release) - strlen("(%)")), family->release);
 }
 

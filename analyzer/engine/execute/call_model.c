@@ -1,6 +1,8 @@
 // Runs a call by its model.
 #include "engine/execute/call_model.h"
+#include "engine/execute/evaluate.h"
 #include "engine/logic/algebra.h"
+#include "engine/state/contexts.h"
 #include "engine/state/doors.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/memory_write.h"
@@ -45,8 +47,17 @@ static void forget_stale(Frame *frame, const Value *addresses) {
 static bool may_be_given(ModelCall *call, ModelPlace place) {
     Frame *frame = call->frame;
     const Value *address = place_address(call, place);
-    if (address && address->choices[0].term->entity == &frame->program->held) return false;
+    if (address && place_is_unmentioned(frame, address)) return false;
     return unless(frame, frame->path, value_is_zero(frame, place_value(call, place)));
+}
+
+// Where the place holds the same as `other` already.
+static Guard holds_already(ModelCall *call, ModelPlace place, ModelPlace other) {
+    Guard same = GUARD_NEVER;
+    const Value *held = place_value(call, place), *others = place_value(call, other);
+    EACH_CHOICE(choice, held)
+    same = either(call->frame, same, both(call->frame, choice->guard, value_is(others, choice->term)));
+    return same;
 }
 
 static void acquire(ModelCall *call, const Effect *effect) {
@@ -56,6 +67,9 @@ static void acquire(ModelCall *call, const Effect *effect) {
     if (address && effect->only_into_null)
         guard = both(frame, guard, value_is_zero(frame, memory_load_value(frame, address)));
     if (effect->count) guard = unless(frame, guard, value_is_zero(frame, place_value(call, *effect->count)));
+    if (effect->unless_is)
+        guard = unless(frame, guard, holds_already(call, effect->place, *effect->unless_is));
+    if (effect->unless_lent) guard = unless(frame, guard, model_give_back(call, effect, guard));
     if (!overlap(frame, guard, frame->path)) return;
     Lineage lineage = {.family = effect->families[0]};
     lineage.is_outlived = may_be_given(call, effect->source);
@@ -93,14 +107,52 @@ static void release(ModelCall *call, const Effect *effect, Guard guard) {
         lifetime_release(frame, pointers, guard, &how);
 }
 
+static void take_pointer(Frame *frame, Term *pointer, Guard here) {
+    if (pointer->kind == TERM_INITIAL) frame_log(frame, frame_track(frame, pointer), EVENT_LENT, here, NULL);
+    hand_over(frame, pointer, here);
+}
+
 static void take(ModelCall *call, const Effect *effect, Guard guard) {
     Frame *frame = call->frame;
     const Value *pointers = place_value(call, effect->place);
+    EACH_CHOICE(choice, pointers)
+    take_pointer(frame, choice->term, on_path(frame, both(frame, guard, choice->guard)));
+    const Value *arrays = effect->place.is_each ? place_address(call, effect->place) : NULL;
+    if (!arrays) return;
+    EACH_CHOICE(array, arrays) {
+        if (array->term->root->kind < TERM_LOCAL) continue;
+        give_up_contents(frame, term_block(&frame->terms, array->term),
+                         on_path(frame, both(frame, guard, array->guard)), HANDED_OVER);
+    }
+}
+
+// Only for a library's buffer is it known what its deleter does. One with no deleter needs no release.
+static void run_deleter(ModelCall *call, const Effect *effect, Guard guard) {
+    Frame *frame = call->frame;
+    Guard has_none = value_is_zero(frame, evaluate(frame, frame->now.instruction->value));
+    const Value *pointers = place_value(call, effect->place);
     EACH_CHOICE(choice, pointers) {
-        Guard here = on_path(frame, both(frame, guard, choice->guard));
-        if (choice->term->kind == TERM_INITIAL)
-            frame_log(frame, frame_track(frame, choice->term), EVENT_LENT, here, NULL);
-        hand_over(frame, choice->term, here);
+        const Track *track = choice->term->track;
+        Guard chosen = both(frame, guard, choice->guard);
+        if (track_is_object(track) && effect_accepts(effect, track->lineage.family))
+            lifetime_release(frame, choice->term->alone, chosen, &(Release){.effect = effect});
+        else
+            take_pointer(frame, choice->term, on_path(frame, chosen));
+        hand_over(frame, choice->term, unless(frame, has_none, frame->path));
+    }
+}
+
+// The field is written only if the program reads it: otherwise no view leads to the buffer.
+static void show(ModelCall *call, const Effect *effect, Guard guard) {
+    Frame *frame = call->frame;
+    const Value *owners = place_value(call, (ModelPlace){.argument = effect->place.argument});
+    for (uint32_t id = 1, count = frame->terms.count; id < count; id++) {
+        Term *view = frame->terms.all[id];
+        Guard owned = view->kind == TERM_VIEW ? value_is(owners, view->left) : GUARD_NEVER;
+        if (!owned) continue;
+        const Value *address = place_follow_fields(frame, view->alone, effect->place.field);
+        if (place_is_unmentioned(frame, address)) return;
+        memory_assign(frame, address, place_value(call, effect->source), both(frame, guard, owned));
     }
 }
 
@@ -170,7 +222,7 @@ static void run_effect(ModelCall *call, const Effect *effect) {
     Guard guard = effect->only_on_success ? call->succeeds : GUARD_ALWAYS;
     switch (effect->kind) {
     case EFFECT_ACQUIRE: acquire(call, effect); break;
-    case EFFECT_RELEASE: release(call, effect, guard); break;
+    case EFFECT_RELEASE: (effect->is_deleter ? run_deleter : release)(call, effect, guard); break;
     case EFFECT_RETAIN: lifetime_add_references(frame, place_value(call, effect->place), guard, 1); break;
     case EFFECT_TAKE: take(call, effect, guard); break;
     case EFFECT_COPY: copy(call, effect, guard); break;
@@ -184,6 +236,9 @@ static void run_effect(ModelCall *call, const Effect *effect) {
                   guard);
         break;
     case EFFECT_RESET: lifetime_reset_device(frame, guard); break;
+    case EFFECT_RETAIN_CONTEXT: contexts_retain(frame); break;
+    case EFFECT_RELEASE_CONTEXT: contexts_release(frame); break;
+    case EFFECT_SHOW: show(call, effect, guard); break;
     case EFFECT_TRIM: lifetime_trim_pool(frame, guard, NULL); break;
     case EFFECT_LEND: model_lend(call, effect, guard); break;
     case EFFECT_RECALL: model_recall(call, effect, guard); break;

@@ -100,3 +100,15 @@ void model_recall(ModelCall *call, const Effect *effect, Guard guard) {
     place_set(call, effect->place,
               loans_recall(call->frame, place_value(call, effect->source), slot_of(call, effect)), guard);
 }
+
+Guard model_give_back(ModelCall *call, const Effect *effect, Guard guard) {
+    Frame *frame = call->frame;
+    const Value *lent = loans_recall(frame, place_value(call, *effect->unless_lent), slot_of(call, effect));
+    Guard given = GUARD_NEVER;
+    EACH_CHOICE(choice, lent) {
+        bool is_loan = choice->term->track && choice->term->track->lineage.lent_at;
+        if (is_loan) given = either(frame, given, choice->guard);
+    }
+    if (given) place_set(call, effect->place, lent, both(frame, guard, given));
+    return given;
+}

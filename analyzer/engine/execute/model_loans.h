@@ -9,4 +9,7 @@ void model_recall(ModelCall *call, const Effect *effect, Guard guard);
 // Before the effects.
 void model_note_lasting_uses(const ModelCall *call);
 
+// For an acquisition with `unless_lent`: gives what is in the slot, and returns where there was something.
+Guard model_give_back(ModelCall *call, const Effect *effect, Guard guard);
+
 #endif

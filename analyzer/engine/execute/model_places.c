@@ -11,8 +11,22 @@ int argument_index(const ModelCall *call, ModelPlace place) {
     return model_place_index(place, (int)call->frame->now.instruction->argument_count);
 }
 
-// Only a field that the unit mentions can matter to it.
-static const Field *find_field(const Frame *frame, const Term *address, const char *name) {
+static const Field *field_of_named_struct(const Program *program, const char *owner, const char *name) {
+    for (const Unit *unit = program->units; unit < program->units + program->unit_count; unit++)
+        for (IrId i = 0; i < unit->ir->field_count; i++) {
+            const Field *field = unit->fields[i];
+            if (strcmp(field->name, name) == 0 && strcmp(field->owner->name, owner) == 0) return field;
+        }
+    return &program->held;
+}
+
+// Only a field that the code mentions can matter to it.
+static const Field *find_field(const Frame *frame, const Term *address, char *name) {
+    char *colons = strstr(name, "::");
+    if (colons) {
+        *colons = '\0';
+        return field_of_named_struct(frame->program, name, colons + 2);
+    }
     const Unit *unit = frame->function->unit;
     const Record *record = NULL;
     if (address->kind == TERM_FIELD) record = ((const Field *)address->entity)->record;
@@ -24,15 +38,24 @@ static const Field *find_field(const Frame *frame, const Term *address, const ch
     return &frame->program->held;
 }
 
+const Value *place_follow_fields(Frame *frame, const Value *address, const char *fields) {
+    g_auto(GStrv) names = g_strsplit(fields, ".", -1);
+    for (char **name = names; *name && !place_is_unmentioned(frame, address); name++)
+        address = value_combine(frame, TERM_FIELD, address, NULL, 0,
+                                find_field(frame, address->choices[0].term, *name));
+    return address;
+}
+
 const Value *place_address(ModelCall *call, ModelPlace place) {
     Frame *frame = call->frame;
     int index = argument_index(call, place);
     const Value *address = index >= 0 ? frame->now.arguments[index] : NULL;
     if (place.argument == MODEL_RESULT) address = frame->now.target;
     if (!address || !(place.is_pointee || place.is_each || place.field)) return NULL;
-    if (!place.field) return address;
-    return value_combine(frame, TERM_FIELD, address, NULL, 0,
-                         find_field(frame, address->choices[0].term, place.field));
+    if (place.field) address = place_follow_fields(frame, address, place.field);
+    if (!place.is_indirect) return address;
+    return place_is_unmentioned(frame, address) ? value_constant(frame, 0)
+                                                : memory_load_value(frame, address);
 }
 
 const Value *place_value(ModelCall *call, ModelPlace place) {

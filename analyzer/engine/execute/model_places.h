@@ -22,4 +22,11 @@ const Value *place_address(ModelCall *call, ModelPlace place);
 const Value *place_value(ModelCall *call, ModelPlace place);
 void place_set(ModelCall *call, ModelPlace place, const Value *value, Guard guard);
 
+// The address of a place's fields, from that of their outermost struct.
+const Value *place_follow_fields(Frame *frame, const Value *address, const char *fields);
+// Whether the address is that of a field which the code never names.
+static inline bool place_is_unmentioned(const Frame *frame, const Value *address) {
+    return address->choices[0].term->entity == &frame->program->held;
+}
+
 #endif

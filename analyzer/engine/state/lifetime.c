@@ -93,6 +93,10 @@ static void release_whole(Frame *frame, Term *pointer, Guard here, const Release
     Track *track = frame_track(frame, pointer);
     here = track_is_object(track) ? both(frame, here, track->acquired) : here;
     if (!here) return;
+    if (track_is_object(track) && track->lineage.family->is_shared) {
+        hand_over(frame, pointer, here);
+        return;
+    }
     RAISE(frame, on_release, pointer, here, release);
     Event *event = frame_log(frame, track, EVENT_RELEASED, here, release->inner);
     if (!effect_is_quiet(release->effect)) frame->buffer_order = event->order;

@@ -32,9 +32,10 @@ static void describe_place(GString *out, const char *label, ModelPlace place) {
 }
 
 static void describe_effect(GString *out, const Effect *effect) {
-    static const char *const kinds[] = {"acquire", "release", "retain",        "take",       "copy",  "view",
-                                        "alias",   "hold",    "fill",          "ignore",     "reset", "trim",
-                                        "lend",    "recall",  "begin capture", "end capture"};
+    static const char *const kinds[] = {
+        "acquire",       "release",     "retain", "take",           "copy",           "view", "alias",
+        "hold",          "fill",        "ignore", "reset",          "trim",           "lend", "recall",
+        "begin capture", "end capture", "show",   "retain context", "release context"};
     g_string_append(out, kinds[effect->kind]);
     describe_place(out, " ", effect->place);
     describe_place(out, " from ", effect->source);

@@ -19,7 +19,7 @@ static const char *const facts[][2] = {
     {"cudnnGetStream", "status: recall *1 from 0 as stream"},
     {"clSetKernelArg", "status: lend 0 from *3 as argument[1]"},
     {"cudaStreamBeginCapture", "status: begin capture"},
-    {"cudaStreamEndCapture", "status: acquire *1 cuda-graph, end capture *1"},
+    {"cudaStreamEndCapture", "status: acquire *1 cuda-graph as capture, lend 0 as capture, end capture *1"},
     {"cudaGraphExecUpdate", "status: lend 0 from 1 as graph contents"},
     {"cuMemsetD8_v2", "status"},
     {"cuLaunchKernel", "status"},
@@ -148,6 +148,7 @@ static bool releases_family(const Model *model, const Family *family) {
 static char *suggested_function(const Family *family) {
     GString *name = g_string_new(family->release);
     g_string_replace(name, "api->", "OrtApi.", 1);
+    g_string_replace(name, "%->", "DLManagedTensor.", 1);
     g_string_replace(name, "_(free)", "_free", 1);
     g_string_replace(name, " %", "(", 1);
     if (g_str_has_prefix(name->str, "delete")) g_string_prepend(name, "operator ");

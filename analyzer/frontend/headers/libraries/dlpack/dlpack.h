@@ -11,5 +11,9 @@ typedef struct { DLDeviceType device_type; int device_id; } DLDevice, DLContext;
 typedef struct { uint8_t code, bits; uint16_t lanes; } DLDataType;
 typedef struct { void *data; DLDevice device, ctx; int ndim; DLDataType dtype; int64_t *shape, *strides; uint64_t byte_offset; } DLTensor;
 typedef struct DLManagedTensor { DLTensor dl_tensor; void *manager_ctx; void (*deleter)(struct DLManagedTensor *); } DLManagedTensor;
+typedef struct { uint32_t major, minor; } DLPackVersion;
+typedef struct DLManagedTensorVersioned {
+    DLPackVersion version; void *manager_ctx; void (*deleter)(struct DLManagedTensorVersioned *); uint64_t flags; DLTensor dl_tensor;
+} DLManagedTensorVersioned;
 
 #endif
