@@ -86,6 +86,7 @@ static bool is_given_parameter(const Step *call, const char *name) {
 // too.
 static bool has_arguments(const Buffer *buffer, const Function *function) {
     const char *release = buffer->family->release, *open = strchr(release, '(');
+    if (release[0] == '%') return true;
     if (!open || strpbrk(release, "->.") || !buffer->acquired || buffer->acquired->function != function ||
         buffer->acquired->inner)
         return false;
