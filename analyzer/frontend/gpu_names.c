@@ -49,8 +49,14 @@ bool macro_is_foreign(const char *name) {
 bool macro_is_option(const char *name) {
     if (macro_is_foreign(name) || g_str_has_suffix(name, "_H") || g_str_has_suffix(name, "_H_")) return false;
     // Projects do spell options with underscores, but so does the compiler its own macros.
+    Word core = {.start = name + strspn(name, "_")};
+    core.length = strcspn(core.start, "_");
+    bool is_gpu_word = word_is_listed(core, "GPU CUDA CUBLAS CUDNN NCCL OPENCL") &&
+                       (!core.start[core.length + strspn(core.start + core.length, "_")] ||
+                        has_listed_prefix(core.start + core.length, "_ENABLE _SUPPORT _BUILD _MODE _ON"));
+    // Clang itself defines `__CUDA__` for CUDA sources.
     if (name[0] == '_' && !has_listed_part(name, "USE_ HAVE_ WITH_ ENABLE_") &&
-        !is_listed(name + 1, "GPU CUDA CUBLAS CUDNN NCCL OPENCL"))
+        (!is_gpu_word || g_str_equal(name, "__CUDA__")))
         return false;
     return !has_listed_part(name, "VERSION _MAJOR _MINOR DEBUG DOXYGEN") &&
            !has_listed_prefix(name, "CU_ CL_") &&

@@ -6,6 +6,7 @@
 #include "project/assumptions.h"
 
 #include "frontend/tokens.h"
+#include "project/features.h"
 
 #include <string.h>
 
@@ -99,10 +100,11 @@ static bool assume_best(Reach *reach, bool is_configured, GPtrArray *chosen) {
     return best != NULL;
 }
 
-void assume_options(Reach *reach, GPtrArray *chosen) {
+void assume_options(Reach *reach, LifetimeCalls calls, GPtrArray *chosen) {
     bool is_configured = false;
     for (const char *const *flag = reach->flags; *flag; flag++)
         is_configured |= has_listed_prefix(*flag, "-D -U");
     for (int round = 0; round < MAX_ROUNDS; round++)
-        if (!assume_best(reach, is_configured, chosen)) return;
+        if (!assume_best(reach, is_configured, chosen)) break;
+    if (!is_configured) assume_features(reach, calls, chosen);
 }

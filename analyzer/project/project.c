@@ -115,7 +115,7 @@ static void note_charsets(Project *project) {
 
 static void read_sources(Project *project, const ProjectRequest *request, SourceFiles *files) {
     IncludeFinder *finder = include_finder_new(files, project->toolchain, project->root);
-    survey_sources(files, finder, project);
+    survey_sources(files, finder, request->lifetime_calls, project);
     parse_sources(project, request);
     note_charsets(project);
     g_auto(Coverage) coverage = coverage_measure(files, project->sources);

@@ -13,6 +13,7 @@
 typedef struct {
     SourceFiles *files;
     IncludeFinder *finder;
+    LifetimeCalls calls;
     Project *project;
 } Survey;
 
@@ -102,7 +103,7 @@ static void describe_source(const Survey *survey, Reach *reach, Source *source, 
 static const char *const *with_assumed_macros(const Survey *survey, Reach *reach) {
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    if (reach->may_guess) assume_options(reach, chosen);
+    if (reach->may_guess) assume_options(reach, survey->calls, chosen);
     for (const char *const *flag = reach->flags; *flag; flag++) g_ptr_array_add(flags, (char *)*flag);
     for (guint i = 0; i < chosen->len; i++) {
         g_ptr_array_add(flags, (char *)arena_printf(reach->arena, "-D%s", (char *)chosen->pdata[i]));
@@ -182,8 +183,8 @@ static void survey_lone_headers(const Survey *survey, GArray *sources, bool has_
     survey_all(survey, waiting);
 }
 
-void survey_sources(SourceFiles *files, IncludeFinder *finder, Project *project) {
-    Survey survey = {files, finder, project};
+void survey_sources(SourceFiles *files, IncludeFinder *finder, LifetimeCalls calls, Project *project) {
+    Survey survey = {files, finder, calls, project};
     GArray *sources = project->sources;
     choose_builds(files, finder, sources);
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();

@@ -6,6 +6,6 @@
 #include "project/project.h"
 
 // Fills in the survey's part of each Source, adds to its flags, and lists in `project` what was assumed.
-void survey_sources(SourceFiles *files, IncludeFinder *finder, Project *project);
+void survey_sources(SourceFiles *files, IncludeFinder *finder, LifetimeCalls calls, Project *project);
 
 #endif

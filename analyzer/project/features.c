@@ -1,0 +1,116 @@
+// Nearly every function of a trainer comes down to an allocation, so such a call is weaker evidence than a
+// GPU call is. An option is defined for it only if it is named like a feature, and costs nothing: no
+// `#error`, no missing header, and no code that was reached without it.
+#include "project/features.h"
+
+#include "project/wrappers.h"
+
+enum { MAX_FEATURES = 24 };
+
+typedef struct {
+    const SourceFile *file;
+    Branches branches;
+    GArray *mentions;
+} Text;
+
+static bool is_feature(const char *option) {
+    return has_listed_part(option, "USE_ WITH_ HAVE_ HAS_ ENABLE GPU CUDA ACCEL") &&
+           !has_listed_part(option, "NO_ DISABLE WITHOUT TEST CPU");
+}
+
+static int compare_texts(const void *left, const void *right) {
+    return strcmp(((const Text *)left)->file->path, ((const Text *)right)->file->path);
+}
+
+static GArray *reached_texts(Reach *reach) {
+    GArray *texts = g_array_new(false, false, sizeof(Text));
+    GHashTableIter entries;
+    g_hash_table_iter_init(&entries, reach->files);
+    for (void *file, *reached; g_hash_table_iter_next(&entries, &file, &reached);)
+        if (((const ReachedFile *)reached)->visit == reach->visit)
+            g_array_append_vals(texts, &(Text){file, branches_read(reach->arena, file), NULL}, 1);
+    g_array_sort(texts, compare_texts);
+    return texts;
+}
+
+// Appends the features that the branch, which is not taken, asks for.
+static void add_features(Reach *reach, const Branch *branch, GPtrArray *features) {
+    g_autoptr(GPtrArray) options = g_ptr_array_new();
+    if (branch->condition) condition_options(reach->arena, branch->condition, false, options);
+    for (guint i = 0; i < options->len && features->len < MAX_FEATURES; i++) {
+        char *option = options->pdata[i];
+        if (is_feature(option) && !g_hash_table_contains(reach->macros.given, option) &&
+            !g_hash_table_contains(reach->macros.defined, option) &&
+            !g_ptr_array_find_with_equal_func(features, option, g_str_equal, NULL))
+            g_ptr_array_add(features, option);
+    }
+}
+
+static bool has_unused_feature(Reach *reach, const GArray *texts) {
+    g_autoptr(GPtrArray) features = g_ptr_array_new();
+    for (guint i = 0; i < texts->len && !features->len; i++) {
+        const Branches *branches = &g_array_index(texts, Text, i).branches;
+        for (size_t k = 0; k < branches->count; k++) add_features(reach, &branches->items[k], features);
+    }
+    return features->len > 0;
+}
+
+// The branch around each call of a wrapper, where there is one.
+static GPtrArray *wrapper_branches(Reach *reach, GArray *texts, LifetimeCalls calls) {
+    g_autoptr(Wrappers) wrappers = wrappers_new(calls);
+    for (guint i = 0; i < texts->len; i++) {
+        Text *text = &g_array_index(texts, Text, i);
+        text->mentions = mentions_read(reach->arena, text->file->text);
+        wrappers_add(wrappers, text->mentions, &text->branches);
+    }
+    wrappers_link(wrappers);
+    GPtrArray *found = g_ptr_array_new();
+    for (guint i = 0; i < texts->len; i++) {
+        Text *text = &g_array_index(texts, Text, i);
+        for (guint k = 0; k < text->mentions->len; k++) {
+            const Mention *mention = &g_array_index(text->mentions, Mention, k);
+            const Branch *branch =
+                mention->kind == MENTION_USE ? branch_at(&text->branches, mention->offset) : NULL;
+            if (branch && wrappers_include(wrappers, mention, &reach->macros))
+                g_ptr_array_add(found, (void *)branch);
+        }
+    }
+    for (guint i = 0; i < texts->len; i++) g_array_unref(g_array_index(texts, Text, i).mentions);
+    return found;
+}
+
+static bool is_taken(const Reach *reach, const Branch *branch) {
+    return branch_truth(branch, &reach->macros) != TRUTH_NO;
+}
+
+static bool try_feature(Reach *reach, const GPtrArray *calls, char *feature) {
+    Tally before = reach_keep(reach, NULL);
+    g_autofree bool *was_taken = g_new(bool, calls->len);
+    for (guint i = 0; i < calls->len; i++) was_taken[i] = is_taken(reach, calls->pdata[i]);
+    g_hash_table_insert(reach->macros.given, feature, "1");
+    Tally after = reach_try(reach);
+    bool gains = false, loses = after.lost_gpu_code || after.errors > before.errors ||
+                                after.missing_headers > before.missing_headers ||
+                                (after.new_gpu_code[GPU_OTHER] && before.gpu_code[GPU_CUDA]);
+    for (guint i = 0; i < calls->len; i++) {
+        bool is_taken_now = is_taken(reach, calls->pdata[i]);
+        gains |= is_taken_now && !was_taken[i];
+        loses |= !is_taken_now && was_taken[i];
+    }
+    if (!gains || loses) g_hash_table_remove(reach->macros.given, feature);
+    return gains && !loses;
+}
+
+void assume_features(Reach *reach, LifetimeCalls calls, GPtrArray *chosen) {
+    reach_keep(reach, NULL);
+    g_autoptr(GArray) texts = reached_texts(reach);
+    if (!has_unused_feature(reach, texts)) return;
+    g_autoptr(GPtrArray) branches = wrapper_branches(reach, texts, calls);
+    g_autoptr(GPtrArray) features = g_ptr_array_new();
+    for (guint i = 0; i < branches->len; i++)
+        for (const Branch *branch = branches->pdata[i]; branch && !is_taken(reach, branch);
+             branch = branch->outer)
+            add_features(reach, branch, features);
+    for (guint i = 0; i < features->len; i++)
+        if (try_feature(reach, branches, features->pdata[i])) g_ptr_array_add(chosen, features->pdata[i]);
+}
