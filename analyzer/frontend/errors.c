@@ -119,6 +119,11 @@ static void clear_error(void *data) {
     g_free(error->missing_header);
 }
 
+// A template that is given a lambda must be defined, which no stand-in is. The call is kept all the same.
+static bool asks_for_a_body(const ParseError *error) {
+    return strstr(error->message, "is used but not defined");
+}
+
 GArray *host_errors(CXTranslationUnit tu) {
     GArray *errors = g_array_new(false, false, sizeof(ParseError));
     g_array_set_clear_func(errors, clear_error);
@@ -134,7 +139,7 @@ GArray *host_errors(CXTranslationUnit tu) {
             is_in_device_code(bodies, location))
             continue;
         ParseError error = describe(diagnostic);
-        if (error.missing_header || !is_in_system_header(tu, location))
+        if (error.missing_header || (!is_in_system_header(tu, location) && !asks_for_a_body(&error)))
             g_array_append_val(errors, error);
         else
             clear_error(&error);
@@ -145,8 +150,13 @@ GArray *host_errors(CXTranslationUnit tu) {
 // An undeclared name silently takes every use of what it declares with it; other errors cost one expression.
 size_t errors_weight(const GArray *errors) {
     size_t weight = 0;
-    for (guint i = 0; i < errors->len; i++)
-        weight += has_listed_part(g_array_index(errors, ParseError, i).message, "unknown undeclared") ? 4 : 1;
+    for (guint i = 0; i < errors->len; i++) {
+        const char *message = g_array_index(errors, ParseError, i).message;
+        bool is_undeclared = has_listed_part(message, "unknown undeclared") ||
+                             strstr(message, "no type named") || strstr(message, "no template named") ||
+                             strstr(message, "expected class name");
+        weight += is_undeclared ? 4 : 1;
+    }
     return weight;
 }
 

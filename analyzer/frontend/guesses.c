@@ -3,99 +3,32 @@
 // thrown out.
 #include "frontend/guesses.h"
 
-#include "frontend/errors.h"
+#include "frontend/cxx_guesses.h"
+#include "frontend/gpu_names.h"
 #include "frontend/homes.h"
-#include "frontend/tokens.h"
+#include "frontend/learner.h"
 
 #include <string.h>
-
-enum { MAX_GUESSES = 4000, SEARCHED_WORDS = 1500 };
 
 static const char declaration_starters[] =
     "void int char short long float double bool unsigned signed struct union enum "
     "static extern inline typedef template class __global__ __device__ __host__";
 
-// A place among the tokens of a file.
-typedef struct {
-    const GArray *words;
-    long at;
-} Cursor;
-
-typedef struct {
-    Guesses *guesses;
-    CXTranslationUnit tu;
-    GHashTable *files; // from a file's text to an array of its Word
-    const ParseError *error;
-    bool has_news;
-} Learner;
-
 Guesses guesses_new(bool is_cxx) {
-    return (Guesses){arena_new(), g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal), is_cxx};
+    return (Guesses){.arena = arena_new(),
+                     .list = g_ptr_array_new(),
+                     .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                     .is_cxx = is_cxx};
 }
 
 void guesses_clear(Guesses *guesses) {
     g_ptr_array_unref(guesses->list);
     g_hash_table_unref(guesses->by_name);
+    if (guesses->member_names) g_tree_unref(guesses->member_names);
     arena_free(guesses->arena);
 }
 
-// ---- The tokens around an error
-
-static Word peek(Cursor cursor, long distance) {
-    long at = cursor.at + distance;
-    return cursor.words && at >= 0 && at < cursor.words->len ? g_array_index(cursor.words, Word, at)
-                                                             : (Word){.start = ""};
-}
-
-static bool sees(Cursor cursor, long distance, const char *list) {
-    return word_is_listed(peek(cursor, distance), list);
-}
-static bool sees_name(Cursor cursor, long distance) { return peek(cursor, distance).kind == WORD_NAME; }
-
-static const GArray *words_of(Learner *learner, const char *text, size_t length) {
-    GArray *words = g_hash_table_lookup(learner->files, text);
-    if (words) return words;
-    words = g_array_new(false, false, sizeof(Word));
-    Lexer lexer = lexer_start(text, length);
-    for (Word word = lexer_next(&lexer); word.kind != WORD_END; word = lexer_next(&lexer))
-        g_array_append_val(words, word);
-    g_hash_table_insert(learner->files, (char *)text, words);
-    return words;
-}
-
-// The first token at or after the error: where it is spelled, or else where its macro is used.
-static Cursor cursor_at_error(Learner *learner, bool as_spelled) {
-    CXFile file;
-    unsigned offset;
-    (as_spelled ? clang_getSpellingLocation : clang_getFileLocation)(learner->error->location, &file, NULL,
-                                                                     NULL, &offset);
-    size_t length;
-    const char *text = file ? clang_getFileContents(learner->tu, file, &length) : NULL;
-    if (!text) return (Cursor){0};
-    Cursor cursor = {words_of(learner, text, length), 0};
-    for (long end = cursor.words->len; cursor.at < end;) {
-        long middle = (cursor.at + end) / 2;
-        if (g_array_index(cursor.words, Word, middle).start < text + offset)
-            cursor.at = middle + 1;
-        else
-            end = middle;
-    }
-    return cursor;
-}
-
-static bool is_upper_case(Word word) {
-    for (size_t i = 0; i < word.length; i++)
-        if (g_ascii_islower(word.start[i])) return false;
-    return word.kind == WORD_NAME && word.length > 2;
-}
-
 // ---- What one use of a name shows
-
-static long past_stars(Cursor use) {
-    long distance = 1;
-    while (sees(use, distance, "* & const")) distance++;
-    return distance;
-}
 
 static bool is_used_as_attribute(Cursor use) {
     return sees(use, 1, declaration_starters) ||
@@ -115,15 +48,11 @@ static bool is_used_as_type(Cursor use) {
     return is_bracketed && (sees_name(use, 2) || sees(use, 2, "(") || peek(use, 2).kind == WORD_NUMBER);
 }
 
-static bool is_same(Word a, Word b) {
-    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
-}
-
 // Judged by the nearest words before it that look like its declaration.
 static bool is_pointer_variable(Cursor use) {
     Word name = peek(use, 0);
     for (Cursor at = use; at.at > MAX(use.at - SEARCHED_WORDS, 0); at.at--) {
-        if (!is_same(peek(at, 0), name) || !sees(at, 1, "= ; , )")) continue;
+        if (!words_equal(peek(at, 0), name) || !sees(at, 1, "= ; , )")) continue;
         if (sees(at, -1, "*") && (sees_name(at, -2) || sees(at, -2, "* ,"))) return true;
         if (sees_name(at, -1) && !sees(at, -1, "return else")) return sees(at, -2, "*");
     }
@@ -159,22 +88,6 @@ static GuessKind kind_of_pasted_use(Cursor macro) {
 
 // ---- Keeping guesses
 
-static Guess *suggest(Learner *learner, const char *name, GuessKind kind) {
-    Guesses *guesses = learner->guesses;
-    Guess *guess = g_hash_table_lookup(guesses->by_name, name);
-    if (!guess && (guesses->list->len == MAX_GUESSES || !*name)) return NULL;
-    learner->has_news |= (!guess && kind != GUESS_VARIABLE) || (guess && kind > guess->kind);
-    if (!guess) {
-        guess = ARENA_NEW(guesses->arena, Guess);
-        *guess = (Guess){.name = arena_strdup(guesses->arena, name),
-                         .where = location_at(guesses->arena, learner->error->location)};
-        g_ptr_array_add(guesses->list, guess);
-        g_hash_table_insert(guesses->by_name, (char *)guess->name, guess);
-    }
-    guess->kind = MAX(guess->kind, kind);
-    return guess;
-}
-
 static void suggest_word(Learner *learner, Word word, GuessKind kind) {
     g_autofree char *name = word_text(word);
     if (word.kind == WORD_NAME) suggest(learner, name, kind);
@@ -185,6 +98,8 @@ static void suggest_member(Learner *learner, Guess *owner, Cursor use) {
     use.at += sees(use, 0, "-> .");
     if (!owner || !sees_name(use, 0) || !sees(use, -1, "-> .")) return;
     MemberKind kind = sees(use, 1, "(") ? MEMBER_FUNCTION : sees(use, 1, "[") ? MEMBER_ARRAY : MEMBER_VALUE;
+    if (learner->guesses->is_cxx && (kind == MEMBER_FUNCTION || sees(use, 1, ". ->")) && !owner->is_tag)
+        suggest(learner, owner->name, GUESS_CLASS);
     GuessedMember **link = &owner->members;
     while (*link && !word_is(peek(use, 0), (*link)->name)) link = &(*link)->next;
     learner->has_news |= !*link || kind > (*link)->kind;
@@ -207,10 +122,6 @@ static char *type_name(const char *message, int index) {
     return word.kind == WORD_NAME && !word_is_listed(word, declaration_starters) ? word_text(word) : NULL;
 }
 
-static Guess *known_guess(const Learner *learner, const char *name) {
-    return name ? g_hash_table_lookup(learner->guesses->by_name, name) : NULL;
-}
-
 // After `Type *name`, each `name->member` in the same function shows a member, a parse earlier than its
 // error.
 static void foresee_members(Learner *learner, const char *type, Cursor use) {
@@ -222,7 +133,7 @@ static void foresee_members(Learner *learner, const char *type, Cursor use) {
     for (Cursor at = {use.words, use.at + distance}; at.at < use.at + SEARCHED_WORDS; at.at++) {
         depth += word_is(peek(at, 0), "{") - word_is(peek(at, 0), "}");
         if (depth == 0 && sees(at, 0, "} ;")) return;
-        if (is_same(peek(at, 0), variable) && word_is(peek(at, 1), is_pointer ? "->" : ".") &&
+        if (words_equal(peek(at, 0), variable) && word_is(peek(at, 1), is_pointer ? "->" : ".") &&
             !sees(at, -1, "-> ."))
             suggest_member(learner, suggest(learner, type, GUESS_STRUCT), (Cursor){at.words, at.at + 1});
     }
@@ -240,8 +151,9 @@ static void learn_undeclared(Learner *learner, const char *message) {
     }
     Cursor use = cursor_at_error(learner, true);
     // A constant with no value is no label, so a stand-in would cost a parse and mend nothing.
-    if (sees(use, -1, "case")) return;
+    if (sees(use, -1, "case") && !sees(use, 1, "::")) return;
     bool is_spelled = word_is(peek(use, 0), name);
+    if (is_spelled && learner->guesses->is_cxx && learn_cxx_use(learner, use)) return;
     // At the end of a macro's body, the words that follow are those after its use.
     if (!is_spelled || (peek(use, 1).starts_line && sees(use, -2, "define")))
         use = cursor_at_error(learner, false);
@@ -260,6 +172,7 @@ static void learn_aggregate(Learner *learner, const char *message) {
 }
 
 static void learn_member(Learner *learner, const char *message) {
+    if (learner->guesses->is_cxx && learn_scoped_member(learner, message)) return;
     g_autofree char *name = type_name(message, 1);
     if (name && g_str_has_suffix(name, OBJECT_SUFFIX)) name[strlen(name) - strlen(OBJECT_SUFFIX)] = '\0';
     if (name && is_listed(name, "OrtApi hipDeviceProp_t")) suggest(learner, name, GUESS_MORE_MEMBERS);
@@ -346,6 +259,14 @@ static void learn_declared(Learner *learner, const char *message) {
     if (known_guess(learner, name)) suggest(learner, name, GUESS_DECLARED);
 }
 
+// The runtime's C++ overloads are in a header that older versions of the libraries' headers included.
+static void learn_overload(Learner *learner, const char *message) {
+    g_autofree char *name = quoted_part(message, 0);
+    if (name && g_str_has_prefix(name, "cuda") && gpu_api_of_name(name) &&
+        strstr(learner->error->notes, "void **"))
+        suggest(learner, "cuda_runtime.h", GUESS_HEADER);
+}
+
 // A function's result was taken for an integer, and goes to a pointer.
 static void learn_results(Learner *learner, const char *text) {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -372,6 +293,14 @@ static void learn_from_error(Learner *learner) {
         {"unknown template name 'binary_function'", learn_thrust_header},
         {"in namespace 'std'", learn_standard_header},
         {"no member named", learn_member},
+        {"no type named", learn_missing_type},
+        {"no template named", learn_missing_type},
+        {"unknown template name", learn_missing_type},
+        {"explicit specialization of undeclared template", learn_missing_type},
+        {"expected class name", learn_missing_type},
+        {"expected namespace name", learn_namespace},
+        {"is not a class, namespace, or enumeration", learn_missing_type},
+        {"no matching function for call", learn_overload},
         {"incomplete", learn_incomplete},
         {"forward references to 'enum'", learn_enum},
         {"cannot be referenced with", learn_tagged},
@@ -387,6 +316,7 @@ static void learn_from_error(Learner *learner) {
     const char *message = learner->error->message;
     learn_results(learner, message);
     learn_results(learner, learner->error->notes);
+    if (learner->guesses->is_cxx) learn_misfit(learner, message);
     for (size_t i = 0; i < G_N_ELEMENTS(lessons); i++) {
         if (!strstr(message, lessons[i].phrase)) continue;
         lessons[i].learn(learner, message);
@@ -401,5 +331,6 @@ bool guesses_learn(Guesses *guesses, CXTranslationUnit tu, const GArray *errors)
         learner.error = &g_array_index(errors, ParseError, i);
         learn_from_error(&learner);
     }
+    if (guesses->is_cxx) finish_cxx_guesses(&learner);
     return learner.has_news;
 }

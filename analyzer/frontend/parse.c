@@ -4,11 +4,13 @@
 //   2. without it, if it was refused or its names clash with the file's;
 //   3. without the processor's flags that this Clang does not know, if it refused one;
 //   4. with converted copies of the files, if the flags name their encoding;
-//   5. with stand-ins for what the errors show to be undeclared, for as long as that helps.
+//   5. in a newer or wider dialect, if the errors point to one;
+//   6. with stand-ins for what the errors show to be undeclared, for as long as that helps.
 #include "frontend/parse.h"
 
 #include "frontend/charset.h"
 #include "frontend/complaints.h"
+#include "frontend/dialects.h"
 #include "frontend/errors.h"
 #include "frontend/lower/lower.h"
 #include "frontend/omissions.h"
@@ -18,8 +20,6 @@
 
 enum { MAX_REPAIRS = 3 };
 
-// Not under a system folder, since what a system header declares is trusted to only borrow its arguments.
-#define STAND_INS_PATH BUNDLED_FOLDER "/stand_ins.h"
 #define PROBE_PATH BUNDLED_FOLDER "/probe.c"
 #define SHARED_PATH BUNDLED_FOLDER "/shared.h"
 
@@ -28,6 +28,7 @@ typedef struct {
     ParseRequest request;
     CXIndex index;
     unsigned options;
+    const char *dialect; // one more flag, or NULL
 } Parser;
 
 typedef struct {
@@ -66,7 +67,8 @@ static CXTranslationUnit run_clang(const Parser *parser, const char *const *more
 }
 
 static Attempt attempt_parse(const Parser *parser, const char *stand_ins) {
-    const char *flags[5] = {0}, **flag = flags;
+    const char *flags[6] = {0}, **flag = flags;
+    if (parser->dialect) *flag++ = parser->dialect;
     if (parser->request.precompiled) {
         *flag++ = "-include-pch";
         *flag++ = parser->request.precompiled;
@@ -135,7 +137,7 @@ static IrUnit *repair_and_lower(const Parser *parser, Attempt attempt) {
     bool has_stand_ins = false;
     attempt = repair(parser, attempt, &guesses, &has_stand_ins);
 
-    IrUnit *unit = lower_translation_unit(attempt.tu);
+    IrUnit *unit = lower_translation_unit(attempt.tu, has_stand_ins);
     g_autoptr(GArray) gaps = g_array_new(false, false, sizeof(Gap));
     add_missing_headers(unit->arena, attempt.errors, gaps);
     if (has_stand_ins || attempt.errors->len > gaps->len)
@@ -195,6 +197,18 @@ static Attempt with_converted_files(Parser *parser, Attempt attempt, Conversions
     return attempt;
 }
 
+static Attempt in_better_dialect(Parser *parser, Attempt attempt) {
+    Parser other = *parser;
+    other.dialect = dialect_suggested(attempt.errors, parser->request.language, parser->request.flags);
+    if (!attempt.tu || !other.dialect) return attempt;
+    other.request.precompiled = NULL;
+    Attempt next = attempt_parse(&other, NULL);
+    bool is_better = next.tu && errors_weight(next.errors) < errors_weight(attempt.errors);
+    attempt_free(is_better ? attempt : next);
+    if (is_better) *parser = other;
+    return is_better ? next : attempt;
+}
+
 // A unit with nothing but those gaps, or NULL. Stand-ins would hide a function that is not declared.
 static IrUnit *unit_of_complaints(const ParseRequest *request, CXTranslationUnit tu) {
     IrUnit *unit = failed_unit(request->path, NULL);
@@ -208,12 +222,13 @@ static IrUnit *unit_of_complaints(const ParseRequest *request, CXTranslationUnit
 IrUnit *parse_file(const Toolchain *toolchain, const ParseRequest *request) {
     // The index leaves out the precompiled declarations, which would take longer to visit than to parse.
     Parser parser = {toolchain, *request, clang_createIndex(1, 0),
-                     CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord};
+                     CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord, NULL};
     g_autoptr(GPtrArray) known_flags = g_ptr_array_new();
     Attempt attempt = without_unknown_processors(&parser, first_attempt(&parser), known_flags);
     const char *charset = charset_of_flags(request->flags);
     g_autoptr(Conversions) conversions = charset ? conversions_new(charset, request->files) : NULL;
     if (conversions) attempt = with_converted_files(&parser, attempt, conversions);
+    attempt = in_better_dialect(&parser, attempt);
     const char *failure = flag_error(&attempt);
     if (!failure && conversions) failure = conversions_fault(conversions);
     IrUnit *unit = failure ? failed_unit(request->path, failure) : NULL;
@@ -231,7 +246,8 @@ bool parse_precompile(const Toolchain *toolchain, const ParseRequest *request, c
                       bool skips_bodies) {
     Parser parser = {toolchain, *request, clang_createIndex(1, 0),
                      CXTranslationUnit_KeepGoing | CXTranslationUnit_Incomplete |
-                         CXTranslationUnit_ForSerialization};
+                         CXTranslationUnit_ForSerialization,
+                     NULL};
     if (skips_bodies) parser.options |= CXTranslationUnit_SkipFunctionBodies;
     parser.request.path = SHARED_PATH;
     // With timestamps, a header that was only touched would make Clang refuse the result.

@@ -3,6 +3,7 @@
 #include "frontend/stand_ins.h"
 
 #include "base/gap.h"
+#include "frontend/cxx_stand_ins.h"
 #include "frontend/gpu_names.h"
 
 #include <string.h>
@@ -24,9 +25,6 @@ static const struct {
     {"hip", "hip/hip_runtime.h", "hipError_t"},
 };
 
-static const char cxx_opening[] = "#define CUBLASAPI\n"
-                                  "struct gpulint_any { template <class T> operator T() const; };\n";
-
 static void write_struct(GString *out, const Guess *guess, const char *suffix, bool is_cxx) {
     g_string_append_printf(out, "struct %s%s {", guess->name, suffix);
     for (const GuessedMember *member = guess->members; member; member = member->next) {
@@ -47,6 +45,7 @@ static void write_more_members(GString *out, const Guess *guess) {
 
 // The type of `nullptr` is the one that converts to every pointer.
 static const char *result_type(GString *out, const Guess *guess, bool is_cxx) {
+    if (guess->kind == GUESS_OBJECT_FUNCTION) return "gpulint_any";
     if (guess->kind == GUESS_POINTER_FUNCTION) return is_cxx ? "decltype(nullptr)" : "void *";
     for (size_t i = 0; is_cxx && gpu_api_of_name(guess->name) && i < G_N_ELEMENTS(libraries); i++) {
         if (!g_str_has_prefix(guess->name, libraries[i].prefix)) continue;
@@ -76,7 +75,8 @@ static void write_stand_in(GString *out, const Guess *guess, bool is_cxx) {
         break;
     case GUESS_STRING: g_string_append_printf(out, "#define %s \"%s\"", name, name); break;
     case GUESS_FUNCTION:
-    case GUESS_POINTER_FUNCTION: write_function(out, guess, is_cxx); break;
+    case GUESS_POINTER_FUNCTION:
+    case GUESS_OBJECT_FUNCTION: write_function(out, guess, is_cxx); break;
     case GUESS_INTEGER_TYPE: g_string_append_printf(out, "typedef long %s;", name); break;
     case GUESS_ENUM: g_string_append_printf(out, "enum %s { %s__unknown = 0x7fffffff };", name, name); break;
     case GUESS_STRUCT:
@@ -88,28 +88,36 @@ static void write_stand_in(GString *out, const Guess *guess, bool is_cxx) {
         break;
     case GUESS_ATTRIBUTE: g_string_append_printf(out, "#define %s", name); break;
     case GUESS_ATTRIBUTE_WITH_ARGUMENTS: g_string_append_printf(out, "#define %s(...)", name); break;
+    case GUESS_SCOPE_GUARD: g_string_append_printf(out, "#define %s ::gpulint_any() + [&]()", name); break;
     case GUESS_MORE_MEMBERS: write_more_members(out, guess); break;
     case GUESS_HEADER:
         g_string_append_printf(out, "#if __has_include(<%s>)\n#include <%s>\n#endif", name, name);
         break;
-    case GUESS_VARIABLE:
-    case GUESS_DECLARED: break;
+    default: break;
     }
     g_string_append_c(out, '\n');
 }
 
+// Namespaces come last, since their names may be aliases of the others.
 char *stand_ins_text(const Guesses *guesses) {
-    GString *out = g_string_new(guesses->is_cxx ? cxx_opening : "");
-    for (guint i = 0; i < guesses->list->len; i++)
-        write_stand_in(out, guesses->list->pdata[i], guesses->is_cxx);
+    GString *out = g_string_new(NULL);
+    if (guesses->is_cxx) write_cxx_opening(out, guesses);
+    for (int is_namespace = 0; is_namespace <= 1; is_namespace++) {
+        for (guint i = 0; i < guesses->list->len; i++) {
+            const Guess *guess = guesses->list->pdata[i];
+            if (guess->scope || guess_is_namespace(guess) != is_namespace) continue;
+            if (!guesses->is_cxx || !write_cxx_stand_in(out, guess))
+                write_stand_in(out, guess, guesses->is_cxx);
+        }
+    }
     return g_string_free(out, false);
 }
 
 void add_stand_in_gaps(Arena *arena, const Guesses *guesses, GArray *gaps) {
     for (guint i = 0; i < guesses->list->len; i++) {
         const Guess *guess = guesses->list->pdata[i];
-        if (guess->kind == GUESS_VARIABLE || guess->kind >= GUESS_MORE_MEMBERS ||
-            gpu_api_of_name(guess->name))
+        if ((guess->kind == GUESS_VARIABLE && !guesses->is_cxx) || guess->kind >= GUESS_MORE_MEMBERS ||
+            (guess_is_namespace(guess) && guess->first_inner) || gpu_api_of_name(guess->name))
             continue;
         Gap gap = {GAP_LOST_CODE, guess->where, NULL,
                    arena_printf(arena, "`%s` is not declared", guess->name)};

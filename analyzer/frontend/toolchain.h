@@ -10,6 +10,11 @@
 // Where the parser sees the bundled headers. Nothing is written there.
 #define BUNDLED_FOLDER "/gpulint-bundled"
 
+// Of the files that declare stand-ins. They are not under a system folder, since what a system header
+// declares is trusted to only borrow its arguments.
+#define STAND_INS_PREFIX BUNDLED_FOLDER "/stand_in"
+#define STAND_INS_PATH STAND_INS_PREFIX "s.h"
+
 typedef struct Toolchain Toolchain;
 
 // `cuda_path` is a toolkit's folder, "none" for the bundled declarations, or NULL to look for a toolkit.

@@ -131,7 +131,9 @@ static void lose_unknown_initializers(Body *b, Cursors children) {
     for (uint32_t i = 1; i < children.count; i++) {
         CXCursor value = children.items[i];
         if (!clang_isExpression(value.kind) || children.items[i - 1].kind == CXCursor_MemberRef) continue;
-        if (!is_known_base(b->function->owner, cursor_type(b->unit, value)->record))
+        if (cursor_type(b->unit, value)->is_stand_in)
+            lower_effects(b, new_node(b, value));
+        else if (!is_known_base(b->function->owner, cursor_type(b->unit, value)->record))
             lose_node(b, new_node(b, value));
     }
 }
@@ -146,7 +148,7 @@ static void initialize_members(Body *b, Cursors children, IrSpan span) {
     for (uint32_t i = 0; i < record->field_count; i++)
         if (!initialize_field(b, children, record->fields[i]))
             create_field(b, record->fields[i], b->self.id, span);
-    if (record->has_unknown_base) lose_unknown_initializers(b, children);
+    if (record->has_unknown_base || record->has_stand_in_base) lose_unknown_initializers(b, children);
     lose_broken_initializers(b, find_body(children));
 }
 

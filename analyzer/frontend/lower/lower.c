@@ -2,11 +2,13 @@
 // goes on to whatever that code mentions, so the unused helpers of a header cost nothing.
 #include "frontend/lower/lower.h"
 
+#include "frontend/gpu_names.h"
 #include "frontend/lower/emit/builder.h"
 #include "frontend/lower/emit/scopes.h"
 #include "frontend/lower/emit/tidy.h"
 #include "frontend/lower/functions.h"
 #include "frontend/lower/recovery/dropped.h"
+#include "frontend/lower/recovery/scan.h"
 #include "frontend/lower/syntax/declarations.h"
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/records.h"
@@ -71,6 +73,36 @@ static void survey_variable(Survey *survey, CXCursor cursor) {
     if (is_exported || is_in_source_file(survey->unit, cursor)) g_array_append_val(survey->roots, cursor);
 }
 
+static bool is_lifetime_call(const ScannedToken *at, void *data) {
+    (void)data;
+    return at->token.kind == WORD_NAME && token_is(reader_peek(&at->rest), "(") &&
+           gpu_api_of_lifetime_call(token_name(at->token).text);
+}
+
+// A header's class that acquires or releases is a library's interface, whether or not these files use it.
+static void survey_class(Survey *survey, CXCursor cursor) {
+    Unit *unit = survey->unit;
+    if (!clang_isCursorDefinition(cursor) || is_present(enclosing_template(cursor)) ||
+        is_in_source_file(unit, cursor))
+        return;
+    Cursors members = cursor_children(unit->scratch, cursor);
+    bool has_buffers = false;
+    for (uint32_t i = 0; i < members.count && !has_buffers; i++) {
+        bool is_special =
+            members.items[i].kind == CXCursor_Constructor || members.items[i].kind == CXCursor_Destructor;
+        CXCursor definition =
+            is_special ? clang_getCursorDefinition(members.items[i]) : clang_getNullCursor();
+        has_buffers =
+            is_present(definition) && scan_text(unit, cursor_range(unit, definition), is_lifetime_call, NULL);
+    }
+    for (uint32_t i = 0; i < members.count && has_buffers; i++) {
+        CXCursor member = members.items[i];
+        if (is_function_cursor(member) && member.kind != CXCursor_FunctionTemplate &&
+            !clang_CXXMethod_isDefaulted(member) && is_present(clang_getCursorDefinition(member)))
+            g_array_append_val(survey->roots, member);
+    }
+}
+
 static enum CXChildVisitResult survey_declaration(CXCursor cursor, CXCursor parent, CXClientData data) {
     Survey *survey = data;
     Unit *unit = survey->unit;
@@ -80,6 +112,7 @@ static enum CXChildVisitResult survey_declaration(CXCursor cursor, CXCursor pare
     if (!is_record_cursor(parent) && !is_record_cursor(clang_getCursorSemanticParent(cursor)))
         g_array_append_val(unit->declarations, cursor);
     if (is_function_cursor(cursor)) survey_function(survey, cursor);
+    if (unit->is_cxx && is_record_cursor(cursor)) survey_class(survey, cursor);
     if (cursor.kind == CXCursor_VarDecl) survey_variable(survey, cursor);
     bool is_scope = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec ||
                     cursor.kind == CXCursor_UnexposedDecl || cursor.kind == CXCursor_FriendDecl ||
@@ -213,9 +246,10 @@ static IrUnit *close_unit(Unit *unit) {
     return result;
 }
 
-IrUnit *lower_translation_unit(CXTranslationUnit tu) {
+IrUnit *lower_translation_unit(CXTranslationUnit tu, bool has_stand_ins) {
     Unit unit;
     open_unit(&unit, tu);
+    unit.has_stand_ins = has_stand_ins;
     collect_errors(&unit);
     Survey survey = {&unit, NEW_ARRAY(CXCursor), NEW_ARRAY(CXCursor), new_identity_table(),
                      NEW_ARRAY(CXCursor)};

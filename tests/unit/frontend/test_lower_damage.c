@@ -24,10 +24,10 @@ static const LoweringCase CASES[] = {
     {.claim = "a struct with an unknown field is kept",
      .source = "typedef struct { stream_t s; void *p; } T; void f(void *p) { T t = {.p = p}; drop(t.p); }",
      .expected = "b0: t = {}; t.p = p; drop(t.p); return"},
-    {.claim = "a dropped statement names its roots",
+    {.claim = "a dropped statement names the places in it",
      .source = "struct L { void *w; }; void *g; void f(struct L *l, void *other) { status_t e = "
                "release(l->w, g); }",
-     .expected = "b0: lost(&l, &@g); return",
+     .expected = "b0: lost(&l->w, &@g); return",
      .has_gap = true},
     {.claim = "also through a macro",
      .source = "#define FREE(x) do { status_t e = release(x, all); } while (0)\n"

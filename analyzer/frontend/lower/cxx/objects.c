@@ -302,7 +302,7 @@ static void destroy_array(Body *b, IrId pointer, Type *element, IrSpan span) {
 void emit_delete(Body *b, IrId pointer, Type *pointee, bool is_array, IrSpan span) {
     bool has_destructor = needs_special(b->unit, pointee, SPECIAL_DESTROY);
     // Nothing here knows what an unknown class releases.
-    if (pointee->kind == TYPE_UNKNOWN ||
+    if (pointee->kind == TYPE_UNKNOWN || pointee->is_stand_in ||
         (pointee->kind == TYPE_RECORD && !clang_isCursorDefinition(pointee->record->cursor))) {
         emit_lost(b, pointer, span);
     } else if (has_destructor) {

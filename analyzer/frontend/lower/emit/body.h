@@ -47,6 +47,7 @@ typedef struct Local {
     IrId variable; // IR_NONE if it has no storage of its own in the function
     Function *cleanup;
     bool has_destructor, is_in_scope;
+    bool is_watched; // see watches.h
     uint32_t depth;
     struct Local *outer;
     struct Local *last_with_action; // the innermost from here outwards that has a cleanup or a destructor
@@ -81,6 +82,7 @@ typedef struct {
 } Damage;
 
 typedef struct Body Body;
+typedef struct Watch Watch;
 
 // Syntax nests, so the lower folders must at times lower what only the upper ones know. These are the ways
 // up.
@@ -116,6 +118,7 @@ struct Body {
     uint32_t nesting;
     const Range *borrowed_range; // stands for the place of code that is written elsewhere
     Damage damage;
+    Watch *watches; // the latest
 };
 
 #endif

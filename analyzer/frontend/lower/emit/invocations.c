@@ -8,6 +8,7 @@
 #include "frontend/lower/emit/nodes.h"
 #include "frontend/lower/emit/operands.h"
 #include "frontend/lower/emit/scopes.h"
+#include "frontend/lower/emit/watches.h"
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/kernels.h"
 #include "frontend/lower/tree/specials.h"
@@ -57,7 +58,17 @@ static Node *without_trivial_copy(Body *b, Node *node, const Type *type) {
     return is_copy && !needs_special(b->unit, type, special) ? inner->children : node;
 }
 
+// Clang turns an object with a destructor that goes to `...` into `(__builtin_trap(), object)`.
+static Node *without_trap(Body *b, Node *node) {
+    Node *comma = unwrap(b, node);
+    bool is_comma = comma->cursor.kind == CXCursor_BinaryOperator && child_count(b, comma) == 2 &&
+                    clang_getCursorBinaryOperatorKind(comma->cursor) == CXBinaryOperator_Comma;
+    return is_comma && node_type(b, comma)->record ? &comma->children[1] : node;
+}
+
 static IrArgument lower_argument(Body *b, const Call *call, uint32_t index, Node *node) {
+    bool is_guessed = call->function && (call->function->is_stand_in || call->function->is_undeclared);
+    if (is_guessed && b->unit->is_cxx) node = without_trap(b, node);
     Type *type = parameter_type(b, call, index);
     Range range = node_range(b, node);
     if (!range.source) range = call->range;
@@ -67,6 +78,7 @@ static IrArgument lower_argument(Body *b, const Call *call, uint32_t index, Node
     else
         operand = lower_expression(
             b, b->unit->is_cxx && type->record ? without_trivial_copy(b, node, type) : node, NULL);
+    if (is_guessed) watch_if_closure(b, operand, range.span);
     return pass_operand(b, call, index, operand, range.span);
 }
 

@@ -108,6 +108,12 @@ void lose_operand(Body *b, Operand operand, IrSpan span) {
         emit_lost(b, address_of(b, operand, span), span);
 }
 
+void lose_value(Body *b, Operand operand, IrSpan span) {
+    if (operand.id == IR_NONE) return;
+    Type *type = operand.type->kind == TYPE_ARRAY ? pointer_to(b->unit, operand.type->inner) : operand.type;
+    lose_operand(b, value_operand(b, value_of(b, operand), type), span);
+}
+
 void store(Body *b, Operand operand, const Want *want) {
     if (operand.id == IR_NONE || want->address == IR_NONE) return;
     Type *type = want->type;

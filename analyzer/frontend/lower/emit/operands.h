@@ -21,6 +21,8 @@ Operand convert(Body *b, Operand operand, Type *type);
 void store(Body *b, Operand operand, const Want *want);
 // Gives up on whatever the operand holds or points to.
 void lose_operand(Body *b, Operand operand, IrSpan span);
+// The same, but a place keeps its value.
+void lose_value(Body *b, Operand operand, IrSpan span);
 Operand apply_operator(Body *b, enum CXBinaryOperatorKind op, Operand left, Operand right);
 
 #endif

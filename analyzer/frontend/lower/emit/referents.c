@@ -7,6 +7,7 @@
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/records.h"
 #include "frontend/lower/tree/sources.h"
+#include "frontend/lower/tree/stand_ins.h"
 #include "frontend/lower/tree/symbols.h"
 #include "frontend/lower/tree/types.h"
 
@@ -27,6 +28,10 @@ static Operand variable_named(Body *b, CXCursor variable) {
     Local *local = g_hash_table_lookup(b->local_by_decl, cursor_identity(variable));
     if (local) return variable_operand(b, local->address, local->type);
     Type *type = cursor_type(b->unit, variable);
+    // It may be a member, or a local whose declaration was dropped. As a global it would tie functions
+    // together.
+    bool is_constant = type->is_const && !is_record_cursor(clang_getCursorSemanticParent(variable));
+    if (type->is_stand_in && !is_constant && is_stand_in(b->unit, variable)) return opaque_operand(b, type);
     if (is_global_variable(variable))
         return variable_operand(b, make_address(b, IR_GLOBAL, global_symbol(b->unit, variable)), type);
     // Its declaration is not in the tree, though it may have been read from the text.

@@ -4,6 +4,7 @@
 #include "frontend/lower/emit/builder.h"
 #include "frontend/lower/emit/invocations.h"
 #include "frontend/lower/emit/operands.h"
+#include "frontend/lower/emit/watches.h"
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/specials.h"
 #include "frontend/lower/tree/types.h"
@@ -110,10 +111,12 @@ static void end_life(Body *b, const Local *local, IrSpan span) {
 
 // Ends what is alive at `from` and not at `to`.
 static void end_lives(Body *b, const Local *from, const Local *to, IrSpan span) {
-    while (from && from != to && b->block != IR_NONE && !is_over_budget(b)) {
+    for (bool has_watched = false; from && from != to && b->block != IR_NONE && !is_over_budget(b);) {
         if (to && to->depth > from->depth) {
             to = to->outer;
         } else {
+            if (from->is_watched && !has_watched) emit_watches(b);
+            has_watched |= from->is_watched;
             end_life(b, from, span);
             from = from->outer;
         }
@@ -139,6 +142,7 @@ void jump_to(Body *b, JumpTarget target, IrSpan span) {
 }
 
 void emit_return(Body *b, const Local *returned, IrSpan span) {
+    emit_watches(b);
     for (const Local *local = last_with_action(b->scope); local && b->block != IR_NONE && !is_over_budget(b);
          local = last_with_action(local->outer))
         if (local != returned || local->cleanup) run_actions(b, local, span);

@@ -6,7 +6,9 @@
 #include "frontend/lower/emit/operands.h"
 #include "frontend/lower/emit/referents.h"
 #include "frontend/lower/emit/scopes.h"
+#include "frontend/lower/emit/watches.h"
 #include "frontend/lower/recovery/damage.h"
+#include "frontend/lower/recovery/exposure.h"
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/macros.h"
 #include "frontend/lower/tree/records.h"
@@ -15,80 +17,52 @@
 
 #include <string.h>
 
-enum { MAX_MACROS = 256 };
-
 typedef struct {
     Body *body;
     IrSpan span;
-    GArray *arguments;
+    Range scanned; // the text that has been read for names
+    GArray *arguments, *borrowed;
     GHashTable *seen; // the arguments' expressions
     bool may_jump;
+    bool runs_later;       // it holds the body of a lambda, a block or a nested function
+    Reader inner_function; // the text of the latest such body
 } Loss;
 
-// Called for each token with the one before it. Returns true to stop.
-typedef bool VisitToken(Token token, Token previous, void *data);
-
-typedef struct {
-    Unit *unit;
-    VisitToken *visit;
-    void *data;
-    const Macro *entered[MAX_MACROS];
-    uint32_t entered_count;
-} Scan;
-
-static bool is_parameter(const Macro *macro, Token name) {
-    Reader parameters = macro->parameters;
-    Name text = token_name(name);
-    for (Token token = reader_next(&parameters); token.kind != WORD_END; token = reader_next(&parameters))
-        if (token_is(token, text.text)) return true;
-    return false;
-}
-
-static bool enter_macro(Scan *scan, const Macro *macro) {
-    for (uint32_t i = 0; i < scan->entered_count; i++)
-        if (scan->entered[i] == macro) return false;
-    if (scan->entered_count == MAX_MACROS) return false;
-    scan->entered[scan->entered_count++] = macro;
-    return true;
-}
-
-static bool scan_tokens(Scan *scan, Reader reader, const Macro *within) {
-    Token previous = {WORD_END, "", 0, 0};
-    for (Token token = reader_next(&reader); token.kind != WORD_END;
-         previous = token, token = reader_next(&reader)) {
-        if (within && token.kind == WORD_NAME && is_parameter(within, token)) continue;
-        if (scan->visit(token, previous, scan->data)) return true;
-        for (const Macro *macro = find_macro(scan->unit, token); macro; macro = macro->other)
-            if (enter_macro(scan, macro) && scan_tokens(scan, macro->body, macro)) return true;
-    }
-    return false;
-}
-
-// Visits the tokens of the text and of each macro that it uses.
-static bool scan_text(Body *b, Range range, VisitToken *visit, void *data) {
-    Scan scan;
-    scan.unit = b->unit;
-    scan.visit = visit;
-    scan.data = data;
-    scan.entered_count = 0;
-    return scan_tokens(&scan, source_reader(b->unit, range.source, range.begin, range.end), NULL);
-}
-
-static bool is_wanted(Token token, Token previous, void *tokens) {
-    (void)previous;
-    return token_is_any(token, tokens);
-}
+static bool is_wanted(const ScannedToken *at, void *tokens) { return token_is_any(at->token, tokens); }
 
 bool text_has_any(Body *b, Range range, const char *tokens) {
-    return scan_text(b, range, is_wanted, (void *)tokens);
+    return scan_text(b->unit, range, is_wanted, (void *)tokens);
 }
 
+static GArray *new_arguments(void) { return g_array_new(false, false, sizeof(IrArgument)); }
+
 static Loss begin_loss(Body *b, IrSpan span) {
-    return (Loss){b, span, g_array_new(false, false, sizeof(IrArgument)), g_hash_table_new(NULL, NULL),
-                  false};
+    return (Loss){.body = b,
+                  .span = span,
+                  .arguments = new_arguments(),
+                  .borrowed = new_arguments(),
+                  .seen = g_hash_table_new(NULL, NULL)};
+}
+
+// The buffers are still followed, but no release is advised for them, since the use may last.
+static void emit_borrowing(const Loss *loss) {
+    Body *b = loss->body;
+    if (loss->borrowed->len == 0) return;
+    emit(b,
+         (IrInstruction){.kind = IR_LAUNCH,
+                         .target = IR_NONE,
+                         .value = make_function(b, named_function(b->unit, "code that did not parse", false)),
+                         .argument_count = loss->borrowed->len,
+                         .span = loss->span},
+         (const IrArgument *)(void *)loss->borrowed->data);
 }
 
 static void end_loss(Loss *loss) {
+    emit_borrowing(loss);
+    for (guint i = 0; loss->runs_later && i < loss->arguments->len; i++) {
+        IrId place = g_array_index(loss->arguments, IrArgument, i).value;
+        if (expr_at(loss->body, place)->kind == IR_VARIABLE) watch(loss->body, place, loss->span);
+    }
     if (loss->arguments->len > 0 || loss->may_jump)
         emit(loss->body,
              (IrInstruction){.kind = IR_LOST,
@@ -99,71 +73,90 @@ static void end_loss(Loss *loss) {
                              .span = loss->span},
              (const IrArgument *)(void *)loss->arguments->data);
     g_array_unref(loss->arguments);
+    g_array_unref(loss->borrowed);
     g_hash_table_unref(loss->seen);
+}
+
+static void add_place(Loss *loss, IrId address) {
+    IrArgument argument = {.value = address, .span = loss->span};
+    if (expr_at(loss->body, address)->kind > IR_OPAQUE &&
+        g_hash_table_add(loss->seen, GUINT_TO_POINTER(address + 1)))
+        g_array_append_val(loss->arguments, argument);
 }
 
 // Names the variable that the address starts from.
 static void add_root(Loss *loss, IrId address) {
-    const Body *b = loss->body;
     if (address == IR_NONE) return;
-    while (expr_at(b, address)->kind >= IR_FIELD) address = expr_at(b, address)->left;
-    IrArgument argument = {.value = address, .span = loss->span};
-    if (expr_at(b, address)->kind > IR_OPAQUE && g_hash_table_add(loss->seen, GUINT_TO_POINTER(address + 1)))
-        g_array_append_val(loss->arguments, argument);
+    while (expr_at(loss->body, address)->kind >= IR_FIELD) address = expr_at(loss->body, address)->left;
+    add_place(loss, address);
 }
 
-static bool has_method(Unit *unit, Record *record, const char *name) {
-    load_members(unit, record);
-    bool found = false;
-    for (uint32_t i = 0; i < record->methods.count && !found; i++) {
-        CXString spelling = clang_getCursorSpelling(record->methods.items[i]);
-        found = strcmp(clang_getCString(spelling), name) == 0;
-        clang_disposeString(spelling);
-    }
-    for (uint32_t i = 0; i < record->base_count && !found; i++)
-        found = has_method(unit, record->bases[i], name);
-    return found;
-}
-
-bool is_own_method(Body *b, const char *name) {
-    Record *own = b->function ? b->function->owner : NULL;
-    if (b->self.id != IR_NONE) own = b->self.type->record;
-    return own && has_method(b->unit, own, name);
-}
-
-Operand find_variable(Body *b, const char *name) {
-    const Local *local = find_local(b, name);
-    if (local) return variable_operand(b, local->address, local->type);
-    Field *field = b->self.id != IR_NONE && b->self.type->record
-                       ? find_field(b->unit, b->self.type->record, name)
-                       : NULL;
-    if (field) return member_of(b, b->self.id, field);
-    CXCursor global = find_declaration(b->unit, name);
-    return global.kind == CXCursor_VarDecl ? declaration_operand(b, global) : no_operand(b);
-}
-
-static void add_name(Loss *loss, const char *name) {
+static void add_name(Loss *loss, const ScannedToken *name) {
     Body *b = loss->body;
-    Operand variable = find_variable(b, name);
-
-    if (variable.id != IR_NONE) {
-        if (variable.shape != IR_REAL && !(variable.type->is_const && variable.shape == IR_INTEGER))
-            add_root(loss, variable.id);
-    } else if (strcmp(name, "this") == 0 || is_own_method(b, name)) {
-        add_root(loss, b->self.id);
-    } else if (find_declaration(b->unit, name).kind == CXCursor_FunctionDecl) {
-        function_symbol(b->unit,
-                        function_of(b->unit, find_declaration(b->unit, name))); // so that it is analysed
-    }
+    Exposure exposure = exposure_of(b, name);
+    if (exposure.kind == EXPOSED_THIS) add_root(loss, exposure.place.id);
+    if (exposure.kind == EXPOSED_PLACE) add_place(loss, exposure.place.id);
+    if (exposure.kind == EXPOSED_BORROWED)
+        g_array_append_vals(loss->borrowed,
+                            &(IrArgument){.value = value_of(b, exposure.place), .span = loss->span}, 1);
+    Name text = token_name(name->token);
+    CXCursor declaration = find_declaration(b->unit, text.text);
+    if (declaration.kind == CXCursor_FunctionDecl)
+        function_symbol(b->unit, function_of(b->unit, declaration)); // so that it is analysed
 }
 
-static bool add_token(Token token, Token previous, void *data) {
+// Whether the token heads code that runs at another time: `[&] {`, `^(int i) {`, `f(int i) {`, `DEFER(`. If
+// so, `after` is moved past that code.
+static bool heads_deferred_code(const ScannedToken *at, Reader *after) {
+    bool is_name = at->token.kind == WORD_NAME;
+    if (is_name ? token_is_any(at->token, "if for while switch catch constexpr")
+                : !token_is_any(at->token, "] ^"))
+        return false;
+    bool has_brackets = reader_accept(after, "(");
+    if (has_brackets) reader_skip_group(after);
+    reader_accept(after, "mutable");
+    bool has_body = reader_accept(after, "{");
+    if (has_body) reader_skip_group(after);
+    if (is_name && is_deferring_name(token_name(at->token).text)) return has_brackets || has_body;
+    return has_body && (has_brackets || !is_name);
+}
+
+// A `return` in a lambda or a nested function leaves only that. `FOR_EACH(x) {` looks the same, but for its
+// type.
+static void note_deferred_code(Loss *loss, const ScannedToken *at) {
+    Reader after = at->rest;
+    if (!heads_deferred_code(at, &after)) return;
+    loss->runs_later = true;
+    bool has_type =
+        at->previous.kind == WORD_NAME ? !token_is_any(at->previous, "else do") : token_is(at->previous, "*");
+    if (at->token.kind == WORD_NAME && !has_type) return;
+    loss->inner_function = after;
+    loss->inner_function.end = after.at;
+    loss->inner_function.at = at->token.begin;
+}
+
+static bool add_token(const ScannedToken *at, void *data) {
     Loss *loss = data;
-    if (token.kind != WORD_NAME || token_is_any(previous, ". ->")) return false;
-    loss->may_jump |= token_is_any(token, "return goto break continue throw exit abort");
-    Name name = token_name(token);
-    add_name(loss, name.text);
+    const Reader *inner = &loss->inner_function;
+    bool is_inside =
+        at->rest.text == inner->text && inner->at < at->token.begin && at->token.begin < inner->end;
+    if (!is_inside) note_deferred_code(loss, at);
+    if (at->token.kind != WORD_NAME || token_is_any(at->previous, ". ->")) return false;
+    loss->may_jump |=
+        token_is_any(at->token, is_inside ? "goto" : "return goto break continue throw exit abort");
+    add_name(loss, at);
     return false;
+}
+
+static void add_text(Loss *loss, Range range) {
+    loss->scanned = range;
+    scan_text(loss->body->unit, range, add_token, loss);
+}
+
+bool is_deferring_name(const char *name) {
+    g_autofree char *plain = g_ascii_strdown(name, -1);
+    return has_listed_part(plain, "scope_exit scopeexit scope_guard scopeguard scope_fail finally") ||
+           is_listed(plain, "defer on_exit at_exit") || g_str_has_suffix(plain, "_defer");
 }
 
 void note_damage(Body *b, Range range) {
@@ -173,15 +166,32 @@ void note_damage(Body *b, Range range) {
 
 void lose_text(Body *b, Range range) {
     Loss loss = begin_loss(b, range.span);
-    scan_text(b, range, add_token, &loss);
+    add_text(&loss, range);
     end_loss(&loss);
     note_damage(b, range);
+}
+
+// The text says more of a name than the tree of broken code does.
+static bool was_scanned(const Loss *loss, CXCursor name) {
+    Range token = cursor_range(loss->body->unit, name), all = loss->scanned;
+    if (!all.source || token.source != all.source || token.begin < all.begin || token.end > all.end)
+        return false;
+    Reader reader = source_reader(loss->body->unit, token.source, token.begin, token.end);
+    Token first = reader_next(&reader);
+    Name text = token_name(first);
+    return !find_macro(loss->body->unit, first) && reader_peek(&reader).kind == WORD_END &&
+           (token_is(first, "this") || name.kind == CXCursor_MemberRefExpr ||
+            find_variable(loss->body, text.text).id != IR_NONE);
 }
 
 static enum CXChildVisitResult add_cursor(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
     Loss *loss = data;
     Body *b = loss->body;
+    bool is_name = cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr ||
+                   cursor.kind == CXCursor_CXXThisExpr;
+    if (is_name && was_scanned(loss, cursor)) return CXChildVisit_Continue;
+    loss->runs_later |= cursor.kind == CXCursor_LambdaExpr || cursor.kind == CXCursor_BlockExpr;
     if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_VariableRef) {
         CXCursor variable = clang_getCursorReferenced(cursor);
         const Local *local = g_hash_table_lookup(b->local_by_decl, cursor_identity(variable));
@@ -198,9 +208,9 @@ static enum CXChildVisitResult add_cursor(CXCursor cursor, CXCursor parent, CXCl
 Operand lose_node(Body *b, Node *node) {
     Range range = node_range(b, node);
     Loss loss = begin_loss(b, range.span);
+    if (b->damage.is_suspect || node->cursor.kind == CXCursor_BlockExpr) add_text(&loss, range);
     add_cursor(node->cursor, node->cursor, &loss);
     clang_visitChildren(node->cursor, add_cursor, &loss);
-    if (b->damage.is_suspect) scan_text(b, range, add_token, &loss);
     end_loss(&loss);
     note_damage(b, range);
     return opaque_operand(b, node_type(b, node));

@@ -9,6 +9,7 @@
 #include "frontend/lower/emit/operands.h"
 #include "frontend/lower/emit/referents.h"
 #include "frontend/lower/emit/scopes.h"
+#include "frontend/lower/recovery/exposure.h"
 #include "frontend/lower/recovery/lost.h"
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/macros.h"
@@ -98,7 +99,8 @@ static Operand read_named_call(Reading *r, Token token, CXCursor declaration) {
     if (is_launch && !reader_skip_past(&r->text, ">>>")) return fail(r);
     // In C++ the name may have overloads, or be a type's or a method's.
     bool is_certain = is_declared || !is_present(declaration);
-    if (!is_launch && (!is_certain || is_own_method(b, name.text))) return fail(r);
+    if (!is_launch && (!is_certain || is_own_method(b, name.text) || is_deferring_name(name.text)))
+        return fail(r);
     expect(r, "(");
     Call call = call_of(b, function, (Range){0});
     call.is_launch = is_launch;

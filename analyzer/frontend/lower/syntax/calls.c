@@ -5,6 +5,7 @@
 #include "frontend/lower/cxx/lambdas.h"
 #include "frontend/lower/cxx/library.h"
 #include "frontend/lower/cxx/objects.h"
+#include "frontend/lower/cxx/unknown_objects.h"
 #include "frontend/lower/emit/builder.h"
 #include "frontend/lower/emit/descent.h"
 #include "frontend/lower/emit/invocations.h"
@@ -151,11 +152,19 @@ static Operand lose_unknown_callee(Body *b, Node *node) {
     return lose_node(b, node);
 }
 
+static Operand lose_deferred(Body *b, Node *node) {
+    lose_text(b, node_range(b, node));
+    return opaque_operand(b, node_type(b, node));
+}
+
 // The callee is the first child.
 static Operand lower_plain_call(Body *b, Node *node, const Want *want) {
     Node *callee = node->children;
     Call call = call_of(b, named_callee(b, callee, (int)node->child_count - 1), node_range(b, node));
     if (!call.function && !take_callee(b, &call, callee)) return lose_unknown_callee(b, node);
+    if (call.function && (call.function->is_undeclared || call.function->is_stand_in) &&
+        is_deferring_name(call.function->short_name))
+        return lose_deferred(b, node);
     if (call.function && call.function->has_this && call.object.id == IR_NONE) {
         Node *member = unwrap(b, callee);
         call.object =
@@ -230,6 +239,8 @@ static Operand lower_constructor_call(Body *b, Node *node, const Want *want) {
 Operand lower_call(Body *b, Node *node, const Want *want) {
     int count = clang_Cursor_getNumArguments(node->cursor);
     if (count < 0) return lose_node(b, node);
+    Operand result;
+    if (lower_unknown_object_call(b, node, want, &result)) return result;
     if (child_count(b, node) == (uint32_t)count) return lower_constructor_call(b, node, want);
     if (node->child_count == 0) return lose_node(b, node);
     Node *hinted = hinted_value(b, node);

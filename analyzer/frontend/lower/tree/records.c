@@ -6,6 +6,7 @@
 
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/sources.h"
+#include "frontend/lower/tree/stand_ins.h"
 #include "frontend/lower/tree/types.h"
 
 #include <string.h>
@@ -243,6 +244,10 @@ static void add_base(Unit *unit, Record *record, CXCursor specifier) {
     CXCursor name =
         base ? clang_getNullCursor() : clang_getCursorReferenced(find_child(specifier, CXCursor_TemplateRef));
     if (is_present(name) && is_in_system_header(name)) return; // nothing looks inside those
+    if (cursor_type(unit, specifier)->is_stand_in || is_stand_in(unit, name)) {
+        record->has_stand_in_base = true;
+        return;
+    }
     if (is_present(name)) base = instantiated_base(unit, record, name);
     // A base that is still being loaded is this record again, as in a recursive template.
     if (base) load_members(unit, base);

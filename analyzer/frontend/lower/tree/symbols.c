@@ -5,6 +5,7 @@
 #include "frontend/lower/tree/records.h"
 #include "frontend/lower/tree/sources.h"
 #include "frontend/lower/tree/specials.h"
+#include "frontend/lower/tree/stand_ins.h"
 #include "frontend/lower/tree/types.h"
 
 #include <string.h>
@@ -126,6 +127,7 @@ Function *function_of(Unit *unit, CXCursor cursor) {
     function->is_undeclared = !unit->is_cxx && !function->is_system && !is_present(definition) &&
                               function->type->clang.kind == CXType_FunctionNoProto &&
                               !clang_isInvalidDeclaration(cursor);
+    function->is_stand_in = !is_present(definition) && is_stand_in(unit, first);
     if (unit->is_cxx) describe_member(unit, function, first);
     bool may_matter = !function->is_system || function->type->inner->kind == TYPE_VOID;
     bool may_have_attributes =

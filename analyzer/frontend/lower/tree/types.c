@@ -3,6 +3,7 @@
 
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/records.h"
+#include "frontend/lower/tree/stand_ins.h"
 
 #include <string.h>
 
@@ -31,6 +32,7 @@ static TypeKind classify(CXType type) {
     case CXType_Vector:
     case CXType_ExtVector: return TYPE_REAL;
     case CXType_Pointer:
+    case CXType_BlockPointer:
     case CXType_NullPtr: return TYPE_POINTER;
     case CXType_LValueReference:
     case CXType_RValueReference: return TYPE_REFERENCE;
@@ -109,7 +111,11 @@ Type *type_of(Unit *unit, CXType clang) {
         canonical = clang_getCanonicalType(clang_Type_getValueType(canonical));
     type = g_hash_table_lookup(unit->types, canonical.data[0]);
     if (!type) {
-        type = new_type(unit, classify(canonical));
+        bool is_unknown =
+            canonical.kind == CXType_Record && is_stand_in_class(unit, clang_getTypeDeclaration(canonical));
+        type = new_type(unit, is_unknown ? TYPE_INTEGER : classify(canonical));
+        type->is_stand_in = is_unknown;
+        if (is_unknown) type->size = sizeof(void *);
         type->clang = canonical;
         g_hash_table_insert(unit->types, canonical.data[0], type);
         describe(unit, type);

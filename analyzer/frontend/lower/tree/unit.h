@@ -57,6 +57,7 @@ typedef struct Type {
     CXType clang; // canonical
     TypeKind kind;
     bool is_const, is_unsigned, is_noreturn;
+    bool is_stand_in;     // a class of a missing header, which counts as an integer
     struct Type *inner;   // the pointee, the element or the result; else the unknown type
     struct Type *pointer; // see pointer_to
     Record *record;
@@ -109,7 +110,8 @@ struct Record {
 
     // Filled by load_members.
     bool is_loaded, has_unknown_base, has_constructor;
-    Record *pattern; // the template whose methods it has, or NULL
+    bool has_stand_in_base; // from a missing header, so it knows nothing of this class's members
+    Record *pattern;        // the template whose methods it has, or NULL
     Field **fields;
     Record **bases;
     uint32_t field_count, base_count;
@@ -130,14 +132,14 @@ struct Function {
     IrId symbol;     // see function_symbol
     bool *transient; // of a kernel, by parameter; see kernels.c. NULL until needed.
     bool has_this, is_virtual, is_const, is_noreturn;
-    bool is_system, is_internal, is_kernel, is_device_only, is_undeclared;
+    bool is_system, is_internal, is_kernel, is_device_only, is_undeclared, is_stand_in;
 };
 
 typedef struct {
     CXTranslationUnit tu;
     Arena *arena;   // of the result
     Arena *scratch; // dropped when the lowering ends
-    bool is_cxx;
+    bool is_cxx, has_stand_ins;
     bool has_invalid_declarations; // their uses vanish from the tree with no error
 
     GArray *files, *symbols, *annotations, *records, *fields, *functions, *gaps; // the result's tables
