@@ -35,6 +35,7 @@ gpulint_python_test(e2e.packages test_packages.py)
 gpulint_python_test(e2e.bench ../../scripts/bench --scale 400 5000 --runs 1 --gpulint ${PROJECT_BINARY_DIR}/gpulint)
 gpulint_python_test(e2e.pages test_pages.py)
 gpulint_python_test(e2e.samples test_samples.py Findings)
+gpulint_python_test(e2e.hidden_headers test_hidden_headers.py ${PROJECT_BINARY_DIR}/gpulint)
 gpulint_python_test(e2e.sarif test_sarif.py)
 gpulint_toolkit_test(e2e.samples_compile test_samples.py Compilation)
 
