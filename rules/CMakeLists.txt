@@ -1,1 +1,1 @@
-gpulint_component(rules gpulint_engine gpulint_report)
+gpulint_component(rules gpulint_engine gpulint_frontend gpulint_report)

@@ -43,6 +43,7 @@ static Finding write_finding(const Rule *rule, const Incident *incident, Arena *
     writer.finding.subject = incident->name ? incident->name : "";
     writer.finding.incident = incident;
     rule->write(&writer);
+    tell_cause(&writer);
     writer.finding.trace = arena_copy(arena, trace->data, trace->len * sizeof(TraceStep));
     writer.finding.trace_count = trace->len;
     writer.finding.notes =

@@ -40,6 +40,8 @@ void tell_decisions(FindingWriter *writer);
 void tell_exits(FindingWriter *writer, const char *what);
 // Says how often the loss happens, in the finding's fields and in a note.
 void tell_growth(FindingWriter *writer);
+// Says what the finding may share with others. Every finding gets this, after its rule has written it.
+void tell_cause(FindingWriter *writer);
 
 // Adds an incident to the signature of the finding that reports it. One finding may report several.
 void signature_add(Signature *signature, const Incident *incident, Arena *arena);

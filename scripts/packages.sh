@@ -17,6 +17,7 @@ need_program_packages() {
     need libxxhash-dev pkg-config --exists libxxhash
     need libdw-dev pkg-config --exists libdw
     need libelf-dev pkg-config --exists libelf
+    need zlib1g-dev pkg-config --exists zlib
 }
 
 # A build folder of the usual kind has the tests too.

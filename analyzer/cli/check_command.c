@@ -1,7 +1,10 @@
 // `gpulint FILE...`: analyses, writes the findings or a dump, and picks the exit status.
+#include "cli/baselines.h"
 #include "cli/commands.h"
 #include "cli/fixing.h"
+#include "cli/overwriting.h"
 #include "cli/pipeline.h"
+#include "cli/recording.h"
 #include "cli/terminal.h"
 #include "frontend/toolchain.h"
 #include "ir/print.h"
@@ -11,8 +14,8 @@
 
 // What this command can do in place of reporting, or before it.
 typedef struct {
-    char *baseline; // to write
-    gboolean fix, diff, no_fixes;
+    gboolean fix, diff, no_fixes, statistics;
+    ReportStyle style;
 } Actions;
 
 static int print_version(const Options *options) {
@@ -26,152 +29,214 @@ static int print_version(const Options *options) {
     return EXIT_CLEAN;
 }
 
-static void print_dumps(const Run *run, const Options *options, FILE *stream) {
-    for (guint i = 0; options->dump_ir && i < run->project->units->len; i++) {
+// ---- Output
+
+static void print_dumps(const Run *run, FILE *stream) {
+    for (guint i = 0; run->options->dump_ir && i < run->units->len; i++) {
         g_autoptr(GString) text = g_string_new(NULL);
-        ir_print_unit(text, run->project->units->pdata[i]);
+        ir_print_unit(text, run->units->pdata[i]);
         fputs(text->str, stream);
     }
-    if (options->dump_summaries) analysis_print_summaries(run->analysis, stream);
+    for (guint i = 0; run->options->dump_summaries && i < run->subprojects->len; i++)
+        analysis_print_summaries(((const Subproject *)run->subprojects->pdata[i])->analysis, stream);
 }
 
-static bool write_dumps(const Run *run, const Options *options, GError **error) {
+static int exit_status(const Run *run, bool counts_findings) {
+    const Report *report = &run->report;
+    if (run_is_in_trouble(run)) return EXIT_TROUBLE;
+    bool fails =
+        report_count(report, LEVEL_WARNING) || report_count(report, LEVEL_ERROR) || baselines_fail(run);
+    return fails && counts_findings && !run->options->exit_zero ? EXIT_FINDINGS : EXIT_CLEAN;
+}
+
+static int write_dumps(const Run *run) {
+    g_autoptr(GError) error = NULL;
     g_autofree char *text = NULL;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
     if (!stream) g_error("out of memory");
-    print_dumps(run, options, stream);
+    print_dumps(run, stream);
     fclose(stream);
-    return report_write_text(options->output, text, error);
-}
-
-static int exit_status(const Run *run, const Options *options, bool counts_findings) {
-    const Report *report = &run->report;
-    bool is_strict = options->strict || run->config->strict;
-    if (report_has_failed_file(report) || (is_strict && report_is_incomplete(report))) return EXIT_TROUBLE;
-    bool has_findings = report_count(report, LEVEL_WARNING) || report_count(report, LEVEL_ERROR);
-    return has_findings && counts_findings && !options->exit_zero ? EXIT_FINDINGS : EXIT_CLEAN;
-}
-
-// A file that failed would lose its entries, so then the old baseline stays.
-static int record_baseline(const Run *run, const Options *options, const char *path) {
-    g_autoptr(GError) error = NULL;
-    const Report *report = &run->report;
+    if (!report_write_text(run->options->output, text, &error)) return fail_with(error);
     run_print_notices(run);
-    g_autofree char *text = baseline_render(report->findings, report->finding_count, report->root);
-    if (report_has_failed_file(report))
-        g_set_error(&error, CLI_ERROR, 0, "the baseline was not written, since a file was not analysed");
-    if (error || !run_may_write(run, options, "--write-baseline", path, &error) ||
-        !report_write_text(path, text, &error))
+    return exit_status(run, false);
+}
+
+// The counts take the place of the formats for people, and go beside those for programs.
+static bool write_findings(const Run *run, const Actions *actions, ReportStyle style, GError **error) {
+    const char *output = run->options->output;
+    if (!actions->statistics) return report_write(&run->report, style, output, error);
+    bool is_in_place = style.format == FORMAT_TEXT || style.format == FORMAT_CONCISE;
+    g_autofree char *table =
+        report_statistics(&run->report, is_in_place ? style.colour && !output : report_wants_colour(stderr));
+    if (is_in_place) return report_write_text(output, table, error);
+    fputs(table, stderr);
+    return report_write(&run->report, style, output, error);
+}
+
+// `fixes` is NULL unless they were asked for.
+static void print_closing(const Run *run, const Fixes *fixes, bool notes_shown) {
+    run_print_notices(run);
+    if (run->options->quiet) return;
+    if (fixes) fixes_print_notices(fixes, run);
+    report_print_summary(&run->report, notes_shown, stderr);
+}
+
+// ---- Actions
+
+// Stale entries are dropped, or fail a run, only once that is sure.
+static bool settle_stale_entries(Run *run, bool may_prune, GError **error) {
+    if (may_prune && run->options->prune_baseline && !report_has_failed_file(&run->report))
+        return recording_prune(run, error);
+    return !baselines_fail(run) || recording_verify_stale(run, error);
+}
+
+static int write_report(Run *run, const Actions *actions, const Fixes *fixes) {
+    g_autoptr(GError) error = NULL;
+    ReportStyle style = actions->style;
+    style.show_notes = run->shows_notes || format_is_complete(style.format);
+    if (!settle_stale_entries(run, true, &error) || !write_findings(run, actions, style, &error))
         return fail_with(error);
-    g_autofree char *shown = report_printable(path);
-    fprintf(stderr, "Recorded %zu finding%s in %s\n", report->finding_count, plural(report->finding_count),
-            shown);
-    return exit_status(run, options, false);
+    print_closing(run, fixes, style.show_notes);
+    if (!run->options->prune_baseline || !report_has_failed_file(&run->report)) return exit_status(run, true);
+    g_set_error(&error, CLI_ERROR, 0, "the baseline was not pruned, since a file was not analysed");
+    return fail_with(error);
 }
 
-static void print_fix_count(const char *verb, const Run *run, const Fixer *fixer) {
-    size_t count = fixing_count(run), files = patch_file_count(fixer_patch(fixer));
-    fprintf(stderr, "%s %zu finding%s in %zu file%s\n", verb, count, plural(count), files, plural(files));
-}
-
-// `fixer` is NULL unless fixes were applied.
-static int write_report(const Run *run, const Options *options, ReportStyle style, const Fixer *fixer) {
+static int record_baseline(Run *run) {
     g_autoptr(GError) error = NULL;
-    bool is_dump = options->dump_ir || options->dump_summaries;
-    style.show_notes = options->notes || run->config->notes || format_is_complete(style.format);
-    if (is_dump ? !write_dumps(run, options, &error)
-                : !report_write(&run->report, style, options->output, &error))
+    run->report.stale_count = 0; // they are about to go
+    run_print_notices(run);
+    return recording_write(run, &error) ? exit_status(run, false) : fail_with(error);
+}
+
+static void print_fix_count(const char *verb, const Run *run, const Fixes *fixes) {
+    size_t count = fixes_finding_count(fixes), files = fixes_file_count(fixes);
+    if (!run->options->quiet)
+        fprintf(stderr, "%s %zu finding%s in %zu file%s\n", verb, count, plural(count), files, plural(files));
+}
+
+static int print_diff(Run *run) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Fixes) fixes = fixes_find(run, FIXES_AS_EDITS);
+    g_autofree char *diff = fixes_diff(fixes, run->report.root);
+    if (!settle_stale_entries(run, false, &error) || !report_write_text(run->options->output, diff, &error))
         return fail_with(error);
-    run_print_notices(run);
-    if (fixer) fixing_print_obstacles(fixer, run);
-    if (!is_dump) report_print_summary(&run->report, style.show_notes, stderr);
-    return exit_status(run, options, !is_dump);
-}
-
-static int print_diff(Run *run, const Options *options) {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Fixer) fixer = fixing_run(run, options, FIXES_AS_EDITS);
-    g_autofree char *diff = patch_diff(fixer_patch(fixer), run->report.root);
-    if (!report_write_text(options->output, diff, &error)) return fail_with(error);
-    run_print_notices(run);
-    fixing_print_obstacles(fixer, run);
-    report_print_summary(&run->report, true, stderr);
-    print_fix_count("Would fix", run, fixer);
-    return exit_status(run, options, true);
+    print_closing(run, fixes, true);
+    print_fix_count("Would fix", run, fixes);
+    return exit_status(run, true);
 }
 
 // What is left is reported from a new analysis, so that its lines are those of the fixed files.
-static int apply_fixes(Run *run, const Options *options, ReportStyle style) {
+static int apply_fixes(Run *run, const Actions *actions) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Fixer) fixer = fixing_run(run, options, FIXES_AS_EDITS);
-    if (!patch_write(fixer_patch(fixer), &error)) return fail_with(error);
-    g_autoptr(Run) again = fixing_count(run) ? pipeline_run(options, &error) : NULL;
-    int status = error ? fail_with(error) : write_report(again ? again : run, options, style, fixer);
-    print_fix_count("Fixed", run, fixer);
+    g_autoptr(Fixes) fixes = fixes_find(run, FIXES_AS_EDITS);
+    if (!fixes_write(fixes, &error)) return fail_with(error);
+    g_autoptr(Run) again = fixes_finding_count(fixes) ? pipeline_run(run->options, &error) : NULL;
+    int status = error ? fail_with(error) : write_report(again ? again : run, actions, fixes);
+    print_fix_count("Fixed", run, fixes);
     return status;
 }
 
-static bool check_actions(const Options *options, const Actions *actions, GError **error) {
-    const char *given[] = {actions->baseline ? "--write-baseline" : NULL, actions->fix ? "--fix" : NULL,
-                           actions->diff ? "--diff" : NULL,
+// ---- The request
+
+static bool refuse_pair(const char *first, const char *how, const char *second, GError **error) {
+    if (first && second) g_set_error(error, CLI_ERROR, 0, "%s %s %s", first, how, second);
+    return !first || !second;
+}
+
+static const char *recording_option(const Options *options) {
+    if (options->write_baseline) return "--write-baseline";
+    return options->update_baseline ? "--update-baseline" : NULL;
+}
+
+// The first of these that is given, or NULL after an error for a second.
+static const char *only_action(const Options *options, const Actions *actions, GError **error) {
+    const char *given[] = {options->write_baseline ? "--write-baseline" : NULL,
+                           options->update_baseline ? "--update-baseline" : NULL,
+                           actions->fix ? "--fix" : NULL, actions->diff ? "--diff" : NULL,
                            options->dump_ir || options->dump_summaries ? "a dump" : NULL};
     const char *first = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(given); i++) {
         if (first && given[i]) {
             g_set_error(error, CLI_ERROR, 0, "%s and %s cannot be used together", first, given[i]);
-            return false;
+            return NULL;
         }
         if (given[i]) first = given[i];
     }
-    const char *idle = first && !actions->fix && options->format ? "--format" : NULL;
-    if (actions->baseline && options->output) idle = "-o";
-    if (idle) {
-        g_set_error(error, CLI_ERROR, 0, "%s has no effect with %s", idle, first);
-        return false;
-    }
-    if (!actions->baseline || !options->context) return true;
-    g_set_error(error, CLI_ERROR, 0,
-                "--write-baseline records the whole project; name its folder, without --context");
-    return false;
+    return first;
 }
 
-static int check(const Options *options, const Actions *actions) {
-    g_autoptr(GError) error = NULL;
-    ReportStyle style = {.format = FORMAT_TEXT, .colour = report_wants_colour(stdout)};
-    if (options->format && !format_from_name(options->format, &style.format, &error)) return fail_with(error);
-    if (!check_actions(options, actions, &error)) return fail_with(error);
-    g_autoptr(Run) run = pipeline_run(options, &error);
-    if (!run || !run_may_write(run, options, "-o", options->output, &error)) return fail_with(error);
-    if (actions->baseline) return record_baseline(run, options, actions->baseline);
-    if (actions->diff) return print_diff(run, options);
-    if (actions->fix) return apply_fixes(run, options, style);
-    bool carries_fixes = format_is_complete(style.format) && run->analysis && !actions->no_fixes;
-    g_autoptr(Fixer) fixer = carries_fixes ? fixing_run(run, options, FIXES_FOR_REPORT) : NULL;
-    return write_report(run, options, style, NULL);
+// An option that would do nothing beside the action, or NULL.
+static const char *idle_option(const Options *options, const Actions *actions) {
+    if (actions->fix) return NULL;
+    if (options->format) return "--format";
+    if (actions->statistics) return "--statistics";
+    if (options->prune_baseline && !actions->diff) return "--prune-baseline";
+    return recording_option(options) && options->output ? "-o" : NULL;
 }
+
+static bool check_request(const Options *options, Actions *actions, GError **error) {
+    actions->style = (ReportStyle){.format = FORMAT_TEXT, .colour = report_wants_colour(stdout)};
+    if (options->format && !format_from_name(options->format, &actions->style.format, error)) return false;
+    const char *action = only_action(options, actions, error);
+    if (*error || !refuse_pair(idle_option(options, actions), "has no effect with", action, error))
+        return false;
+    return format_is_complete(actions->style.format) ||
+           refuse_pair(options->show_suppressed ? "--show-suppressed" : NULL, "needs",
+                       "`--format sarif` or `--format json`", error);
+}
+
+static bool has_baseline_if_needed(const Run *run, GError **error) {
+    const Options *options = run->options;
+    const char *option = options->prune_baseline  ? "--prune-baseline"
+                         : options->fail_on_stale ? "--fail-on-stale"
+                                                  : recording_option(options);
+    return run->baselines->len ||
+           refuse_pair(option, "needs", "a baseline: name one in the settings, or with `--baseline FILE`",
+                       error);
+}
+
+static int check(const Options *options, Actions *actions) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Run) run = check_request(options, actions, &error) ? pipeline_run(options, &error) : NULL;
+    if (!run || !run_may_write(run, "-o", options->output, &error) || !has_baseline_if_needed(run, &error))
+        return fail_with(error);
+    if (options->dump_ir || options->dump_summaries) return write_dumps(run);
+    if (recording_option(options)) return record_baseline(run);
+    if (actions->diff) return print_diff(run);
+    if (actions->fix) return apply_fixes(run, actions);
+    bool carries_fixes = format_is_complete(actions->style.format) && !actions->no_fixes;
+    g_autoptr(Fixes) fixes = carries_fixes ? fixes_find(run, FIXES_FOR_REPORT) : NULL;
+    return write_report(run, actions, NULL);
+}
+
+#define SWITCH(name, place) {name, 0, 0, G_OPTION_ARG_NONE, place, NULL, NULL}
 
 int check_command(char *const *arguments) {
     g_auto(Options) options = {0};
     g_autoptr(GError) error = NULL;
     Actions actions = {0};
     const GOptionEntry entries[] = {
-        {"write-baseline", 0, 0, G_OPTION_ARG_FILENAME, (void *)&actions.baseline, NULL, NULL},
-        {"fix", 0, 0, G_OPTION_ARG_NONE, &actions.fix, NULL, NULL},
-        {"diff", 0, 0, G_OPTION_ARG_NONE, &actions.diff, NULL, NULL},
-        {"no-fixes", 0, 0, G_OPTION_ARG_NONE, &actions.no_fixes, NULL, NULL},
+        {"write-baseline", 0, 0, G_OPTION_ARG_FILENAME, (void *)&options.write_baseline, NULL, NULL},
+        SWITCH("update-baseline", &options.update_baseline),
+        SWITCH("prune-baseline", &options.prune_baseline),
+        SWITCH("fail-on-stale", &options.fail_on_stale),
+        SWITCH("show-suppressed", &options.show_suppressed),
+        SWITCH("statistics", &actions.statistics),
+        SWITCH("fix", &actions.fix),
+        SWITCH("diff", &actions.diff),
+        SWITCH("no-fixes", &actions.no_fixes),
         G_OPTION_ENTRY_NULL,
     };
-    bool is_valid = options_parse(&options, arguments, entries, &error);
-    g_autofree char *owned = actions.baseline;
-    if (!is_valid) return fail_with(error);
-    options.no_baseline |= owned != NULL;
+    if (!options_parse(&options, arguments, entries, &error)) return fail_with(error);
     if (options.help) {
         fputs(options_help(), stdout);
         return EXIT_CLEAN;
     }
     if (options.version) return print_version(&options);
-    if (*options.inputs) return check(&options, &actions);
+    options.takes_database = !*options.inputs && options.database;
+    if (*options.inputs || options.takes_database) return check(&options, &actions);
     g_set_error(&error, CLI_ERROR, 0,
                 "name the files or folders to analyse, as in `gpulint src/`; see `gpulint --help`");
     return fail_with(error);

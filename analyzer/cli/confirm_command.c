@@ -1,5 +1,6 @@
 // `gpulint confirm`: gets the findings, runs the program or reads its traces, and writes the verdicts.
 #include "cli/commands.h"
+#include "cli/overwriting.h"
 #include "cli/pipeline.h"
 #include "cli/screening.h"
 #include "cli/terminal.h"
@@ -132,8 +133,6 @@ static bool load_findings(Run *analysis, const char *path, GError **error) {
     g_array_unref(analysis->findings);
     analysis->findings = saved;
     screening_apply(analysis);
-    analysis->report.findings = (const Finding *)saved->data;
-    analysis->report.finding_count = saved->len;
     return true;
 }
 
@@ -150,11 +149,10 @@ static int confirm(Request *request) {
     const Options *options = &request->common;
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) analysis = pipeline_run(options, &error);
-    if (!analysis || !run_may_write(analysis, options, "-o", options->output, &error))
-        return fail_with(error);
+    if (!analysis || !run_may_write(analysis, "-o", options->output, &error)) return fail_with(error);
     if (request->findings && !load_findings(analysis, request->findings, &error)) return fail_with(error);
     run_print_notices(analysis);
-    request->style.report.show_notes |= analysis->config->notes;
+    request->style.report.show_notes |= analysis->shows_notes;
 
     g_autoptr(Execution) execution = request->launch.command ? launch_program(&request->launch, &error)
                                                              : execution_read(request->trace, &error);
@@ -165,9 +163,8 @@ static int confirm(Request *request) {
     confirmation_print_summary(confirmation, stderr);
     if (!was_written) return fail_with(error);
 
-    bool is_in_doubt = report_is_incomplete(&analysis->report) || confirmation_is_stale(confirmation);
-    if (report_has_failed_file(&analysis->report) ||
-        ((options->strict || analysis->config->strict) && is_in_doubt))
+    bool is_strict = options->strict || run_top(analysis)->config->strict;
+    if (run_is_in_trouble(analysis) || (is_strict && confirmation_is_stale(confirmation)))
         return EXIT_TROUBLE;
     if (confirmation_shows_fault(confirmation) && !options->exit_zero) return EXIT_FINDINGS;
     return confirmation_is_incomplete(confirmation) ? EXIT_TROUBLE : EXIT_CLEAN;

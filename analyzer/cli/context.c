@@ -8,8 +8,30 @@
 
 enum { SHOWN_FILES = 5 };
 
+static void add_to(void *path, G_GNUC_UNUSED void *value, void *set) { g_hash_table_add(set, path); }
+
+static bool includes_any(const IrUnit *unit, GHashTable *paths) {
+    for (uint32_t i = 0; i < unit->inclusion_count; i++)
+        if (g_hash_table_contains(paths, unit->inclusions[i].path)) return true;
+    return false;
+}
+
+// A project knows of its own named files, but not of another's.
+void context_find_focus(Run *run) {
+    if (!run->options->context) return;
+    g_autoptr(GHashTable) own = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < run->subprojects->len; i++)
+        g_hash_table_foreach(((Subproject *)run->subprojects->pdata[i])->project->focus, add_to, own);
+    run->focus = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_foreach(own, add_to, run->focus);
+    for (guint i = 0; i < run->units->len; i++) {
+        const IrUnit *unit = run->units->pdata[i];
+        if (includes_any(unit, own)) g_hash_table_add(run->focus, (char *)unit->files[0]);
+    }
+}
+
 bool context_shows_file(const Run *run, const char *path) {
-    return !run->project->focus || (path && g_hash_table_contains(run->project->focus, path));
+    return !run->focus || (path && g_hash_table_contains(run->focus, path));
 }
 
 static bool touches_focus(const Run *run, const Finding *finding) {
@@ -25,33 +47,28 @@ static bool is_handed_over(GHashTable *handovers, const Finding *finding) {
            handovers_include(handovers, omission->where.path, omission->destructor, finding->subject);
 }
 
-void context_narrow_findings(Run *run) {
-    if (!run->project->focus) return;
-    g_autoptr(GHashTable) handovers = handovers_find(run->project->units, run->project->focus);
+static void narrow(const Run *run, GArray *findings, GHashTable *handovers) {
     guint kept = 0;
-    for (guint i = 0; i < run->findings->len; i++) {
-        Finding finding = g_array_index(run->findings, Finding, i);
+    for (guint i = 0; i < findings->len; i++) {
+        Finding finding = g_array_index(findings, Finding, i);
         if (touches_focus(run, &finding) || is_handed_over(handovers, &finding))
-            g_array_index(run->findings, Finding, kept++) = finding;
+            g_array_index(findings, Finding, kept++) = finding;
     }
-    g_array_set_size(run->findings, kept);
+    g_array_set_size(findings, kept);
 }
 
-void context_narrow_gaps(Run *run) {
-    guint kept = 0;
-    for (guint i = 0; i < run->gaps->len; i++) {
-        Gap gap = g_array_index(run->gaps, Gap, i);
-        if (!gap.where.path || gap.kind == GAP_UNUSED_INPUT || context_shows_file(run, gap.where.path))
-            g_array_index(run->gaps, Gap, kept++) = gap;
-    }
-    g_array_set_size(run->gaps, kept);
+void context_narrow_findings(Run *run) {
+    if (!run->focus) return;
+    g_autoptr(GHashTable) handovers = handovers_find(run->units, run->focus);
+    narrow(run, run->findings, handovers);
+    narrow(run, run->hidden, handovers);
 }
 
 void context_print_notice(const Run *run) {
     g_autofree char *here = resolved_folder(NULL);
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < run->project->units->len; i++) {
-        const IrUnit *unit = run->project->units->pdata[i];
+    for (guint i = 0; i < run->units->len; i++) {
+        const IrUnit *unit = run->units->pdata[i];
         if (!unit->gap_count || unit->gaps[0].kind != GAP_FILE_FAILED ||
             context_shows_file(run, unit->files[0]))
             continue;

@@ -1,6 +1,6 @@
-// `gpulint explain [RULE...]` lists the rules, or prints their pages.
+// `gpulint explain [RULE|GROUP...]` lists the rules, or prints their pages.
 #include "cli/commands.h"
-#include "cli/pipeline.h"
+#include "cli/run.h"
 #include "cli/terminal.h"
 
 static int explain(const char *id) {

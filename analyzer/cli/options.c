@@ -13,8 +13,9 @@ const char *options_help(void) {
            "\n"
            "Usage:\n"
            "  gpulint [OPTION...] FILE|DIR... [-- COMPILER FLAGS]\n"
+           "  gpulint [OPTION...] -p DIR [-- COMPILER FLAGS]\n"
            "  gpulint confirm --help    run the program, and see which findings happen\n"
-           "  gpulint explain [RULE]    list the rules, or explain one\n"
+           "  gpulint explain [RULE]    list the rules, or explain one or a group\n"
            "\n"
            "Input:\n"
            "  -p DIR                    the folder of compile_commands.json (default: the root, then "
@@ -25,7 +26,9 @@ const char *options_help(void) {
            "  --model NAME|FILE         one more API model; repeatable\n"
            "  --context DIR             read this folder too, but report only on the named files; "
            "repeatable\n"
-           "  --config FILE             the settings (default: the .gpulint.yaml nearest to the files)\n"
+           "  --exclude PATTERN         leave these files out, as a line of .gitignore would; repeatable\n"
+           "  --config FILE             the settings for all files (default: the .gpulint.yaml nearest to "
+           "each)\n"
            "  --isolated                ignore .gpulint.yaml\n"
            "\n"
            "Findings:\n"
@@ -35,6 +38,9 @@ const char *options_help(void) {
            "  --notes                   show notes too\n"
            "  --format FORMAT           text (default), concise, sarif, json, github or gitlab\n"
            "  -o, --output FILE         write the findings to a file\n"
+           "  --statistics              print counts by rule in place of the findings\n"
+           "  -q, --quiet               print only the findings, and what else fails the run\n"
+           "  --show-suppressed         put suppressed and known findings in SARIF and JSON too\n"
            "  --exit-zero               exit with 0 despite findings\n"
            "  --strict                  exit with 2 if any code was left unanalysed, or a limit cost a "
            "buffer\n"
@@ -45,9 +51,13 @@ const char *options_help(void) {
            "  --no-fixes                leave them out of SARIF and JSON, which saves checking them\n"
            "\n"
            "Old findings:\n"
-           "  --write-baseline FILE     record today's findings\n"
+           "  --write-baseline FILE     record today's findings; the entries of other files stay\n"
+           "  --update-baseline         the same, in the baselines that the settings name\n"
            "  --baseline FILE           report only those that are new since\n"
-           "  --no-baseline             ignore the baseline that the settings name\n"
+           "  --no-baseline             ignore the baselines that the settings name\n"
+           "  --prune-baseline          drop the stale entries, and add none; with --fix, fix old findings "
+           "first\n"
+           "  --fail-on-stale           exit with 1 if the finding of an entry is gone\n"
            "\n"
            "Resources:\n"
            "  -j, --jobs N              files to parse at once (default: the cores)\n"
@@ -82,6 +92,7 @@ static GOptionContext *context_for(Options *options, LimitTexts *limits, const G
         VALUE("cuda-path", 0, &options->cuda_path),
         VALUES("model", &options->models),
         VALUES("context", &options->context),
+        VALUES("exclude", &options->exclude),
         VALUES("select", &options->select),
         VALUES("ignore", &options->ignore),
         VALUE("config", 0, &options->config),
@@ -91,6 +102,7 @@ static GOptionContext *context_for(Options *options, LimitTexts *limits, const G
         SWITCH("notes", 0, &options->notes),
         VALUE("format", 0, &options->format),
         VALUE("output", 'o', &options->output),
+        SWITCH("quiet", 'q', &options->quiet),
         SWITCH("exit-zero", 0, &options->exit_zero),
         SWITCH("strict", 0, &options->strict),
         VALUE("jobs", 'j', &limits->workers),
@@ -152,8 +164,17 @@ static bool refuse_option(const char *word, GError **error) {
     return false;
 }
 
+// A hook is given a file such as `-old.c` as it is.
+static bool is_file_with_dash(const char *word) {
+    return word[0] == '-' && word[1] && strchr(word, '.') && g_file_test(word, G_FILE_TEST_IS_REGULAR);
+}
+
 // GLib reads `-abc` as three options, so it would miss `-j4` and find `-o` in `-Dfoo`.
 static bool add_word(GPtrArray *words, const char *word, GError **error) {
+    if (is_file_with_dash(word)) {
+        g_ptr_array_add(words, g_strconcat("./", word, NULL));
+        return true;
+    }
     bool is_cluster = word[0] == '-' && word[1] && word[1] != '-' && word[2];
     if (is_cluster && word[1] != 'j' && !g_ascii_isdigit(word[1])) return refuse_option(word, error);
     g_ptr_array_add(words,
@@ -226,10 +247,10 @@ bool options_parse(Options *options, char *const *arguments, const GOptionEntry 
 }
 
 void options_clear(Options *options) {
-    char **lists[] = {options->inputs, options->flags,  options->models,
-                      options->select, options->ignore, options->context};
-    char *values[] = {options->format, options->output,   options->database,    options->cuda_path,
-                      options->config, options->baseline, options->cache_folder};
+    char **lists[] = {options->inputs, options->flags,   options->models, options->select,
+                      options->ignore, options->context, options->exclude};
+    char *values[] = {options->format, options->output,   options->database,     options->cuda_path,
+                      options->config, options->baseline, options->cache_folder, options->write_baseline};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) g_strfreev(lists[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++) g_free(values[i]);
     *options = (Options){0};

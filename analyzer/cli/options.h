@@ -15,9 +15,13 @@ enum { EXIT_CLEAN = 0, EXIT_FINDINGS = 1, EXIT_TROUBLE = 2 };
 typedef struct {
     char **inputs, **flags;
     char *format, *output, *database, *cuda_path, *config, *baseline, *cache_folder;
-    char **models, **select, **ignore, **context;
+    char **models, **select, **ignore, **context, **exclude;
     gboolean notes, exit_zero, strict, no_cache, dump_ir, dump_summaries, help, version;
-    gboolean isolated, no_baseline, timings;
+    gboolean isolated, no_baseline, timings, quiet;
+    // Only the default command takes these.
+    char *write_baseline;
+    bool takes_database; // its files are the inputs
+    gboolean update_baseline, prune_baseline, fail_on_stale, show_suppressed;
     WorkerLimits limits;
     unsigned cache_mebibytes;
 } Options;

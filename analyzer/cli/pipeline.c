@@ -1,211 +1,196 @@
 // The stages in order: sources -> IR -> analysis -> findings -> report.
 #include "cli/pipeline.h"
 
+#include "cli/baselines.h"
 #include "cli/context.h"
-#include "cli/project_request.h"
+#include "cli/linkage.h"
+#include "cli/loading.h"
 #include "cli/screening.h"
-#include "cli/terminal.h"
-#include "confirm/confirm.h"
-#include "frontend/language.h"
-#include "frontend/tokens.h"
+#include "cli/subprojects.h"
+#include "report/words.h"
 #include "rules/rules.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-// The registry is in order of precedence. Here each rule joins the end of its group.
-GPtrArray *all_rules(void) {
-    GPtrArray *rules = g_ptr_array_new();
-    for (size_t i = 0; i <= rules_count(); i++) {
-        const RuleInfo *rule = i < rules_count() ? rules_at(i) : runtime_leak_rule();
-        int place = -1;
-        for (guint k = 0; k < rules->len; k++)
-            if (strcmp(((const RuleInfo *)rules->pdata[k])->group, rule->group) == 0) place = (int)k + 1;
-        g_ptr_array_insert(rules, place, (RuleInfo *)rule);
+static bool load(Run *run, Progress *progress, GError **error) {
+    if (!subprojects_find(run, error) || !baselines_load(run, error)) return false;
+    Subproject **first = (Subproject **)run->subprojects->pdata, **end = first + run->subprojects->len;
+    for (Subproject **each = first; each < end; each++) {
+        if (!load_rules(run, *each, error) || !load_models(run, *each, error)) return false;
+        run->shows_notes |= run->options->notes || (*each)->config->notes;
     }
-    return rules;
-}
-
-// The list ends in NULL, and borrows its strings. `first` may be NULL.
-static GPtrArray *joined(const char *const *first, char *const *second) {
-    GPtrArray *list = g_ptr_array_new();
-    for (; first && *first; first++) g_ptr_array_add(list, (char *)*first);
-    for (; second && *second; second++) g_ptr_array_add(list, *second);
-    g_ptr_array_add(list, NULL);
-    return list;
-}
-
-// `--select` starts afresh, and `--ignore` adds to the settings.
-static bool choose_rules(Run *run, const Options *options, GError **error) {
-    g_autoptr(GPtrArray) rules = all_rules();
-    g_autoptr(GPtrArray) select = joined(options->select ? NULL : run->config->select, options->select);
-    g_autoptr(GPtrArray) ignore = joined(options->select ? NULL : run->config->ignore, options->ignore);
-    run->selection =
-        selection_new((const RuleInfo *const *)rules->pdata, rules->len, (const char *const *)select->pdata,
-                      (const char *const *)ignore->pdata, error);
-    return run->selection != NULL;
-}
-
-static bool load_models(Run *run, const Options *options, GError **error) {
-    run->models = model_set_new();
-    g_autoptr(GPtrArray) models = joined(run->config->models, options->models);
-    for (char **model = (char **)models->pdata; *model; model++)
-        if (!model_set_add(run->models, *model, error)) return false;
+    for (Subproject **each = first; each < end; each++)
+        if (!load_sources(run, *each, progress, error)) return false;
+    context_find_focus(run);
     return true;
 }
 
-static bool load_project(Run *run, const Options *options, Progress *progress, GError **error) {
-    ProjectRequest request = project_request(run, options, progress);
-    run->project = project_load(&request, error);
-    return run->project != NULL;
+// ---- Analysis
+
+// An analysis covers the subprojects that are linked with one, but speaks only for that one's files.
+static void take_results(Run *run, const Subproject *subproject) {
+    const Analysis *analysis = subproject->analysis;
+    g_autoptr(GArray) findings = rules_judge(analysis, run->arena);
+    for (const Finding *each = (Finding *)findings->data; each < (Finding *)findings->data + findings->len;
+         each++)
+        if (run_subproject_of(run, each->where.path) == subproject)
+            g_array_append_vals(run->findings, each, 1);
+
+    size_t gap_count;
+    const Gap *gaps = analysis_gaps(analysis, &gap_count);
+    for (size_t i = 0; i < gap_count; i++)
+        if (run_subproject_of(run, gaps[i].where.path) == subproject) g_array_append_val(run->gaps, gaps[i]);
+
+    const GArray *lost = analysis_not_followed(analysis);
+    for (guint i = 0; i < lost->len; i++) {
+        const NotFollowed *entry = &g_array_index(lost, NotFollowed, i);
+        if (run_subproject_of(run, entry->where.path) == subproject)
+            g_array_append_vals(run->not_followed, entry, 1);
+    }
+    const GPtrArray *followed = analysis_followed(analysis);
+    for (guint i = 0; i < followed->len; i++)
+        run->report.buffers_followed += run_subproject_of(run, followed->pdata[i]) == subproject;
+}
+
+static int compare_files(const void *a, const void *b) {
+    return g_strcmp0(((const NotFollowed *)a)->where.path, ((const NotFollowed *)b)->where.path);
+}
+
+static void judge(Run *run) {
+    linkage_find(run);
+    for (guint i = 0; i < run->subprojects->len; i++) {
+        Subproject *subproject = run->subprojects->pdata[i];
+        g_autoptr(GPtrArray) units = linkage_units(subproject);
+        subproject->analysis = analysis_run((IrUnit *const *)units->pdata, units->len, subproject->models);
+        take_results(run, subproject);
+    }
+    g_array_sort(run->not_followed, compare_files); // stable
+    findings_sort(run->findings);
+    screening_apply(run);
+}
+
+// ---- The report
+
+static bool is_included(const Run *run, const char *path) {
+    for (guint i = 0; i < run->units->len; i++) {
+        const IrUnit *unit = run->units->pdata[i];
+        for (uint32_t k = 0; k < unit->inclusion_count; k++)
+            if (g_str_equal(unit->inclusions[k].path, path)) return true;
+    }
+    return false;
+}
+
+// A header that its own subproject passed over may have been read by another.
+static bool shows_gap(const Run *run, const Gap *gap) {
+    if (!gap->where.path || gap->kind == GAP_UNUSED_INPUT) return true;
+    if (gap->kind == GAP_SKIPPED_FILE && run->subprojects->len > 1 && is_included(run, gap->where.path))
+        return false;
+    return context_shows_file(run, gap->where.path);
+}
+
+static void list_gaps(Run *run) {
+    Gap *shown = ARENA_ARRAY(run->arena, Gap, run->gaps->len);
+    for (guint i = 0; i < run->gaps->len; i++)
+        if (shows_gap(run, &g_array_index(run->gaps, Gap, i)))
+            shown[run->report.gap_count++] = g_array_index(run->gaps, Gap, i);
+    run->report.gaps = shown;
 }
 
 // What concerns an excluded file, or one that is only context, is left out as its findings are.
 static void list_not_followed(Run *run) {
-    const GArray *all = analysis_not_followed(run->analysis);
-    NotFollowed *shown = ARENA_ARRAY(run->arena, NotFollowed, all->len);
-    size_t count = 0;
-    for (guint i = 0; i < all->len; i++) {
-        const NotFollowed *entry = &g_array_index(all, NotFollowed, i);
-        if (context_shows_file(run, entry->where.path) && !config_excludes(run->config, entry->where.path))
-            shown[count++] = *entry;
+    NotFollowed *shown = ARENA_ARRAY(run->arena, NotFollowed, run->not_followed->len);
+    for (guint i = 0; i < run->not_followed->len; i++) {
+        const NotFollowed *entry = &g_array_index(run->not_followed, NotFollowed, i);
+        if (context_shows_file(run, entry->where.path) && !run_excludes(run, entry->where.path))
+            shown[run->report.buffers_not_followed++] = *entry;
     }
     run->report.not_followed = shown;
-    run->report.buffers_not_followed = count;
 }
 
-static void judge(Run *run) {
-    const GPtrArray *units = run->project->units;
-    run->analysis = analysis_run((IrUnit *const *)units->pdata, units->len, run->models);
-    run->findings = rules_judge(run->analysis, run->arena);
-    findings_sort(run->findings);
-    screening_apply(run);
+static void list_rules(Run *run) {
+    g_autoptr(GPtrArray) rules = all_rules();
+    const RuleInfo **chosen = ARENA_ARRAY(run->arena, const RuleInfo *, rules->len);
+    for (guint i = 0; i < rules->len; i++) {
+        bool is_chosen = false;
+        for (guint k = 0; k < run->subprojects->len; k++)
+            is_chosen |=
+                selection_has(((Subproject *)run->subprojects->pdata[k])->selection, rules->pdata[i]);
+        if (is_chosen) chosen[run->report.rule_count++] = rules->pdata[i];
+    }
+    run->report.rules = chosen;
+}
 
-    size_t gap_count;
-    const Gap *gaps = analysis_gaps(run->analysis, &gap_count);
-    g_array_append_vals(run->gaps, gaps, (guint)gap_count);
-
-    run->report.findings = (const Finding *)run->findings->data;
-    run->report.finding_count = run->findings->len;
-    run->report.buffers_followed = analysis_followed_count(run->analysis);
-    list_not_followed(run);
+// A CI job that has no Git gets its files as an archive, and says where it put them.
+static char *repository_of(const char *root) {
+    char *repository = folder_repository(root);
+    const char *variables[] = {"GITHUB_WORKSPACE", "CI_PROJECT_DIR"};
+    for (size_t i = 0; !repository && i < G_N_ELEMENTS(variables); i++) {
+        const char *given = g_getenv(variables[i]);
+        g_autofree char *folder = given && *given ? resolved_folder(given) : NULL;
+        if (folder && path_is_within(root, folder)) repository = g_steal_pointer(&folder);
+    }
+    return repository;
 }
 
 static void complete_report(Run *run) {
-    const GPtrArray *units = run->project->units;
-    for (guint i = 0; i < units->len; i++) {
-        const IrUnit *unit = units->pdata[i];
-        g_array_append_vals(run->gaps, unit->gaps, unit->gap_count);
+    list_gaps(run);
+    list_not_followed(run);
+    list_rules(run);
+    g_autofree char *repository = repository_of(run_top(run)->root);
+    run->report.root = run_top(run)->root;
+    run->report.repository = arena_strdup(run->arena, repository);
+    run->report.file_count = run->units->len;
+    run->report.lists_hidden = run->options->show_suppressed;
+}
+
+static ProjectWork work_done(const Run *run) {
+    ProjectWork all = {0};
+    for (guint i = 0; i < run->subprojects->len; i++) {
+        const ProjectWork *work = &((const Subproject *)run->subprojects->pdata[i])->project->work;
+        all.parsed_files += work->parsed_files;
+        all.cached_files += work->cached_files;
+        all.built_headers += work->built_headers;
     }
-    g_array_append_vals(run->gaps, run->project->gaps->data, run->project->gaps->len);
-    context_narrow_gaps(run);
-    run->report.gaps = (const Gap *)run->gaps->data;
-    run->report.gap_count = run->gaps->len;
-    run->report.rules = selection_rules(run->selection, &run->report.rule_count);
-    run->report.root = run->project->root;
-    run->report.file_count = units->len;
+    return all;
 }
 
 Run *pipeline_run(const Options *options, GError **error) {
-    g_autoptr(Run) run = g_new0(Run, 1);
-    run->arena = arena_new();
-    run->gaps = g_array_new(false, false, sizeof(Gap));
-    run->cache = options->no_cache ? NULL : cache_open(options->cache_folder, options->cache_mebibytes);
-    Progress progress = progress_start();
+    g_autoptr(Run) run = run_new(options);
+    Progress progress = progress_start(!options->quiet);
     gint64 started = g_get_monotonic_time();
-    if (!screening_load(run, options, error) || !choose_rules(run, options, error) ||
-        !load_models(run, options, error) || !load_project(run, options, &progress, error))
-        return NULL;
+    bool is_loaded = load(run, &progress, error);
     gint64 parsed = g_get_monotonic_time();
-    if (!options->dump_ir || options->dump_summaries) judge(run);
-    run->lists_all = options->notes || run->config->notes;
-    complete_report(run);
+    if (is_loaded && (!options->dump_ir || options->dump_summaries)) judge(run);
     progress_erase(&progress);
-    if (options->timings)
-        print_timings(&run->project->work, parsed - started, g_get_monotonic_time() - parsed);
+    if (!is_loaded) return NULL;
+    complete_report(run);
+    ProjectWork work = work_done(run);
+    if (options->timings) print_timings(&work, parsed - started, g_get_monotonic_time() - parsed);
     return g_steal_pointer(&run);
 }
 
-void run_free(Run *run) {
-    if (!run) return;
-    if (run->findings) g_array_unref(run->findings);
-    if (run->unscreened) g_array_unref(run->unscreened);
-    if (run->analysis) analysis_free(run->analysis);
-    if (run->models) model_set_free(run->models);
-    if (run->selection) selection_free(run->selection);
-    project_free(run->project);
-    cache_close(run->cache);
-    baseline_free(run->baseline);
-    suppressions_free(run->suppressions);
-    config_free(run->config);
-    g_array_unref(run->gaps);
-    arena_free(run->arena);
-    g_free(run);
+static bool is_strict(const Run *run, const char *path) {
+    return run->options->strict || run_subproject_of(run, path)->config->strict;
 }
 
+bool run_is_in_trouble(const Run *run) {
+    const Report *report = &run->report;
+    for (size_t i = 0; i < report->gap_count; i++)
+        if (is_strict(run, report->gaps[i].where.path)) return true;
+    for (size_t i = 0; i < report->buffers_not_followed; i++)
+        if (reason_is_limit(report->not_followed[i].reason) &&
+            is_strict(run, report->not_followed[i].where.path))
+            return true;
+    return report_has_failed_file(report);
+}
+
+// A quiet run still says why it fails.
 void run_print_notices(const Run *run) {
-    print_relocation(run->project);
-    print_assumptions(run->project);
-    report_print_notices(&run->report, stderr);
-    report_print_not_followed(&run->report, run->lists_all, stderr);
-    context_print_notice(run);
-    screening_print_notices(run);
-}
-
-static bool was_read(const Project *project, const char *path) {
-    for (guint i = 0; i < project->units->len; i++) {
-        const IrUnit *unit = project->units->pdata[i];
-        for (IrId file = 0; file < unit->file_count; file++)
-            if (strcmp(unit->files[file], path) == 0) return true;
+    bool is_quiet = run->options->quiet;
+    if (!is_quiet) loading_print_notices(run);
+    if (!is_quiet || run_is_in_trouble(run)) {
+        report_print_notices(&run->report, stderr);
+        report_print_not_followed(&run->report, run->shows_notes, stderr);
     }
-    return false;
-}
-
-static bool is_same_file(const char *real, const char *path) {
-    g_autofree char *other = path ? realpath(path, NULL) : NULL;
-    return g_strcmp0(real, other) == 0;
-}
-
-// As `config.h.in` is, from which a missing `config.h` is made.
-static bool is_source_template(const char *path) {
-    const char *dot = strrchr(path, '.');
-    g_autofree char *stem = dot ? g_strndup(path, (size_t)(dot - path)) : NULL;
-    return stem && is_listed(dot, ".in .cmake .meson") && language_of_path(stem);
-}
-
-// The name may follow `@` or `--options-file=`, or be a word of its own.
-static bool is_named_by_flags(const char *real, const char *const *flags, const char *folder) {
-    for (; flags && *flags; flags++) {
-        const char *mark = strpbrk(*flags, "@=");
-        g_autofree char *path = g_canonicalize_filename(mark ? mark + 1 : *flags, folder);
-        if (is_same_file(real, path)) return true;
-    }
-    return false;
-}
-
-// A source's suffix is refused too: in `-o *.c`, the first file is no input, and would be lost.
-static const char *input_kind(const Run *run, const Options *options, const char *real) {
-    if (language_of_path(real) || is_source_template(real) || was_read(run->project, real))
-        return "a source file";
-    if (g_str_has_suffix(real, ".rsp") ||
-        is_named_by_flags(real, (const char *const *)options->flags, NULL) ||
-        is_named_by_flags(real, run->config->flags, run->config->folder))
-        return "a file that the compiler flags name";
-    if (g_str_has_suffix(real, "/" CONFIG_NAME) || is_same_file(real, run->config->path))
-        return "the settings";
-    if (g_str_has_suffix(real, "/compile_commands.json") || is_same_file(real, options->database) ||
-        is_same_file(real, run->config->database))
-        return "the compile database";
-    g_autoptr(GPtrArray) models = joined(run->config->models, options->models);
-    for (char **model = (char **)models->pdata; *model; model++)
-        if (is_same_file(real, *model)) return "a model";
-    return is_same_file(real, run->baseline_path) ? "the baseline" : NULL;
-}
-
-bool run_may_write(const Run *run, const Options *options, const char *option, const char *path,
-                   GError **error) {
-    g_autofree char *real = path ? realpath(path, NULL) : NULL;
-    const char *kind = real ? input_kind(run, options, real) : NULL;
-    if (kind) g_set_error(error, CLI_ERROR, 0, "%s %s would overwrite %s", option, path, kind);
-    return !kind;
+    if (!is_quiet) context_print_notice(run);
+    if (!is_quiet) screening_print_notice(run);
+    if (!is_quiet || baselines_fail(run)) baselines_print_notice(run);
 }

@@ -1,88 +1,81 @@
 // Comments and the baseline see the findings of every rule, so that `--select` does not make them look stale.
 #include "cli/screening.h"
 
+#include "cli/baselines.h"
 #include "cli/context.h"
 #include "cli/terminal.h"
-#include "project/settings_files.h"
 #include "report/formats.h"
-
-enum { SHOWN_LINES = 10 };
-
-static char *nearest_config(const Options *options) {
-    g_autofree char *here = resolved_folder(NULL);
-    g_autofree char *path =
-        settings_file_find((const char *const *)options->inputs, (const char *const *)options->context);
-    return path ? path_for_display(path, here) : NULL;
-}
-
-static bool load_baseline(Run *run, const Options *options, GError **error) {
-    g_autofree char *here = resolved_folder(NULL);
-    g_autofree char *configured =
-        run->config->baseline ? path_for_display(run->config->baseline, here) : NULL;
-    const char *path = options->baseline ? options->baseline : configured;
-    if (!path || options->no_baseline) return true;
-    run->baseline_path = arena_strdup(run->arena, path);
-    if (g_file_test(path, G_FILE_TEST_EXISTS)) return (run->baseline = baseline_load(path, error)) != NULL;
-    g_set_error(error, CLI_ERROR, 0, "the baseline %s does not exist; `--write-baseline %s` makes it", path,
-                path);
-    return false;
-}
-
-bool screening_load(Run *run, const Options *options, GError **error) {
-    g_autoptr(GPtrArray) rules = all_rules();
-    g_autofree char *nearest = options->isolated ? NULL : nearest_config(options);
-    run->config = config_load(options->config ? options->config : nearest, rules, error);
-    run->suppressions = suppressions_new(rules);
-    return run->config && load_baseline(run, options, error);
-}
 
 static GHashTable *analysed_files(const Run *run) {
     GHashTable *paths = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < run->project->units->len; i++) {
-        const IrUnit *unit = run->project->units->pdata[i];
+    for (guint i = 0; i < run->units->len; i++) {
+        const IrUnit *unit = run->units->pdata[i];
         for (IrId file = 0; file < unit->file_count; file++)
-            if (!config_excludes(run->config, unit->files[file]))
+            if (!g_hash_table_contains(paths, unit->files[file]) && !run_excludes(run, unit->files[file]))
                 g_hash_table_add(paths, (char *)unit->files[file]);
     }
     return paths;
 }
 
-bool screening_keeps(Finding *finding, void *context) {
-    Run *run = context;
-    g_autoptr(GArray) alone = g_array_append_vals(g_array_new(false, false, sizeof(Finding)), finding, 1);
-    if (finding->where.line) {
-        suppressions_read(run->suppressions, finding->where.path);
-        suppressions_apply(run->suppressions, alone);
-        config_apply(run->config, alone);
-    }
-    selection_apply(run->selection, alone);
-    if (alone->len) *finding = g_array_index(alone, Finding, 0);
-    return alone->len > 0;
+static bool settings_keep(const Run *run, Finding *finding) {
+    const char *path = finding->where.path;
+    return config_keeps(run_subproject_of(run, path)->config, finding) && !run_excludes(run, path);
 }
 
-void screening_apply(Run *run) {
-    if (run->unscreened) g_array_unref(run->unscreened);
-    run->unscreened = g_array_copy(run->findings);
-    suppressions_set_charsets(run->suppressions, run->project->charsets);
+static bool is_selected(const Run *run, const Finding *finding) {
+    return selection_has(run_subproject_of(run, finding->where.path)->selection, finding->rule);
+}
+
+bool screening_keeps(Finding *finding, void *context) {
+    Run *run = context;
+    if (finding->where.line &&
+        (suppressions_reason(run->suppressions, finding) || !settings_keep(run, finding)))
+        return false;
+    return is_selected(run, finding);
+}
+
+static void apply_comments_and_settings(Run *run) {
+    suppressions_set_charsets(run->suppressions, run->charsets);
     g_autoptr(GHashTable) files = analysed_files(run);
     g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(files, NULL);
     for (const char **path = paths; *path; path++) suppressions_read(run->suppressions, *path);
-    run->report.suppressed_count = suppressions_apply(run->suppressions, run->findings);
-    config_apply(run->config, run->findings);
-    if (run->baseline)
-        run->report.known_count = baseline_apply(run->baseline, run->findings, run->project->root);
-    selection_apply(run->selection, run->findings);
-    context_narrow_findings(run);
+    for (guint i = 0; i < run->unscreened->len; i++) {
+        Finding finding = g_array_index(run->unscreened, Finding, i);
+        finding.suppression = suppressions_reason(run->suppressions, &finding);
+        if (settings_keep(run, &finding)) g_array_append_val(run->findings, finding);
+    }
 }
 
-// ---- Notices
+static void set_hidden_aside(Run *run) {
+    Report *report = &run->report;
+    report->suppressed_count = report->known_count = 0;
+    g_array_set_size(run->hidden, 0);
+    guint kept = 0;
+    for (guint i = 0; i < run->findings->len; i++) {
+        Finding finding = g_array_index(run->findings, Finding, i);
+        report->suppressed_count += finding.suppression != NULL;
+        report->known_count += finding.is_known;
+        if (!is_selected(run, &finding)) continue;
+        if (finding.suppression || finding.is_known)
+            g_array_append_val(run->hidden, finding);
+        else
+            g_array_index(run->findings, Finding, kept++) = finding;
+    }
+    g_array_set_size(run->findings, kept);
+}
 
-static void print_excluded(const Run *run, const char *here) {
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < run->project->excluded->len; i++)
-        g_ptr_array_add(lines, path_for_display(run->project->excluded->pdata[i], here));
-    print_notice("the settings exclude files that were named, so they were not analysed", lines, SHOWN_LINES,
-                 "change `exclude` in " CONFIG_NAME ", or pass `--isolated`");
+void screening_apply(Run *run) {
+    g_array_set_size(run->unscreened, 0);
+    g_array_append_vals(run->unscreened, run->findings->data, run->findings->len);
+    g_array_set_size(run->findings, 0);
+    apply_comments_and_settings(run);
+    baselines_match(run);
+    set_hidden_aside(run);
+    context_narrow_findings(run);
+    run->report.findings = (const Finding *)run->findings->data;
+    run->report.finding_count = run->findings->len;
+    run->report.hidden = (const Finding *)run->hidden->data;
+    run->report.hidden_count = run->hidden->len;
 }
 
 // Where some code was left out, a finding's absence shows nothing.
@@ -93,7 +86,9 @@ static GHashTable *whole_files(const Run *run) {
     return paths;
 }
 
-static void print_idle_comments(const Run *run, GHashTable *whole, const char *here) {
+void screening_print_notice(const Run *run) {
+    g_autofree char *here = resolved_folder(NULL);
+    g_autoptr(GHashTable) whole = whole_files(run);
     g_autoptr(GArray) comments = suppressions_idle(run->suppressions);
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < comments->len; i++) {
@@ -105,33 +100,4 @@ static void print_idle_comments(const Run *run, GHashTable *whole, const char *h
     }
     print_notice("some suppression comments suppress nothing", lines, G_MAXUINT,
                  "correct them, or remove them if this run covered the whole project");
-}
-
-static void print_stale_entries(const Run *run, GHashTable *whole) {
-    size_t count = 0;
-    const BaselineEntry *entries = run->baseline ? baseline_entries(run->baseline, &count) : NULL;
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < count; i++) {
-        const BaselineEntry *entry = &entries[i];
-        g_autofree char *path = baseline_entry_path(entry, run->project->root);
-        if (entry->is_matched || !context_shows_file(run, path) ||
-            (!g_hash_table_contains(whole, path) && g_file_test(path, G_FILE_TEST_EXISTS)))
-            continue;
-        g_ptr_array_add(lines,
-                        g_strdup_printf("%s:%u: %s of `%s` in `%s` (%s)", run->baseline_path, entry->line,
-                                        entry->rule, entry->buffer, entry->function, entry->file));
-    }
-    g_autofree char *headline = g_strdup_printf("%u baseline %s stale: the finding is gone", lines->len,
-                                                lines->len == 1 ? "entry is" : "entries are");
-    print_notice(headline, lines, SHOWN_LINES,
-                 "if this run covered the whole project, delete those lines or use `--write-baseline` again");
-}
-
-void screening_print_notices(const Run *run) {
-    g_autofree char *here = resolved_folder(NULL);
-    print_excluded(run, here);
-    if (!run->analysis) return;
-    g_autoptr(GHashTable) whole = whole_files(run);
-    print_idle_comments(run, whole, here);
-    print_stale_entries(run, whole);
 }

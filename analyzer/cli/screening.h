@@ -1,16 +1,15 @@
-// Leaves out the findings that the project has asked not to hear of, and says where that has gone stale.
+// Leaves out the findings that the project has asked not to hear of.
 #ifndef GPULINT_CLI_SCREENING_H
 #define GPULINT_CLI_SCREENING_H
 
-#include "cli/pipeline.h"
+#include "cli/run.h"
 
-// Reads the run's settings and its baseline.
-bool screening_load(Run *run, const Options *options, GError **error);
-// Applies comments, settings, the baseline and the choice of rules to the run's sorted findings.
+// Applies comments, settings, baselines and the choice of rules to the run's sorted findings, and puts what
+// is left in the report.
 void screening_apply(Run *run);
 // The same, less the baseline, for one finding that `confirm` saw at run time. `context` is the Run.
 bool screening_keeps(Finding *finding, void *context);
-// On standard error: excluded files that were named, idle comments and stale entries.
-void screening_print_notices(const Run *run);
+// On standard error: the comments that suppress nothing.
+void screening_print_notice(const Run *run);
 
 #endif

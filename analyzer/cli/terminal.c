@@ -45,7 +45,14 @@ static void append_folder(GString *flags, const char *folder) {
     g_string_append_printf(flags, " -I%s", quoted);
 }
 
-void print_assumptions(const Project *project) {
+static void print_root(const Project *project) {
+    g_autofree char *here = resolved_folder(NULL);
+    g_autofree char *path = path_for_display(project->root, here);
+    g_autofree char *shown = report_printable(g_str_equal(project->root, here) ? "." : path);
+    fprintf(stderr, " in %s", shown);
+}
+
+void print_assumptions(const Project *project, bool names_root) {
     const GPtrArray *macros = project->assumed_macros, *folders = project->assumed_folders;
     if (!macros->len && !folders->len) return;
     g_autoptr(GString) flags = g_string_new(NULL);
@@ -55,6 +62,7 @@ void print_assumptions(const Project *project) {
     bool colour = report_wants_colour(stderr);
     fprintf(stderr, "%s: assumed `%s`", colour ? "\033[1;36mnotice\033[0m" : "notice", shown);
     if (folders->len > SHOWN_FOLDERS) fprintf(stderr, " and %u more -I", folders->len - SHOWN_FOLDERS);
+    if (names_root) print_root(project);
     fprintf(stderr, " to %s%s%s\n", macros->len ? "reach the GPU code" : "",
             macros->len && folders->len ? " and " : "", folders->len ? "find the project's headers" : "");
     fputs("   = help: to choose for yourself, pass the build's flags after `--`, or use `-p BUILD_DIR`\n\n",
@@ -69,8 +77,8 @@ void print_timings(const ProjectWork *work, gint64 reading, gint64 analysing) {
             (double)analysing / G_USEC_PER_SEC);
 }
 
-Progress progress_start(void) {
-    bool is_wanted = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+Progress progress_start(bool is_wanted) {
+    is_wanted = is_wanted && isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     return (Progress){is_wanted ? g_get_monotonic_time() + QUIET_MICROSECONDS : G_MAXINT64, false};
 }
 

@@ -10,8 +10,8 @@ int fail_with(const GError *error);
 void print_notice(const char *headline, const GPtrArray *lines, guint most, const char *help);
 // The times are in microseconds.
 void print_timings(const ProjectWork *work, gint64 reading, gint64 analysing);
-// One notice of the flags that were guessed, if any were.
-void print_assumptions(const Project *project);
+// One notice of the flags that were guessed, if any were. It names the project if there are several.
+void print_assumptions(const Project *project, bool names_root);
 
 // A line that shows only on a terminal, and only once a run has gone on for a while.
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     bool is_drawn;
 } Progress;
 
-Progress progress_start(void);
+Progress progress_start(bool is_wanted);
 // Takes a Progress. With `done` at `total`, says that the analysis is running.
 void progress_update(size_t done, size_t total, void *data);
 void progress_erase(Progress *progress);

@@ -68,7 +68,7 @@ static char *place_key(const Step *step) {
 
 // A wrapper's own allocation is counted at the calls of the wrapper, and an object's buffers where they are
 // filled.
-static size_t count_followed(const GPtrArray *sites) {
+static void list_followed(const GPtrArray *sites, GPtrArray *followed) {
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) wrapped = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < sites->len; i++) {
@@ -85,13 +85,15 @@ static size_t count_followed(const GPtrArray *sites) {
             if (is_removing)
                 g_hash_table_remove(places, key);
             else
-                g_hash_table_add(places, g_steal_pointer(&key));
+                g_hash_table_insert(places, g_steal_pointer(&key),
+                                    (char *)step_location(site->acquired).path);
         }
     }
-    return g_hash_table_size(places);
+    g_autoptr(GList) paths = g_hash_table_get_values(places);
+    for (const GList *path = paths; path; path = path->next) g_ptr_array_add(followed, path->data);
 }
 
-size_t coverage_list(const Program *program, GArray *not_followed) {
+void coverage_list(const Program *program, GArray *not_followed, GPtrArray *followed) {
     g_autoptr(GPtrArray) counted = g_ptr_array_new();
     g_autoptr(GPtrArray) owned = g_ptr_array_new();
     EACH_FUNCTION(function, program) {
@@ -109,5 +111,5 @@ size_t coverage_list(const Program *program, GArray *not_followed) {
         entry->buffer = without_blank_start(entry->buffer);
     }
     drop_repeats(not_followed);
-    return count_followed(counted);
+    list_followed(counted, followed);
 }

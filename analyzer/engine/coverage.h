@@ -5,8 +5,8 @@
 #include "base/not_followed.h"
 #include "engine/link/program.h"
 
-// Appends each NotFollowed once, in the order of the files. Returns the number of places in the source that
-// acquire only buffers that were followed.
-size_t coverage_list(const Program *program, GArray *not_followed);
+// Appends each NotFollowed once, in the order of the files. Appends to `followed` the path of each place in
+// the source that acquires only buffers that were followed.
+void coverage_list(const Program *program, GArray *not_followed, GPtrArray *followed);
 
 #endif

@@ -19,7 +19,7 @@ struct Analysis {
     GPtrArray *incidents;
     GArray *gaps;
     GArray *not_followed;
-    size_t followed;
+    GPtrArray *followed;
 };
 
 static void list_gaps(const Analysis *analysis) {
@@ -55,6 +55,7 @@ Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models
                            .groups = call_graph_order(program),
                            .arenas = g_ptr_array_new_with_free_func((GDestroyNotify)arena_free),
                            .incidents = g_ptr_array_new(),
+                           .followed = g_ptr_array_new(),
                            .not_followed = g_array_new(false, false, sizeof(NotFollowed)),
                            .gaps = g_array_new(false, false, sizeof(Gap))};
     dispatches_find(program);
@@ -64,7 +65,7 @@ Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models
         if (owners_need_check(function)) check_owners(analysis, function);
     }
     settle_incidents(program, analysis->groups, analysis->incidents);
-    analysis->followed = coverage_list(program, analysis->not_followed);
+    coverage_list(program, analysis->not_followed, analysis->followed);
     list_gaps(analysis);
     advice_give(program, analysis->incidents);
     return analysis;
@@ -77,6 +78,7 @@ void analysis_free(Analysis *analysis) {
     g_array_unref(analysis->groups);
     g_array_unref(analysis->gaps);
     g_array_unref(analysis->not_followed);
+    g_ptr_array_unref(analysis->followed);
     g_ptr_array_unref(analysis->incidents);
     arena_free(analysis->arena);
 }
@@ -85,7 +87,7 @@ const GPtrArray *analysis_incidents(const Analysis *analysis) { return analysis-
 
 const Program *analysis_program(const Analysis *analysis) { return analysis->program; }
 
-size_t analysis_followed_count(const Analysis *analysis) { return analysis->followed; }
+const GPtrArray *analysis_followed(const Analysis *analysis) { return analysis->followed; }
 
 const GArray *analysis_not_followed(const Analysis *analysis) { return analysis->not_followed; }
 

@@ -17,8 +17,8 @@ void analysis_free(Analysis *analysis);
 // An array of `const Incident *`, which lives as long as the analysis.
 const GPtrArray *analysis_incidents(const Analysis *analysis);
 const struct Program *analysis_program(const Analysis *analysis);
-// Counted by the places in the source that acquire them.
-size_t analysis_followed_count(const Analysis *analysis);
+// An array with the path of each place in the source that acquires buffers that were followed.
+const GPtrArray *analysis_followed(const Analysis *analysis);
 // An array of NotFollowed, by file and line.
 const GArray *analysis_not_followed(const Analysis *analysis);
 // The analysis's own gaps; each unit lists the parser's.

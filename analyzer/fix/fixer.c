@@ -86,7 +86,7 @@ static void add_candidate(const Search *search, GPtrArray *candidates, Finding *
     const FixRequest *request = search->request;
     if (remedies->len &&
         !request->may_edit(g_array_index(remedies, Remedy, 0).spots->path, request->context)) {
-        obstacle = "the file to change is excluded, or outside the project";
+        obstacle = "the file to change is excluded, outside the project, or under other settings";
         g_array_set_size(remedies, 0);
     }
     if (!remedies->len) {

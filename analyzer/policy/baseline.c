@@ -2,85 +2,121 @@
 // findings do, and two branches' changes merge.
 #include "policy/baseline.h"
 
-#include "base/arena.h"
 #include "model/document.h"
-#include "report/identity.h"
-#include "report/source.h"
+#include "project/folders.h"
+#include "report/words.h"
 
 #include <string.h>
 
-enum { BASELINE_VERSION = 1, CODE_DIGITS = 8 };
+#define HEADING "# Known findings, which gpulint leaves out. `--write-baseline` writes this file.\n"
 
-struct Baseline {
-    Arena *arena;
-    GArray *entries;
-};
+enum { BASELINE_VERSION = 1 };
 
-// What an entry and a finding must share besides the rule, the function and the buffer, from the surest match
-// down. The code tells two alike findings apart, and follows one into a renamed file.
-typedef enum { SAME_FILE_AND_CODE, SAME_FILE, SAME_CODE, MATCH_COUNT } Match;
+// ---- Where paths start
 
-// ---- Findings as entries
+static char *folder_of(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    return resolved_folder(folder);
+}
 
-static const char *code_hash(Arena *arena, Sources *sources, Location where) {
-    g_autoptr(GString) code = g_string_new(NULL);
-    SourceLine line;
-    for (uint32_t n = where.line; n <= where.end_line && sources_line(sources, where.path, n, &line); n++) {
-        size_t start = n == where.line ? source_line_offset(line, where.column) : 0;
-        size_t end = n == where.end_line ? source_line_offset(line, where.end_column) : line.length;
-        if (end > start) g_string_append_len(code, line.text + start, (gssize)(end - start));
+// A file that lies outside its project may be shared with others, so then paths start at what holds both: the
+// repository, or where there is none, the working folder.
+static char *root_for_new_file(const char *path, const char *project) {
+    g_autofree char *folder = folder_of(path);
+    g_autofree char *outer = folder_repository(project);
+    if (!outer) outer = resolved_folder(NULL);
+    bool is_shared =
+        !path_is_within(folder, project) && path_is_within(folder, outer) && path_is_within(project, outer);
+    return g_strdup(is_shared ? outer : project);
+}
+
+static size_t count_existing(const Baseline *baseline, const char *root) {
+    size_t count = 0;
+    for (guint i = 0; i < baseline->entries->len; i++)
+        count += folder_has(root, g_array_index(baseline->entries, BaselineEntry, i).key.file);
+    return count;
+}
+
+// The run that wrote the file may have had another root, and then its entries would all look stale.
+static void fit_root(Baseline *baseline, const char *project) {
+    size_t most = count_existing(baseline, project);
+    if (most) baseline->root = arena_strdup(baseline->arena, project);
+    if (most == baseline->entries->len) return;
+    g_autofree char *folder = folder_of(baseline->path);
+    g_autofree char *own = folder_root(folder);
+    g_autofree char *repository = folder_repository(project);
+    g_autofree char *here = resolved_folder(NULL);
+    const char *roots[] = {own, repository, here};
+    for (size_t i = 0; i < G_N_ELEMENTS(roots); i++) {
+        size_t count = roots[i] ? count_existing(baseline, roots[i]) : 0;
+        if (count > most) baseline->root = arena_strdup(baseline->arena, roots[i]);
+        most = MAX(most, count);
     }
-    g_autofree char *packed = without_spaces(code->str);
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, packed, -1);
-    return arena_printf(arena, "%.*s", CODE_DIGITS, hash);
 }
 
-// Takes the text. What comes back is valid UTF-8 on one line, as YAML needs.
-static const char *keep_printable(Arena *arena, char *text) {
-    g_autofree char *safe = report_printable(text);
-    g_free(text);
-    return arena_strdup(arena, safe);
+char *baseline_entry_path(const Baseline *baseline, const BaselineEntry *entry) {
+    return g_canonicalize_filename(entry->key.file, baseline->root);
 }
 
-static BaselineEntry entry_for(Arena *arena, Sources *sources, const Finding *finding, const char *root) {
-    return (BaselineEntry){.file = keep_printable(arena, path_in_project(finding->where.path, root)),
-                           .function = keep_printable(arena, without_spaces(finding->function)),
-                           .rule = finding->rule->id,
-                           .buffer = keep_printable(arena, without_spaces(finding->subject)),
-                           .code = code_hash(arena, sources, finding->where)};
-}
-
-// ---- Writing
-
-static const char *quoted(Arena *arena, const char *text) {
-    g_autoptr(GString) escaped = g_string_new(text);
-    g_string_replace(escaped, "\\", "\\\\", 0);
-    g_string_replace(escaped, "\"", "\\\"", 0);
-    return arena_printf(arena, "\"%s\"", escaped->str);
-}
-
-static int compare_lines(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-char *baseline_render(const Finding *findings, size_t count, const char *root) {
+Baseline *baseline_new(const char *path, const char *project) {
     Arena *arena = arena_new();
-    g_autoptr(Sources) sources = sources_new();
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < count; i++) {
-        BaselineEntry entry = entry_for(arena, sources, &findings[i], root);
-        g_ptr_array_add(lines,
-                        g_strdup_printf("  - {file: %s, function: %s, rule: %s, buffer: %s, code: \"%s\"}\n",
-                                        quoted(arena, entry.file), quoted(arena, entry.function), entry.rule,
-                                        quoted(arena, entry.buffer), entry.code));
+    g_autofree char *root = root_for_new_file(path, project);
+    Baseline *baseline = ARENA_NEW(arena, Baseline);
+    *baseline = (Baseline){.arena = arena,
+                           .path = arena_strdup(arena, path),
+                           .root = arena_strdup(arena, root),
+                           .entries = g_array_new(false, false, sizeof(BaselineEntry))};
+    return baseline;
+}
+
+void baseline_free(Baseline *baseline) {
+    if (!baseline) return;
+    g_array_unref(baseline->entries);
+    arena_free(baseline->arena);
+}
+
+// ---- Comments
+
+static bool is_comment(const char *line) { return line[strspn(line, " \t")] == '#'; }
+
+static char **lines_of(const char *text) {
+    char **lines = g_strsplit(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), "\n", -1);
+    for (char **line = lines; *line; line++) g_strchomp(*line);
+    return lines;
+}
+
+// The comment lines that come straight before `lines[at]`, each with its line end.
+static char *comments_above(char *const *lines, size_t at) {
+    size_t first = at;
+    while (first && is_comment(lines[first - 1])) first--;
+    GString *comments = g_string_new(NULL);
+    for (; first < at; first++) g_string_append_printf(comments, "%s\n", lines[first]);
+    return g_string_free(comments, false);
+}
+
+static const char *comment_beside(const char *line) {
+    const char *code = strstr(line, "code:"), *end = code ? strchr(code, '}') : NULL;
+    return end && is_comment(end + 1) ? end + 1 : NULL;
+}
+
+static void read_comments(Baseline *baseline) {
+    g_auto(GStrv) lines = lines_of(baseline->text);
+    guint count = g_strv_length(lines);
+    for (guint i = 0; i < baseline->entries->len; i++) {
+        BaselineEntry *entry = &g_array_index(baseline->entries, BaselineEntry, i);
+        if (!entry->line || entry->line > count) continue;
+        g_autofree char *above = comments_above(lines, entry->line - 1);
+        entry->above = arena_strdup(baseline->arena, above);
+        entry->beside = arena_strdup(baseline->arena, comment_beside(lines[entry->line - 1]));
     }
-    g_ptr_array_sort(lines, compare_lines);
-    GString *text =
-        g_string_new("# Known findings, which gpulint leaves out. `--write-baseline` writes this file.\n");
-    g_string_append_printf(text, "version: %d\nfindings:\n", BASELINE_VERSION);
-    for (guint i = 0; i < lines->len; i++) g_string_append(text, lines->pdata[i]);
-    arena_free(arena);
-    return g_string_free(text, false);
+}
+
+static char *heading_of(const Baseline *baseline) {
+    if (!baseline->text) return g_strdup(HEADING);
+    g_auto(GStrv) lines = lines_of(baseline->text);
+    size_t count = 0;
+    while (lines[count] && is_comment(lines[count])) count++;
+    return comments_above(lines, count);
 }
 
 // ---- Reading
@@ -93,19 +129,19 @@ static const char *read_part(Baseline *baseline, Document *document, const Node 
 }
 
 static void read_entry(Baseline *baseline, Document *document, const Node *item) {
-    static const char *const keys[] = {"file", "function", "rule", "buffer", "code", NULL};
-    if (!document_map(document, item, keys)) return;
+    static const char *const names[] = {"file", "function", "rule", "buffer", "code", NULL};
+    if (!document_map(document, item, names)) return;
     BaselineEntry entry = {.line = item->line};
-    const char **parts[] = {&entry.file, &entry.function, &entry.rule, &entry.buffer, &entry.code};
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) *parts[i] = read_part(baseline, document, item, keys[i]);
+    BaselineKey *key = &entry.key;
+    const char **parts[] = {&key->file, &key->function, &key->rule, &key->buffer, &key->code};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        *parts[i] = read_part(baseline, document, item, names[i]);
     g_array_append_val(baseline->entries, entry);
 }
 
-Baseline *baseline_load(const char *path, GError **error) {
+Baseline *baseline_load(const char *path, const char *project, GError **error) {
     static const char *const keys[] = {"version", "findings", NULL};
-    Arena *arena = arena_new();
-    Baseline *baseline = ARENA_NEW(arena, Baseline);
-    *baseline = (Baseline){arena, g_array_new(false, false, sizeof(BaselineEntry))};
+    g_autoptr(Baseline) baseline = baseline_new(path, project);
     Document *document = document_read(path);
     document_check_version(document, BASELINE_VERSION);
     document_map(document, document_root(document), keys);
@@ -114,73 +150,59 @@ Baseline *baseline_load(const char *path, GError **error) {
         document_fail(document, list, "`findings` takes a list");
     for (const Node *item = list ? list->first : NULL; item; item = item->next)
         read_entry(baseline, document, item);
-    if (!document_finish(document, error)) baseline_free(g_steal_pointer(&baseline));
-    return baseline;
+    if (!document_finish(document, error)) return NULL;
+    g_autofree char *text = NULL;
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(path, &text, NULL, NULL)) {
+        baseline->text = arena_strdup(baseline->arena, text);
+        read_comments(baseline);
+    }
+    fit_root(baseline, project);
+    return g_steal_pointer(&baseline);
 }
 
-void baseline_free(Baseline *baseline) {
-    if (!baseline) return;
-    g_array_unref(baseline->entries);
-    arena_free(baseline->arena);
+// ---- Writing
+
+typedef struct {
+    const char *text;
+    const BaselineEntry *entry;
+} Line;
+
+static const char *quoted(Arena *arena, const char *text) {
+    g_autofree char *printable = report_printable(text);
+    g_autoptr(GString) escaped = g_string_new(printable);
+    g_string_replace(escaped, "\\", "\\\\", 0);
+    g_string_replace(escaped, "\"", "\\\"", 0);
+    return arena_printf(arena, "\"%s\"", escaped->str);
 }
 
-const BaselineEntry *baseline_entries(const Baseline *baseline, size_t *count) {
-    *count = baseline->entries->len;
-    return (const BaselineEntry *)baseline->entries->data;
+static const char *line_for(Arena *arena, const BaselineKey *key) {
+    bool is_plain = *key->rule && !key->rule[strspn(key->rule, G_CSET_a_2_z "-")];
+    return arena_printf(arena, "  - {file: %s, function: %s, rule: %s, buffer: %s, code: %s}",
+                        quoted(arena, key->file), quoted(arena, key->function),
+                        is_plain ? key->rule : quoted(arena, key->rule), quoted(arena, key->buffer),
+                        quoted(arena, key->code));
 }
 
-char *baseline_entry_path(const BaselineEntry *entry, const char *root) {
-    return g_canonicalize_filename(entry->file, root);
+static int compare_lines(const void *a, const void *b) {
+    return strcmp(((const Line *)a)->text, ((const Line *)b)->text);
 }
 
-// ---- Matching
-
-static char *match_key(const BaselineEntry *entry, Match match) {
-    return g_strjoin("\n", entry->rule, entry->function, entry->buffer, match == SAME_CODE ? "" : entry->file,
-                     match == SAME_FILE ? "" : entry->code, NULL);
-}
-
-static bool file_exists(const BaselineEntry *entry, const char *root) {
-    g_autofree char *path = baseline_entry_path(entry, root);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
-// From each key to an array of the entries that are still free.
-static GHashTable *free_entries(const Baseline *baseline, Match match, const char *root) {
-    GHashTable *by_key =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+char *baseline_render(const Baseline *baseline) {
+    g_autoptr(GArray) lines = g_array_new(false, false, sizeof(Line));
     for (guint i = 0; i < baseline->entries->len; i++) {
-        BaselineEntry *entry = &g_array_index(baseline->entries, BaselineEntry, i);
-        if (entry->is_matched || (match == SAME_CODE && file_exists(entry, root))) continue;
-        g_autofree char *key = match_key(entry, match);
-        GPtrArray *alike = g_hash_table_lookup(by_key, key);
-        if (!alike) g_hash_table_insert(by_key, g_steal_pointer(&key), alike = g_ptr_array_new());
-        g_ptr_array_add(alike, entry);
+        const BaselineEntry *entry = &g_array_index(baseline->entries, BaselineEntry, i);
+        if (entry->state == ENTRY_STALE) continue;
+        g_array_append_vals(lines, &(Line){line_for(baseline->arena, &entry->key), entry}, 1);
     }
-    return by_key;
-}
-
-static void pair_up(Baseline *baseline, BaselineEntry *found, size_t count, Match match, const char *root) {
-    g_autoptr(GHashTable) by_key = free_entries(baseline, match, root);
-    for (size_t i = 0; i < count; i++) {
-        g_autofree char *key = match_key(&found[i], match);
-        GPtrArray *alike = g_hash_table_lookup(by_key, key);
-        if (found[i].is_matched || !alike || !alike->len) continue;
-        BaselineEntry *entry = g_ptr_array_steal_index(alike, 0);
-        found[i].is_matched = entry->is_matched = true;
+    g_array_sort(lines, compare_lines);
+    g_autofree char *heading = heading_of(baseline);
+    GString *text = g_string_new(heading);
+    g_string_append_printf(text, "version: %d\nfindings:\n", BASELINE_VERSION);
+    for (guint i = 0; i < lines->len; i++) {
+        const Line *line = &g_array_index(lines, Line, i);
+        g_string_append_printf(text, "%s%s%s\n", line->entry->above ? line->entry->above : "", line->text,
+                               line->entry->beside ? line->entry->beside : "");
     }
-}
-
-size_t baseline_apply(Baseline *baseline, GArray *findings, const char *root) {
-    g_autoptr(Sources) sources = sources_new();
-    guint count = findings->len, kept = 0;
-    BaselineEntry *found = ARENA_ARRAY(baseline->arena, BaselineEntry, count);
-    for (guint i = 0; i < count; i++)
-        found[i] = entry_for(baseline->arena, sources, &g_array_index(findings, Finding, i), root);
-    for (Match match = 0; match < MATCH_COUNT; match++) pair_up(baseline, found, count, match, root);
-    for (guint i = 0; i < count; i++)
-        if (!found[i].is_matched)
-            g_array_index(findings, Finding, kept++) = g_array_index(findings, Finding, i);
-    g_array_set_size(findings, kept);
-    return count - kept;
+    if (baseline->text && strstr(baseline->text, "\r\n")) g_string_replace(text, "\n", "\r\n", 0);
+    return g_string_free(text, false);
 }

@@ -111,6 +111,10 @@ static const IgnorePattern *add_pattern(const Config *config, const IgnorePatter
     return gitignore_add(config->arena, outer, config->folder, line);
 }
 
+void config_add_exclusion(Config *config, const char *pattern) {
+    config->excluded = add_pattern(config, config->excluded, pattern);
+}
+
 static void read_levels(const Reader *reader, const Node *map) {
     static const char *const levels[] = {
         [LEVEL_NOTE] = "note", [LEVEL_WARNING] = "warning", [LEVEL_ERROR] = "error", NULL};
@@ -140,9 +144,9 @@ static void read_path_ignores(const Reader *reader, const Node *map) {
 // A later version's keys would only confuse the message, and a misspelt `version` is best named as such.
 static void check_shape(Document *document) {
     static const char *const keys[] = {
-        "version", "flags",  "compile-commands", "cuda-path", "models", "exclude", "select",
-        "ignore",  "levels", "per-path-ignores", "baseline",  "strict", "notes",   "ignore-branches",
-        NULL};
+        "version",       "flags",  "compile-commands", "cuda-path", "models", "exclude", "select",
+        "ignore",        "levels", "per-path-ignores", "baseline",  "strict", "notes",   "ignore-branches",
+        "fail-on-stale", NULL};
     const Node *root = document_root(document);
     if (node_get(root, "version")) document_check_version(document, CONFIG_VERSION);
     document_map(document, root, keys);
@@ -159,7 +163,7 @@ static void read_settings(const Reader *reader) {
         cuda_path && g_str_equal(cuda_path->text, "none") ? "none" : read_path(reader, cuda_path);
     config->models = read_list(reader, node_get(root, "models"), read_model);
     for (const char *const *text = read_list(reader, node_get(root, "exclude"), read_text); *text; text++)
-        config->excluded = add_pattern(config, config->excluded, *text);
+        config_add_exclusion(config, *text);
     config->select = read_list(reader, node_get(root, "select"), read_rule_name);
     config->ignore = read_list(reader, node_get(root, "ignore"), read_rule_name);
     config->ignored_branches = read_list(reader, node_get(root, "ignore-branches"), read_macro);
@@ -168,6 +172,7 @@ static void read_settings(const Reader *reader) {
     config->baseline = read_path(reader, node_get(root, "baseline"));
     config->strict = document_flag(reader->document, node_get(root, "strict"), false);
     config->notes = document_flag(reader->document, node_get(root, "notes"), false);
+    config->fail_on_stale = document_flag(reader->document, node_get(root, "fail-on-stale"), false);
 }
 
 Config *config_load(const char *path, const GPtrArray *rules, GError **error) {
@@ -222,12 +227,7 @@ static Level level_of(const Config *config, const Finding *finding) {
     return finding->level < finding->rule->level ? MIN(finding->level, chosen->level) : chosen->level;
 }
 
-void config_apply(const Config *config, GArray *findings) {
-    guint kept = 0;
-    for (guint i = 0; i < findings->len; i++) {
-        Finding finding = g_array_index(findings, Finding, i);
-        finding.level = level_of(config, &finding);
-        if (!is_ignored(config, &finding)) g_array_index(findings, Finding, kept++) = finding;
-    }
-    g_array_set_size(findings, kept);
+bool config_keeps(const Config *config, Finding *finding) {
+    finding->level = level_of(config, finding);
+    return !is_ignored(config, finding);
 }

@@ -17,7 +17,8 @@
 typedef struct {
     Location where;
     const char *name; // NULL if the comment names no rule
-    uint32_t line;    // that it covers; 0 for the whole file
+    const char *reason;
+    uint32_t line; // that it covers; 0 for the whole file
     bool is_used;
 } Entry;
 
@@ -74,11 +75,22 @@ static char *bracketed(const char *at, const char *end) {
     return close < end && *close == ')' ? g_strstrip(g_strndup(at, (size_t)(close - at))) : NULL;
 }
 
+// What follows the brackets on their line, up to the comment's end.
+static const char *reason_after(Arena *arena, const char *at, const char *end) {
+    while (at < end && *at != ')' && !is_line_break(at, end)) at++;
+    while (at < end && *at && strchr("):- \t", *at)) at++;
+    const char *last = at;
+    while (last < end && !is_line_break(last, end) && !(*last == '*' && last + 1 < end && last[1] == '/'))
+        last++;
+    g_autofree char *reason = g_strndup(at, (size_t)(last - at));
+    return arena_strdup(arena, g_strchomp(reason));
+}
+
 static void read_comment(Scanner *scanner, Space space, const char *marker) {
     const char *rest = marker + strlen(MARKER);
     size_t suffix = strlen(FILE_SUFFIX);
     bool is_for_file = (size_t)(space.end - rest) >= suffix && memcmp(rest, FILE_SUFFIX, suffix) == 0;
-    Entry entry = {.where = locate(scanner, marker)};
+    Entry entry = {.where = locate(scanner, marker), .reason = reason_after(scanner->arena, rest, space.end)};
     entry.line = is_for_file ? 0 : covered_line(space, marker, entry.where.line);
     g_autofree char *list = bracketed(rest + (is_for_file ? suffix : 0), space.end);
     g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
@@ -153,30 +165,30 @@ void suppressions_set_charsets(Suppressions *suppressions, GHashTable *charsets)
 
 void suppressions_read(Suppressions *suppressions, const char *path) { entries_of(suppressions, path); }
 
-// Marks every comment that covers the place as used.
-static bool use_comments(Suppressions *suppressions, const RuleInfo *rule, Location where) {
+// Marks every comment that covers the place as used, and returns the reason of the last.
+static const char *use_comments(Suppressions *suppressions, const RuleInfo *rule, Location where) {
     GArray *entries = where.path ? entries_of(suppressions, where.path) : NULL;
-    bool is_covered = false;
+    const char *reason = NULL;
     for (guint i = 0; entries && i < entries->len; i++) {
         Entry *entry = &g_array_index(entries, Entry, i);
         bool is_there =
             !entry->line || (entry->line >= where.line && entry->line <= MAX(where.line, where.end_line));
-        if (is_there && entry->name && rule_is_called(rule, entry->name)) is_covered = entry->is_used = true;
+        if (!is_there || !entry->name || !rule_is_called(rule, entry->name)) continue;
+        entry->is_used = true;
+        reason = entry->reason;
     }
-    return is_covered;
+    return reason;
 }
 
-size_t suppressions_apply(Suppressions *suppressions, GArray *findings) {
-    guint kept = 0, count = findings->len;
-    for (guint i = 0; i < count; i++) {
-        Finding finding = g_array_index(findings, Finding, i);
-        // The text format shows a forgotten field under its destructor, so the comment may be there.
-        bool is_covered = use_comments(suppressions, finding.rule, finding.omission.where);
-        is_covered |= use_comments(suppressions, finding.rule, finding.where);
-        if (!is_covered) g_array_index(findings, Finding, kept++) = finding;
+// The text format shows a finding under its destructor or its cause, so the comment may be there.
+const char *suppressions_reason(Suppressions *suppressions, const Finding *finding) {
+    const Location places[] = {finding->omission.where, finding->cause.where, finding->where};
+    const char *reason = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        const char *given = use_comments(suppressions, finding->rule, places[i]);
+        if (given) reason = given;
     }
-    g_array_set_size(findings, kept);
-    return count - kept;
+    return reason;
 }
 
 static IdleComment describe(const Suppressions *suppressions, const Entry *entry) {

@@ -22,9 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suppressions, suppressions_free)
 void suppressions_set_charsets(Suppressions *suppressions, GHashTable *charsets);
 // Reads a file's comments, unless it has already.
 void suppressions_read(Suppressions *suppressions, const char *path);
-// Removes the suppressed ones from an array of Finding, and returns how many.
-size_t suppressions_apply(Suppressions *suppressions, GArray *findings);
-// After suppressions_apply: an array of IdleComment, in order of place.
+// The reason that a comment gives for suppressing the finding, which may be empty; NULL if none covers it.
+const char *suppressions_reason(Suppressions *suppressions, const Finding *finding);
+// Once every finding has been asked about: an array of IdleComment, in order of place.
 GArray *suppressions_idle(const Suppressions *suppressions);
 
 #endif

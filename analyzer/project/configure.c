@@ -65,9 +65,22 @@ static void add_build(Arena *arena, Build **list, Build build) {
     *list = arena_copy(arena, &build, sizeof build);
 }
 
+// With a context, a named file of no known language, such as an `.inl`, stands for the files that include it.
+static bool is_fragment(const Configuration *configuration, const Source *source) {
+    const ProjectRequest *request = configuration->request;
+    if (!request->context_folders || source->language) return false;
+    Build build = {0};
+    return make_build(configuration, source,
+                      g_hash_table_lookup(configuration->database->by_source, source->path), &build) != NULL;
+}
+
 static void configure_source(const Configuration *configuration, Source *source) {
     const CompileCommand *command = g_hash_table_lookup(configuration->database->by_source, source->path);
     source->is_in_database = command != NULL;
+    if (is_fragment(configuration, source)) {
+        source->passed_over = "no source includes it, and its name does not end in a C, C++ or CUDA suffix";
+        return;
+    }
     Build *builds = NULL;
     do {
         Build build = {0};

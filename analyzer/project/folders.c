@@ -27,6 +27,12 @@ char *folder_root(const char *folder) {
     return g_strdup(folder);
 }
 
+char *folder_repository(const char *folder) {
+    if (folder_has(folder, ".git")) return g_strdup(folder);
+    g_autofree char *above = g_path_get_dirname(folder);
+    return g_str_equal(above, folder) ? NULL : folder_repository(above);
+}
+
 static void widen(char **around, const char *path) {
     g_autofree char *folder =
         g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);

@@ -10,6 +10,8 @@
 
 // The nearest folder at or above an absolute one that has settings or `.git`, else that folder.
 char *folder_root(const char *folder);
+// The nearest folder at or above an absolute one that has `.git`, else NULL.
+char *folder_repository(const char *folder);
 // The real path of the innermost folder that holds all these files and folders, or NULL if none exists.
 // Either list may be NULL.
 char *folder_around(const char *const *paths, const char *const *more);

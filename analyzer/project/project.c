@@ -16,8 +16,7 @@
 
 static void free_unit(void *unit) { ir_unit_free(unit); }
 
-// Settings that were found mark the root, wherever the run was started.
-static char *find_root(const ProjectSettings *settings) {
+char *project_root(const ProjectSettings *settings) {
     if (settings->path && !settings->is_chosen) return g_strdup(settings->folder);
     g_autofree char *working_folder = realpath(".", NULL);
     return folder_root(working_folder ? working_folder : "/");
@@ -25,7 +24,7 @@ static char *find_root(const ProjectSettings *settings) {
 
 static Project *project_new(const ProjectSettings *settings) {
     Project *project = g_new(Project, 1);
-    *project = (Project){.root = find_root(settings),
+    *project = (Project){.root = project_root(settings),
                          .units = g_ptr_array_new_with_free_func(free_unit),
                          .assumed_macros = g_ptr_array_new_with_free_func(g_free),
                          .assumed_folders = g_ptr_array_new_with_free_func(g_free),
@@ -114,7 +113,8 @@ static void note_charsets(Project *project) {
 }
 
 static void read_sources(Project *project, const ProjectRequest *request, SourceFiles *files) {
-    IncludeFinder *finder = include_finder_new(files, project->toolchain, project->root);
+    const char *root = request->settings.outer_root ? request->settings.outer_root : project->root;
+    IncludeFinder *finder = include_finder_new(files, project->toolchain, root);
     survey_sources(files, finder, request->lifetime_calls, project);
     parse_sources(project, request);
     note_charsets(project);
@@ -127,14 +127,15 @@ static bool load(Project *project, const ProjectRequest *request, GError **error
     Arena *arena = project->arena;
     project->toolchain = toolchain_new(request->cuda_path, error);
     if (!project->toolchain || !check_context(request->context_folders, error)) return false;
-    GArray *sources = project->sources = inputs_collect(arena, request->inputs, request->context_folders);
+    GArray *sources = project->sources =
+        request->sources ? g_array_copy((GArray *)request->sources)
+                         : inputs_collect(arena, request->inputs, request->context_folders);
     drop_excluded(project, &request->settings, sources);
     g_autoptr(Database) database = load_database(project, request, error);
     g_auto(SourceFiles) files = source_files_new(arena);
     if (!database || !configure_sources(&files, sources, database, request, error)) return false;
     read_sources(project, request, &files);
-    if (!request->settings.is_chosen)
-        settings_files_note_unused(arena, sources, request->settings.path, project->gaps);
+    if (!request->settings.is_chosen) settings_file_note_twin(arena, request->settings.path, project->gaps);
     if (request->context_folders) project->focus = focus_find(&files, sources);
     return true;
 }

@@ -18,6 +18,7 @@ typedef struct {
     const void *context;
     const char *const *ignored_branches; // the macros whose skipped branches need no mention
     const char *path;                    // of their file
+    const char *outer_root;              // of the project that this one is a part of, for finding headers
     bool is_chosen;                      // the user named the file, or asked for none
 } ProjectSettings;
 
@@ -40,6 +41,7 @@ typedef struct {
     Cache *cache;                       // may be NULL
     const char *const *context_folders; // to read too; may be NULL
     LifetimeCalls lifetime_calls;
+    const GArray *sources; // of Source, if the inputs have been collected and shared out; else NULL
 } ProjectRequest;
 
 typedef struct {
@@ -63,6 +65,8 @@ typedef struct {
     ProjectWork work;
 } Project;
 
+// Settings that were found mark the root, wherever the run was started. Free with g_free.
+char *project_root(const ProjectSettings *settings);
 // Returns NULL for a fault in the request itself. A fault in one file is a gap in its unit.
 Project *project_load(const ProjectRequest *request, GError **error);
 void project_free(Project *project);

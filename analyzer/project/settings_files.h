@@ -7,7 +7,10 @@
 // The settings in the root of all that is named, or else in that of the working folder; or NULL. `context`
 // may be NULL. Free with g_free.
 char *settings_file_find(const char *const *inputs, const char *const *context);
-// Appends a Gap for each file of settings that is nearer to some Source than `applied`, which may be NULL.
-void settings_files_note_unused(Arena *arena, const GArray *sources, const char *applied, GArray *gaps);
+// The settings at or above a folder, or NULL. The search ends at a repository's top, unless that is below
+// `root`. Free with g_free.
+char *settings_file_nearest(const char *folder, const char *root);
+// Appends a Gap if `applied`, which may be NULL, has a file with the other suffix beside it.
+void settings_file_note_twin(Arena *arena, const char *applied, GArray *gaps);
 
 #endif

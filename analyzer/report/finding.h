@@ -34,6 +34,14 @@ typedef struct {
     const char *line_to_add;
 } Omission;
 
+// A mistake that may give several findings, which are then shown as one.
+typedef struct {
+    const char *key;      // the same for all of them in one run; NULL for a finding that stands alone
+    Location where;       // to look at for mending them
+    const char *headline; // a `#` stands for their number
+    const char *help;     // for all of them, or NULL if each has its own
+} SharedCause;
+
 // Text to put in place of a stretch of source, which is empty for an insertion.
 typedef struct {
     Location where;
@@ -61,12 +69,15 @@ typedef struct {
     const TraceStep *trace;
     size_t trace_count;
     Omission omission;
+    SharedCause cause;
     Signature signature;
     Growth growth;
     Location loop;                   // with GROWTH_PER_ITERATION
     uint64_t bytes;                  // lost each time; 0 where the source does not show it
     const struct Incident *incident; // what it was written from; only the fixer looks inside
     const Fix *fix;                  // NULL unless fixes were looked for and one is safe
+    const char *suppression;         // the reason, maybe empty, of the comment that covers it; else NULL
+    bool is_known;                   // the baseline has it
 } Finding;
 
 #endif

@@ -14,6 +14,8 @@ void gitlab_render(const Report *report, bool show_notes, Printer *out);
 
 // Frees the document.
 void print_json(Printer *out, cJSON *document);
+// Where paths start for CI services, resolved. Free with g_free.
+char *report_repository(const Report *report);
 // NULL for GROWTH_NONE.
 const char *growth_name(Growth growth);
 const char *level_style(Level level);

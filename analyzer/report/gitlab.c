@@ -22,8 +22,9 @@ static void describe(cJSON *issue, const Finding *finding) {
     cJSON_AddStringToObject(issue, "severity", severities[finding->level]);
 }
 
+// Each buffer keeps its own entry, so that one more with a known cause still shows as new.
 void gitlab_render(const Report *report, bool show_notes, Printer *out) {
-    g_autofree char *root = resolved_folder(report->root);
+    g_autofree char *root = report_repository(report);
     g_autoptr(GPtrArray) fingerprints = report_fingerprints(report, root);
     cJSON *issues = cJSON_CreateArray();
     for (size_t i = 0; i < report->finding_count; i++) {

@@ -27,8 +27,10 @@ char *finding_identity(const Finding *finding, const char *root) {
 GPtrArray *report_fingerprints(const Report *report, const char *root) {
     GPtrArray *fingerprints = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) occurrences = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (size_t i = 0; i < report->finding_count; i++) {
-        g_autofree char *identity = finding_identity(&report->findings[i], root);
+    for (size_t i = 0; i < report->finding_count + report->hidden_count; i++) {
+        const Finding *finding =
+            i < report->finding_count ? &report->findings[i] : &report->hidden[i - report->finding_count];
+        g_autofree char *identity = finding_identity(finding, root);
         char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
         unsigned occurrence = GPOINTER_TO_UINT(g_hash_table_lookup(occurrences, hash)) + 1;
         g_ptr_array_add(fingerprints, g_strdup_printf("%.*s:%u", FINGERPRINT_DIGITS, hash, occurrence));

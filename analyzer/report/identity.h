@@ -14,7 +14,7 @@ char *without_spaces(const char *text);
 // The rule, file, function and buffer. Several findings may share it.
 char *finding_identity(const Finding *finding, const char *root);
 
-// Returns a string for each of the report's findings, all different.
+// Returns a string for each of the report's findings and then for each hidden one, all different.
 GPtrArray *report_fingerprints(const Report *report, const char *root);
 
 #endif

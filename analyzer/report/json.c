@@ -1,4 +1,5 @@
 // A plain JSON report for scripts: all that SARIF has, with no indirection and no escapes in messages.
+#include "report/causes.h"
 #include "report/formats.h"
 #include "report/identity.h"
 #include "report/not_followed.h"
@@ -67,13 +68,53 @@ static void describe_finding(cJSON *object, const SarifPlaces *places, const Fin
     add_fix(object, places, finding->fix);
 }
 
+static void add_cause(cJSON *object, const SarifPlaces *places, const GPtrArray *cause, const char *id) {
+    cJSON *member = cJSON_AddObjectToObject(object, "cause");
+    g_autofree char *headline = cause_headline(cause);
+    cJSON_AddStringToObject(member, "id", id);
+    sarif_add_string(member, "message", headline);
+    add_place(member, places, cause_place(cause));
+}
+
+static void add_hidden(cJSON *document, const SarifPlaces *places, const Report *report,
+                       const GPtrArray *fingerprints) {
+    cJSON *list = cJSON_AddArrayToObject(document, "suppressed");
+    for (size_t i = 0; i < report->hidden_count; i++) {
+        const Finding *finding = &report->hidden[i];
+        cJSON *object = sarif_append_object(list);
+        describe_finding(object, places, finding);
+        cJSON_AddStringToObject(object, "fingerprint", fingerprints->pdata[report->finding_count + i]);
+        cJSON_AddStringToObject(object, "by", finding->is_known ? "baseline" : "comment");
+        if (finding->suppression && *finding->suppression)
+            sarif_add_string(object, "reason", finding->suppression);
+    }
+}
+
+// A cause goes by the fingerprint of its first finding.
 static void add_findings(cJSON *document, const SarifPlaces *places, const Report *report) {
     g_autoptr(GPtrArray) fingerprints = report_fingerprints(report, places->root);
+    g_autoptr(GPtrArray) causes = report_causes(report, true);
+    g_autoptr(GHashTable) shared = causes_by_finding(causes);
     cJSON *findings = cJSON_AddArrayToObject(document, "findings");
     for (size_t i = 0; i < report->finding_count; i++) {
         cJSON *object = sarif_append_object(findings);
         describe_finding(object, places, &report->findings[i]);
         cJSON_AddStringToObject(object, "fingerprint", fingerprints->pdata[i]);
+        const GPtrArray *cause = g_hash_table_lookup(shared, &report->findings[i]);
+        if (cause)
+            add_cause(object, places, cause,
+                      fingerprints->pdata[(Finding *)cause->pdata[0] - report->findings]);
+    }
+    if (report->lists_hidden) add_hidden(document, places, report, fingerprints);
+}
+
+static void add_stale_entries(cJSON *document, const SarifPlaces *places, const Report *report) {
+    cJSON *list = cJSON_AddArrayToObject(document, "staleEntries");
+    for (size_t i = 0; i < report->stale_count; i++) {
+        cJSON *object = sarif_append_object(list);
+        add_file(object, places, report->stale[i].where.path);
+        cJSON_AddNumberToObject(object, "line", report->stale[i].where.line);
+        sarif_add_string(object, "message", report->stale[i].text);
     }
 }
 
@@ -104,6 +145,7 @@ void json_render(const Report *report, G_GNUC_UNUSED bool show_notes, Printer *o
     cJSON_AddNumberToObject(document, "buffersNotFollowed", (double)report->buffers_not_followed);
     add_findings(document, &places, report);
     add_gaps(document, &places, report);
+    if (report->has_baseline) add_stale_entries(document, &places, report);
     json_add_not_followed(document, report, root);
     print_json(out, document);
 }

@@ -87,6 +87,10 @@ char *gap_advice(const Gap *gap) {
     return g_strdup("split the function, or check it at run time with `gpulint confirm`");
 }
 
+char *stale_problem(const StaleEntry *entry) {
+    return g_strdup_printf("this entry of the baseline is stale: %s", entry->text);
+}
+
 static bool share_a_notice(const Gap *a, const Gap *b) {
     return a->kind == b->kind && (!subject_is_cause(a->kind) || g_strcmp0(a->subject, b->subject) == 0);
 }

@@ -1,8 +1,11 @@
-// The wording of gaps, which standard error and SARIF share.
+// The wording of gaps and stale entries, which standard error and the formats share.
 #ifndef GPULINT_REPORT_NOTICES_H
 #define GPULINT_REPORT_NOTICES_H
 
-#include "base/gap.h"
+#include "report/report.h"
+
+#define STALE_ID "stale-entry"
+#define STALE_ADVICE "`--prune-baseline` drops what is gone, so that it cannot come back unnoticed"
 
 const char *gap_id(GapKind kind);
 
@@ -16,5 +19,6 @@ char *gap_detail(const Gap *gap);
 char *gap_problem(const Gap *gap);
 // What to do about it.
 char *gap_advice(const Gap *gap);
+char *stale_problem(const StaleEntry *entry);
 
 #endif

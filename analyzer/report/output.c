@@ -42,6 +42,10 @@ void print_json(Printer *out, cJSON *document) {
     cJSON_Delete(document);
 }
 
+char *report_repository(const Report *report) {
+    return resolved_folder(report->repository ? report->repository : report->root);
+}
+
 const char *growth_name(Growth growth) {
     static const char *const names[] = {
         [GROWTH_ONCE] = "once",

@@ -72,32 +72,33 @@ static void print_index(Printer *out, const RuleInfo *const *rules, size_t count
         append_styled(out, NULL, "  %s", summary);
         end_line(out);
     }
-    g_string_append(out->text, "\n`gpulint explain RULE` gives an example and its fix.\n");
+    g_string_append(out->text,
+                    "\n`gpulint explain RULE` gives an example and its fix, for one rule or for a group.\n");
 }
 
-static const RuleInfo *find_rule(const RuleInfo *const *rules, size_t count, const char *id, GError **error) {
-    g_autofree const char **ids = g_new0(const char *, count + 1);
+static void fail_unknown(const RuleInfo *const *rules, size_t count, const char *name, GError **error) {
+    g_autofree const char **names = g_new0(const char *, 2 * count + 1);
     for (size_t i = 0; i < count; i++) {
-        if (strcmp(rules[i]->id, id) == 0) return rules[i];
-        ids[i] = rules[i]->id;
+        names[i] = rules[i]->id;
+        names[count + i] = rules[i]->group;
     }
-    g_autofree char *shown = report_printable(id);
-    const char *nearest = nearest_name(id, ids, count);
+    g_autofree char *shown = report_printable(name);
+    const char *nearest = nearest_name(name, names, 2 * count);
     if (nearest)
         g_set_error(error, REPORT_ERROR, 0, "no rule is called `%s`; did you mean `%s`?", shown, nearest);
     else
         g_set_error(error, REPORT_ERROR, 0, "no rule is called `%s`; `gpulint explain` lists them", shown);
-    return NULL;
 }
 
 char *report_explain(const RuleInfo *const *rules, size_t rule_count, const char *id, bool colour,
                      GError **error) {
-    const RuleInfo *rule = id ? find_rule(rules, rule_count, id, error) : NULL;
-    if (id && !rule) return NULL;
     Printer out = {g_string_new(NULL), colour};
-    if (rule)
-        print_page(&out, rule);
-    else
-        print_index(&out, rules, rule_count);
-    return g_string_free(out.text, FALSE);
+    if (!id) print_index(&out, rules, rule_count);
+    for (size_t i = 0; id && i < rule_count; i++) {
+        if (strcmp(rules[i]->id, id) != 0 && strcmp(rules[i]->group, id) != 0) continue;
+        if (out.text->len) end_line(&out);
+        print_page(&out, rules[i]);
+    }
+    if (!out.text->len) fail_unknown(rules, rule_count, id, error);
+    return g_string_free(out.text, !out.text->len);
 }

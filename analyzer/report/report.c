@@ -70,9 +70,3 @@ const char *level_name(Level level) {
         [LEVEL_NOTE] = "note", [LEVEL_WARNING] = "warning", [LEVEL_ERROR] = "error"};
     return names[level];
 }
-
-bool report_is_incomplete(const Report *report) {
-    for (size_t i = 0; i < report->buffers_not_followed; i++)
-        if (reason_is_limit(report->not_followed[i].reason)) return true;
-    return report->gap_count > 0;
-}

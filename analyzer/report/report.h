@@ -1,7 +1,4 @@
 // The last stage: chooses and sorts findings, and writes them, the notices and the summary.
-//
-//     selection_new -> selection_apply -> findings_sort -> report_write -> report_print_notices
-//                                                                       -> report_print_summary
 #ifndef GPULINT_REPORT_REPORT_H
 #define GPULINT_REPORT_REPORT_H
 
@@ -28,10 +25,7 @@ Selection *selection_new(const RuleInfo *const *rules, size_t rule_count, const 
 void selection_free(Selection *selection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
 
-// The selected rules, in the order given to selection_new.
-const RuleInfo *const *selection_rules(const Selection *selection, size_t *count);
-// Removes the findings of the other rules from an array of Finding.
-void selection_apply(const Selection *selection, GArray *findings);
+bool selection_has(const Selection *selection, const RuleInfo *rule);
 
 // ---- A run's results (report.c)
 
@@ -45,6 +39,13 @@ typedef struct {
     void *context;
 } SarifProperties;
 
+// An entry of a baseline whose finding is gone.
+typedef struct {
+    Location where;   // in the baseline
+    const char *text; // what it recorded
+    Level level;      // an error if it fails the run, else a note
+} StaleEntry;
+
 // Borrows everything that it points to.
 typedef struct {
     const Finding *findings; // sorted, notes included
@@ -53,17 +54,22 @@ typedef struct {
     size_t gap_count;
     const RuleInfo *const *rules; // the selected ones; SARIF adds any other that a finding has
     size_t rule_count;
-    const char *root;  // the project's root, which SARIF paths are relative to; NULL for the working folder
-    size_t file_count; // the files to analyse, with those that failed
+    const char *root;       // the project's; NULL for the working folder
+    const char *repository; // where paths start for CI services; NULL for the root
+    size_t file_count;      // the files to analyse, with those that failed
     size_t buffers_followed, buffers_not_followed;
     const NotFollowed *not_followed; // that many, by file and line
     SarifProperties properties;
     size_t suppressed_count, known_count; // findings left out by comments, and by the baseline
+    const Finding *hidden;                // those of them that the chosen rules would report, sorted
+    size_t hidden_count;
+    bool lists_hidden; // in SARIF and JSON
+    bool has_baseline;
+    const StaleEntry *stale;
+    size_t stale_count;
 } Report;
 
 size_t report_count(const Report *report, Level level);
-// Whether code was left out, or a buffer lost to gpulint's own limits, which fails a strict run.
-bool report_is_incomplete(const Report *report);
 // Whether a file could not be analysed at all, which calls for exit status 2.
 bool report_has_failed_file(const Report *report);
 const char *level_name(Level level);
@@ -105,13 +111,16 @@ void report_print_not_followed(const Report *report, bool all, FILE *stream);
 // One line: files, buffers and findings. `notes_shown` is false if the output left notes out.
 void report_print_summary(const Report *report, bool notes_shown, FILE *stream);
 
+// A table of the counts by rule; free with g_free.
+char *report_statistics(const Report *report, bool colour);
+
 // Returns text with control characters and invalid UTF-8 made visible and harmless; free with g_free.
 char *report_printable(const char *text);
 
 // ---- The rules' pages (pages.c)
 
-// For `gpulint explain`: a rule's page, or the list of rules if `id` is NULL. Free with g_free. Returns NULL
-// for an unknown id.
+// For `gpulint explain`: the page of a rule or of each rule of a group, or the list of rules if `id` is NULL.
+// Free with g_free. Returns NULL for an unknown name.
 char *report_explain(const RuleInfo *const *rules, size_t rule_count, const char *id, bool colour,
                      GError **error);
 

@@ -82,21 +82,10 @@ void selection_free(Selection *selection) {
     g_free(selection);
 }
 
-const RuleInfo *const *selection_rules(const Selection *selection, size_t *count) {
-    *count = selection->rules->len;
-    return (const RuleInfo *const *)selection->rules->pdata;
-}
-
 static gboolean is_same_rule(const void *a, const void *b) {
     return strcmp(((const RuleInfo *)a)->id, ((const RuleInfo *)b)->id) == 0;
 }
 
-void selection_apply(const Selection *selection, GArray *findings) {
-    size_t kept = 0;
-    for (size_t i = 0; i < findings->len; i++) {
-        Finding finding = g_array_index(findings, Finding, i);
-        if (g_ptr_array_find_with_equal_func(selection->rules, finding.rule, is_same_rule, NULL))
-            g_array_index(findings, Finding, kept++) = finding;
-    }
-    g_array_set_size(findings, kept);
+bool selection_has(const Selection *selection, const RuleInfo *rule) {
+    return g_ptr_array_find_with_equal_func(selection->rules, rule, is_same_rule, NULL);
 }

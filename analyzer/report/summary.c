@@ -1,4 +1,5 @@
 // The last line of a run. It says how much was looked at, so that no findings is not mistaken for no bugs.
+#include "report/causes.h"
 #include "report/formats.h"
 
 static size_t count_failed_files(const Report *report) {
@@ -31,10 +32,14 @@ static void append_findings(Printer *out, const Report *report, bool notes_shown
             append_styled(out, NULL, " (--notes shows %s)", count == 1 ? "it" : "them");
         separator = ", ";
     }
+    g_autoptr(GPtrArray) causes = report_causes(report, true);
+    if (causes->len < report->finding_count)
+        append_styled(out, NULL, "; %u cause%s in all", causes->len, plural(causes->len));
     if (!report->finding_count)
         append_styled(out, report->gap_count || report->buffers_not_followed ? NULL : STYLE_GREEN,
                       report->known_count ? "no new findings" : "no findings");
     if (report->known_count) append_styled(out, NULL, "; %zu in the baseline", report->known_count);
+    if (report->stale_count) append_styled(out, NULL, "; %zu stale", report->stale_count);
     if (report->suppressed_count) append_styled(out, NULL, "; %zu suppressed", report->suppressed_count);
 }
 

@@ -1,10 +1,8 @@
 // The default format: each finding with its source line, its story in a few lines, and what to change.
-// The fields that one destructor leaves out form one block, since they are mended in one place.
+// Findings that share a cause form one block, since they are mended in one place.
+#include "report/causes.h"
 #include "report/excerpt.h"
 #include "report/formats.h"
-#include "report/order.h"
-
-#include <string.h>
 
 enum { NARROWEST_GUTTER = 2 };
 
@@ -102,118 +100,76 @@ static void print_finding(Page *page, const Finding *finding) {
     if (finding->help) print_help(page, finding->help);
 }
 
-// ---- The fields that one destructor leaves out
+// ---- Findings that share a cause
 
 // Several functions may fill the same field, which still needs only one release.
-static GPtrArray *lines_to_add(const GPtrArray *findings) {
-    GPtrArray *lines = g_ptr_array_new();
-    for (size_t i = 0; i < findings->len; i++) {
-        const char *line = ((const Finding *)findings->pdata[i])->omission.line_to_add;
-        if (line && !g_ptr_array_find_with_equal_func(lines, line, g_str_equal, NULL))
-            g_ptr_array_add(lines, (void *)line);
-    }
-    return lines;
-}
-
-static size_t count_fields(const GPtrArray *findings) {
-    g_autoptr(GHashTable) fields = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
-        const char *field = finding->omission.line_to_add ? finding->omission.line_to_add : finding->message;
-        g_hash_table_add(fields, (void *)field);
-    }
-    return g_hash_table_size(fields);
-}
-
-// The heading has named the destructor, so a field's line needs only what its message says after that.
-static const char *message_after_destructor(const Finding *finding) {
-    g_autofree char *name = g_strdup_printf("`%s`", finding->omission.destructor);
-    const char *at = strstr(finding->message, name);
-    return at ? at + strlen(name) : "";
-}
-
-static void print_omitted_field(Page *page, const Finding *finding, bool is_alone) {
-    g_autofree char *place = location_for_display(finding->where, page->folder);
-    const char *contents = is_alone ? "" : message_after_destructor(finding);
-    g_autofree char *entry = g_strdup_printf("`%s` is filled at %s%s", finding->subject, place, contents);
-    print_note(page, entry);
-    for (size_t i = 0; is_alone && i < finding->note_count; i++) print_note(page, finding->notes[i]);
-    if (!finding->omission.line_to_add && finding->help) print_help(page, finding->help);
-}
-
-static void print_lines_to_add(Page *page, const char *destructor, const GPtrArray *lines) {
-    if (!lines->len) return;
-    g_autofree char *help = g_strdup_printf("add to `%s`:", destructor);
-    print_help(page, help);
-    for (size_t i = 0; i < lines->len; i++) {
-        append_styled(page->out, STYLE_GREEN, "%*s +     %s", page->gutter, "",
-                      (const char *)lines->pdata[i]);
+static void print_lines_to_add(Page *page, const GPtrArray *findings) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < findings->len; i++) {
+        const Omission *omission = &((const Finding *)findings->pdata[i])->omission;
+        if (!omission->line_to_add || !g_hash_table_add(seen, (char *)omission->line_to_add)) continue;
+        g_autofree char *help = g_strdup_printf("add to `%s`:", omission->destructor);
+        if (g_hash_table_size(seen) == 1) print_help(page, help);
+        append_styled(page->out, STYLE_GREEN, "%*s +     %s", page->gutter, "", omission->line_to_add);
         end_line(page->out);
     }
 }
 
-static void print_omissions(Page *page, const GPtrArray *findings) {
-    const Finding *first = findings->pdata[0];
-    size_t fields = count_fields(findings);
-    bool is_alone = findings->len == 1;
-    g_autofree char *tally = g_strdup_printf("`%s` leaves %zu field%s unreleased", first->omission.destructor,
-                                             fields, plural(fields));
-    begin_block(page, first->level, first->rule, is_alone ? first->message : tally, first->omission.where);
-    print_snippet(page, first->omission.where, 0, first->level, NULL);
-    for (size_t i = 0; i < findings->len; i++) print_omitted_field(page, findings->pdata[i], is_alone);
-    g_autoptr(GPtrArray) lines = lines_to_add(findings);
-    print_lines_to_add(page, first->omission.destructor, lines);
+static void print_lone_omission(Page *page, const GPtrArray *cause) {
+    const Finding *finding = cause->pdata[0];
+    begin_block(page, finding->level, finding->rule, finding->message, finding->omission.where);
+    print_snippet(page, finding->omission.where, 0, finding->level, NULL);
+    g_autofree char *place = location_for_display(finding->where, page->folder);
+    g_autofree char *entry = g_strdup_printf("`%s` is filled at %s", finding->subject, place);
+    print_note(page, entry);
+    for (size_t i = 0; i < finding->note_count; i++) print_note(page, finding->notes[i]);
+    if (!finding->omission.line_to_add && finding->help) print_help(page, finding->help);
+    print_lines_to_add(page, cause);
 }
 
-// ---- Blocks
-
-static bool share_a_block(const Finding *a, const Finding *b) {
-    return g_strcmp0(a->omission.destructor, b->omission.destructor) == 0 && a->level == b->level &&
-           strcmp(a->rule->id, b->rule->id) == 0 &&
-           location_compare(a->omission.where, b->omission.where) == 0;
+static bool has_note(const Finding *finding, const char *note) {
+    for (size_t i = 0; i < finding->note_count; i++)
+        if (g_str_equal(finding->notes[i], note)) return true;
+    return false;
 }
 
-static GPtrArray *block_for(GPtrArray *blocks, const Finding *finding) {
-    for (size_t i = 0; finding->omission.destructor && i < blocks->len; i++) {
-        GPtrArray *block = blocks->pdata[i];
-        if (share_a_block(block->pdata[0], finding)) return block;
+static void print_common_notes(Page *page, const GPtrArray *cause) {
+    const Finding *first = cause->pdata[0];
+    for (size_t i = 0; i < first->note_count; i++) {
+        guint sharing = 1;
+        while (sharing < cause->len && has_note(cause->pdata[sharing], first->notes[i])) sharing++;
+        if (sharing == cause->len) print_note(page, first->notes[i]);
     }
-    GPtrArray *block = g_ptr_array_new();
-    g_ptr_array_add(blocks, block);
-    return block;
 }
 
-static Location heading_place(const GPtrArray *block) {
-    const Finding *first = block->pdata[0];
-    return first->omission.destructor ? first->omission.where : first->where;
-}
-
-static int compare_blocks(const void *a, const void *b) {
-    return location_compare(heading_place(*(GPtrArray *const *)a), heading_place(*(GPtrArray *const *)b));
-}
-
-// Returns arrays of the findings that are printed together, in the order of the places that they show.
-static GPtrArray *gather_blocks(const Report *report, bool show_notes) {
-    GPtrArray *blocks = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    for (size_t i = 0; i < report->finding_count; i++) {
-        const Finding *finding = &report->findings[i];
-        if (finding->level != LEVEL_NOTE || show_notes)
-            g_ptr_array_add(block_for(blocks, finding), (void *)finding);
+static void print_cause(Page *page, const GPtrArray *cause) {
+    const Finding *first = cause->pdata[0];
+    Location where = cause_place(cause);
+    g_autofree char *headline = cause_headline(cause);
+    begin_block(page, first->level, first->rule, headline, where);
+    print_snippet(page, where, first->omission.destructor ? 0 : where.line - 1, first->level, NULL);
+    for (guint i = 0; i < cause->len; i++) {
+        g_autofree char *member = cause_member(cause->pdata[i], page->folder);
+        print_note(page, member);
     }
-    g_ptr_array_sort(blocks, compare_blocks); // stable
-    return blocks;
+    print_common_notes(page, cause);
+    print_lines_to_add(page, cause);
+    g_autoptr(GPtrArray) helps = cause_helps(cause);
+    for (guint i = 0; !first->omission.line_to_add && i < helps->len; i++) print_help(page, helps->pdata[i]);
 }
 
 void text_render(const Report *report, bool show_notes, Printer *out) {
     g_autoptr(Sources) sources = sources_new();
     g_autofree char *folder = resolved_folder(NULL);
-    g_autoptr(GPtrArray) blocks = gather_blocks(report, show_notes);
+    g_autoptr(GPtrArray) causes = report_causes(report, show_notes);
     Page page = {.out = out, .sources = sources, .folder = folder};
-    for (size_t i = 0; i < blocks->len; i++) {
-        const GPtrArray *block = blocks->pdata[i];
-        const Finding *first = block->pdata[0];
-        if (first->omission.destructor)
-            print_omissions(&page, block);
+    for (size_t i = 0; i < causes->len; i++) {
+        const GPtrArray *cause = causes->pdata[i];
+        const Finding *first = cause->pdata[0];
+        if (cause->len > 1)
+            print_cause(&page, cause);
+        else if (first->omission.destructor)
+            print_lone_omission(&page, cause);
         else
             print_finding(&page, first);
         end_line(out);

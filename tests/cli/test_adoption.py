@@ -1,10 +1,8 @@
-"""Settings, suppression comments, baselines and the CI formats."""
+"""Settings, suppression comments and the choice of files."""
 
 import json
 
 from support import CLEAN, LEAKY, ProjectTest
-
-OTHER_LEAK = "void other(void) { void *q; cudaMalloc(&q, 8); }\n"
 
 
 class Settings(ProjectTest):
@@ -69,41 +67,28 @@ class Comments(ProjectTest):
         self.assertNotIn("unused", self.gpulint("--select", "release", "a.c").stderr)
 
 
-class Baselines(ProjectTest):
-    def test_only_new_findings_are_reported(self):
-        self.write("src/a.c", LEAKY)
-        self.write(".gpulint.yaml", "version: 1\nbaseline: known.yaml\n")
-        self.assertIn("Recorded 1 finding", self.gpulint("--write-baseline", "known.yaml", ".").stderr)
-        self.assertIn("no new findings; 1 in the baseline", self.gpulint("a.c", folder="src").stderr)
-        self.gpulint("--no-baseline", ".", status=1)
+class Files(ProjectTest):
+    def files(self, *arguments, folder=""):
+        output = self.gpulint("--format", "json", "--no-fixes", *arguments, folder=folder, status=1).stdout
+        return [finding["file"] for finding in json.loads(output)["findings"]]
 
-        self.write("src/a.c", "\n\n" + LEAKY.replace("; ", ";\n\t").replace(", ", ",\n") + OTHER_LEAK)
-        [line] = self.gpulint("--format", "concise", ".", status=1).stdout.splitlines()
-        self.assertIn("`q`", line)
+    def test_exclude_takes_patterns_and_paths(self):
+        for name in ("a.c", "a_gen.c", "lib/vendor/b.c"):
+            self.write(name, LEAKY)
+        self.assertEqual(self.files("--exclude", "vendor", "--exclude", "*_gen.c", "."), ["a.c"])
+        self.assertEqual(self.files("--exclude", "./lib/vendor/", "a.c", "lib/vendor/b.c"), ["a.c"])
+        self.assertEqual(self.files("--exclude", "../a_gen.c", "--exclude", "b.c", "..", folder="lib"), ["a.c"])
+        self.assertEqual(self.files("--exclude", str(self.root / "lib"), "."), ["a.c", "a_gen.c"])
 
-    def test_an_entry_is_stale_only_if_its_file_was_analysed_or_is_gone(self):
-        self.write("a.c", LEAKY)
-        self.write("b.c", CLEAN)
-        self.gpulint("--write-baseline", "known.yaml", ".")
-        self.assertNotIn("stale", self.gpulint("--baseline", "known.yaml", "b.c").stderr)
-        self.write("a.c", CLEAN)
-        self.assert_holds(self.gpulint("--baseline", "known.yaml", ".").stderr, "is stale", "known.yaml:4: never-freed")
-        (self.root / "a.c").unlink()
-        self.assertIn("is stale", self.gpulint("--baseline", "known.yaml", "b.c").stderr)
-
-    def test_a_failed_run_keeps_the_old_baseline(self):
-        self.write("known.yaml", "old")
-        self.assertIn("not written", self.gpulint("--write-baseline", "known.yaml", "absent.c", status=2).stderr)
-        self.assertEqual((self.root / "known.yaml").read_text(), "old")
-
-
-class Formats(ProjectTest):
-    def test_paths_start_at_the_root(self):
-        self.write("src/é a.c", LEAKY)
-
-        def output(name):
-            return self.gpulint("--format", name, ".", folder="src", status=1).stdout
-
-        self.assertEqual(json.loads(output("json"))["findings"][0]["file"], "src/é a.c")
-        self.assertEqual(json.loads(output("gitlab"))[0]["location"]["path"], "src/é a.c")
-        self.assertRegex(output("github"), r"^::warning title=gpulint \(never-freed\),file=src/é a\.c,line=2,")
+    def test_a_database_alone_names_the_files(self):
+        for name in ("src/a.c", "src/b.inc", "src/unbuilt.c"):
+            self.write(name, f"#ifdef WANTED\n{LEAKY}#endif\n")
+        self.write("src/c.f90", "end\n")
+        commands = {"a.c": "cc -DWANTED", "b.inc": "cc -DWANTED -x c", "c.f90": "gfortran"}
+        for place in (self.root, "/elsewhere"):
+            entries = [{"directory": f"{place}/build", "file": f"../src/{name}", "command": f"{start} -c ../src/{name}"}
+                       for name, start in commands.items()]
+            self.write("build/compile_commands.json", json.dumps(entries))
+            self.assertEqual(self.files("-p", "build"), ["src/a.c", "src/b.inc"])
+        self.write("build/compile_commands.json", "[]")
+        self.assertIn("lists no C, C++ or CUDA file", self.gpulint("-p", "build", status=2).stderr)

@@ -77,9 +77,24 @@ class Context(ProjectTest):
 
     def test_bad_usage(self):
         self.assertIn("--context nowhere: ", self.gpulint("--context", "nowhere", "old.c", status=2).stderr)
-        refusal = self.gpulint("--context", ".", "--write-baseline", "known", "old.c", status=2).stderr
-        self.assertIn("without --context", refusal)
-        self.assertFalse((self.root / "known").exists())
+
+    def test_a_baseline_gets_only_what_concerns_the_named_files(self):
+        self.write("free.c", FREE % "")
+        self.gpulint("--context", ".", "--write-baseline", "known", "free.c")
+        self.assertEqual(self.found("--baseline", "known", "."), [("old.c", "never-freed")])
+
+    def test_a_file_of_any_suffix_stands_for_those_that_include_it(self):
+        self.write("use.c", '#include "layer.h"\n#include "body.inl"\n')
+        self.write("body.inl", "void use(Layer *layer) { void *p; cudaMalloc(&p, 8); }\n")
+        self.assertEqual(self.found("body.inl"), [("body.inl", "never-freed")])
+
+    def test_one_that_nothing_includes_is_named_if_it_has_gpu_code(self):
+        self.write("sketch.ino", "void setup() {}\n")
+        self.write("-dash.c", "int n;\n")
+        self.assertEqual(self.found("--strict", "sketch.ino", "-dash.c", status=0), [])
+        self.write("view.mm", LEAKY)
+        self.assertIn("view.mm: no source includes it", self.gpulint("--context", ".", "view.mm").stderr)
+        self.assertEqual(self.found("view.mm", "--", "-x", "c"), [("view.mm", "never-freed")])
 
 
 if __name__ == "__main__":

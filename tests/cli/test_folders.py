@@ -124,12 +124,6 @@ class Settings(ProjectTest):
         self.write(".gpulint.yaml", "version: 1\n")
         self.assertIn(".gpulint.yml: .gpulint.yaml is read", self.gpulint("--strict", ".", status=2).stderr)
 
-    def test_those_that_a_run_cannot_apply_are_named(self):
-        self.add_project("one")
-        self.add_project("two")
-        self.assert_holds(self.gpulint("--strict", ".", status=2).stderr, "one/.gpulint.yaml", "two/.gpulint.yaml")
-        self.gpulint("--strict", "--config", "one/.gpulint.yaml", ".", status=1)
-
     def test_the_working_folder_s_apply_to_files_with_none(self):
         self.add_project(".")
         self.write("../elsewhere/a.c", LEAKS_A_SLAB)

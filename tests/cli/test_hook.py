@@ -17,6 +17,11 @@ echo "$2" >>"$HOME/builds"
 mkdir -p "$2" && ln -s "{GPULINT}" "$2/gpulint"
 """
 RELEASE = "    CUDA_CHECK(cudaFree(layer->deltas));\n"
+START = "#include <cuda_runtime_api.h>\n"
+
+
+def function(name, buffer, end=""):
+    return f"void {name}(void) {{\n    void *{buffer};\n    cudaMalloc(&{buffer}, SIZE);\n    {end}\n}}\n"
 
 
 @unittest.skipUnless(shutil.which("pre-commit"), "pre-commit is not installed")
@@ -82,6 +87,49 @@ class Hook(ProjectTest):
         self.assertIn("Fixed 1 finding in 1 file", self.shell("gpulint --fix ."))
         self.assertIn(RELEASE, (self.root / "mlp/layer.c").read_text())
         self.edit("mlp/layer.c", "\n", "\n\n")
+        self.assertIn("Passed", self.commit())
+
+    def test_a_team_adopts_it_in_two_subprojects(self):
+        (self.tools / "gpulint").symlink_to(GPULINT)
+        self.shell("git rm -rq mlp leaky")
+        settings = "version: 1\nflags: -DSIZE={}\nbaseline: known.yaml\nfail-on-stale: true\n"
+        for name, size in (("train", 8), ("serve", 16)):
+            self.write(f"{name}/.gpulint.yaml", settings.format(size))
+            self.write(f"{name}/main.c", START + function("warm_up", "scratch") + function("load", "table"))
+        self.install("gpulint-system")
+        self.assertEqual(self.commit(status=1).count("known.yaml does not exist"), 1)
+        self.assertEqual(self.shell("gpulint --update-baseline .").count("Recorded 2 findings"), 2)
+        self.assertIn("Passed", self.commit())
+
+        # A new leak is blocked, also in a file that only an include reaches.
+        self.write("serve/more.inl", function("reply", "fresh"))
+        self.edit("serve/main.c", START, START + '#include "more.inl"\n')
+        refusal = self.commit(status=1)
+        self.assert_holds(refusal, "`fresh` is never released (device buffer, 16 bytes)", "4 in the baseline")
+        self.write("serve/more.inl", function("reply", "fresh", "cudaFree(fresh);"))
+        self.assertIn("Passed", self.commit())
+
+        # A function is renamed and moved.
+        self.write("train/main.c", START + function("load", "table"))
+        self.write("train/setup.c", START + function("prepare", "scratch"))
+        self.assertIn("Passed", self.commit())
+
+        # An old leak is fixed, and its entry must go with it.
+        self.write("train/main.c", START + function("load", "table", "cudaFree(table);"))
+        self.assertIn("1 baseline entry is stale, which fails the run", self.commit(status=1))
+        self.assertIn("Dropped 1 stale entry from train/known.yaml", self.shell("gpulint --prune-baseline ."))
+        self.assertIn("Passed", self.commit())
+        self.assertEqual(self.shell("git show --name-only --format="), "train/known.yaml\ntrain/main.c\n")
+
+        # Its return is blocked, although the other subproject still has its twin.
+        self.write("train/main.c", START + function("load", "table"))
+        self.assert_holds(self.commit(status=1), "`table` is never released (device buffer, 8 bytes)", "3 in the")
+
+    def test_every_type_of_file_that_pre_commit_passes(self):
+        (self.tools / "gpulint").symlink_to(GPULINT)
+        self.install("gpulint-system")
+        for suffix in "c cc cpp cxx cu cuh h hh hpp hxx inl ipp tpp ino mm m ixx cppm".split():
+            self.write(f"more/empty.{suffix}", "// nothing\n")
         self.assertIn("Passed", self.commit())
 
     def test_the_hook_that_builds_itself(self):

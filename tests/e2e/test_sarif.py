@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
@@ -52,6 +53,20 @@ class Sarif(unittest.TestCase):
         self.assertLessEqual({"note", "warning"}, {result["level"] for result in run["results"]})
         notifications = run["invocations"][0]["toolExecutionNotifications"]
         self.assertEqual({notice["descriptor"]["id"] for notice in notifications}, {"file-failed", "missing-header"})
+
+    def test_known_suppressed_and_stale(self):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "a.c").write_text(ODD_SOURCE, encoding="utf-8")
+            Path(folder, "gone.c").write_text(ODD_SOURCE.replace("64", "8"), encoding="utf-8")
+            subprocess.run([gpulint_under_test(), "-q", "--no-cache", "--write-baseline", "known", "."], cwd=folder,
+                           check=True)
+            Path(folder, "gone.c").unlink()
+            Path(folder, "b.c").write_text("// gpulint-ignore-file(leak): why\n" + ODD_SOURCE, encoding="utf-8")
+            done = subprocess.run([gpulint_under_test(), "--no-cache", "--format", "sarif", "--show-suppressed",
+                                   "--baseline", "known", "."], cwd=folder, check=True, capture_output=True)
+        run = self.checked_run(json.loads(done.stdout))
+        self.assertEqual([result["suppressions"][0]["kind"] for result in run["results"]], ["external", "inSource"])
+        self.assertEqual(run["invocations"][0]["toolExecutionNotifications"][0]["descriptor"]["id"], "stale-entry")
 
     def test_no_findings(self):
         self.assertEqual(self.checked_run(odd_log("int x;\n"))["results"], [])

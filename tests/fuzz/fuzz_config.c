@@ -10,8 +10,6 @@ bool fuzz_read(const char *bytes, size_t length) {
     g_autoptr(Config) config = config_load(fuzz_file(CONFIG_NAME, bytes, length), rules, &error);
     if (!config) return fuzz_outcome(false, error);
     g_autofree char *path = g_build_filename(config->folder, "src/old/train.c", NULL);
-    g_autoptr(GArray) findings = g_array_new(false, false, sizeof(Finding));
-    g_array_append_vals(findings, &(Finding){.rule = rules_at(0), .where.path = path}, 1);
-    config_apply(config, findings);
+    config_keeps(config, &(Finding){.rule = rules_at(0), .where.path = path});
     return fuzz_outcome(true, error);
 }

@@ -36,6 +36,15 @@ static char *path_of_uri(const char *uri) {
     return g_uri_unescape_string(g_str_has_prefix(uri, "file://") ? uri + strlen("file://") : uri, NULL);
 }
 
+// A log's paths start at the repository, which may lie above the project's root.
+static char *local_path(const char *relative, const char *root) {
+    for (g_autofree char *folder = g_strdup(root); strchr(folder, '/'); *strrchr(folder, '/') = '\0') {
+        g_autofree char *path = g_canonicalize_filename(relative, folder);
+        if (g_file_test(path, G_FILE_TEST_EXISTS)) return g_steal_pointer(&path);
+    }
+    return g_canonicalize_filename(relative, root);
+}
+
 static const char *read_path(const Log *log, const cJSON *artifact) {
     const char *uri = text_of(artifact, "uri"), *base_id = text_of(artifact, "uriBaseId");
     g_autofree char *relative = uri ? path_of_uri(uri) : NULL;
@@ -45,7 +54,7 @@ static const char *read_path(const Log *log, const cJSON *artifact) {
     g_autofree char *base = base_uri ? path_of_uri(base_uri) : NULL;
     g_autofree char *saved =
         base && g_path_is_absolute(base) ? g_canonicalize_filename(relative, base) : NULL;
-    g_autofree char *local = g_canonicalize_filename(relative, log->root);
+    g_autofree char *local = local_path(relative, log->root);
     bool is_where_it_was = saved && g_file_test(saved, G_FILE_TEST_EXISTS);
     g_autofree char *resolved = resolved_folder(is_where_it_was ? saved : local);
     return arena_strdup(log->arena, resolved);

@@ -8,10 +8,6 @@ GPtrArray *rule_array(void) {
     return array;
 }
 
-GArray *finding_array(const Finding *findings, size_t count) {
-    return g_array_append_vals(g_array_new(false, false, sizeof(Finding)), findings, count);
-}
-
 Finding finding_on(int rule, const char *name, uint32_t line) {
     return finding_at(rule, (Location){scratch_path(name), line, 1, line, 200});
 }

@@ -5,7 +5,6 @@
 #include "../report/support.h"
 
 GPtrArray *rule_array(void);
-GArray *finding_array(const Finding *findings, size_t count);
 // A finding that covers one whole line of a scratch file.
 Finding finding_on(int rule, const char *name, uint32_t line);
 

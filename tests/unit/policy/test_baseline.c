@@ -1,24 +1,39 @@
-#include "policy/baseline.h"
+#include "policy/matching.h"
 #include "support.h"
 #include "unit.h"
 
 #include <unistd.h>
 
-static Baseline *recorded(const Finding *findings, size_t count) {
-    g_autofree char *text = baseline_render(findings, count, scratch_path("."));
+static GPtrArray *pointers_to(Finding *findings, size_t count) {
+    GPtrArray *pointers = g_ptr_array_new();
+    for (size_t i = 0; i < count; i++) {
+        findings[i].is_known = false;
+        g_ptr_array_add(pointers, &findings[i]);
+    }
+    return pointers;
+}
+
+static Baseline *recorded(Finding *findings, size_t count) {
+    g_autoptr(Baseline) written = baseline_new("known.yaml", scratch_path("."));
+    g_autoptr(GPtrArray) pointers = pointers_to(findings, count);
+    baseline_add(written, pointers);
+    g_autofree char *text = baseline_render(written);
     g_autoptr(GError) error = NULL;
-    Baseline *baseline = baseline_load(write_source("known.yaml", text), &error);
+    Baseline *baseline = baseline_load(write_source("known.yaml", text), scratch_path("."), &error);
     ck_assert_msg(baseline != NULL, "%s", error ? error->message : "");
     return baseline;
 }
 
-// The lines of the findings that are new, as digits.
-static const char *new_lines(Baseline *baseline, const Finding *now, size_t count) {
-    g_autoptr(GArray) findings = finding_array(now, count);
-    baseline_apply(baseline, findings, scratch_path("."));
+// The lines of the findings that are new, as digits, in a run that has read no file.
+static const char *new_lines(Baseline *baseline, Finding *now, size_t count) {
+    g_autoptr(GPtrArray) pointers = pointers_to(now, count);
+    g_autoptr(GPtrArray) units = g_ptr_array_new();
+    g_autoptr(GArray) nothing = g_array_new(false, false, 1);
+    g_autoptr(Sight) sight = sight_new(units, nothing, nothing);
+    baseline_match(baseline, pointers, sight);
     g_autoptr(GString) lines = g_string_new(NULL);
-    for (guint i = 0; i < findings->len; i++)
-        g_string_append_printf(lines, "%u", g_array_index(findings, Finding, i).where.line);
+    for (size_t i = 0; i < count; i++)
+        if (!now[i].is_known) g_string_append_printf(lines, "%u", now[i].where.line);
     return g_intern_string(lines->str);
 }
 
@@ -40,8 +55,8 @@ START_TEST(of_two_alike_findings_the_added_one_is_new) {
 END_TEST
 
 START_TEST(it_follows_a_renamed_file_but_not_a_copy) {
-    write_source("a.c", "p = make(1);\n");
-    write_source("b.c", "p = make(1);\n");
+    write_source("a.c", "int main() { p = make(1); }\n");
+    write_source("b.c", "int main() { p = make(1); }\n");
     g_autoptr(Baseline) baseline = recorded((Finding[]){finding_on(LOOP_RULE, "a.c", 1)}, 1);
     Finding moved = finding_on(LOOP_RULE, "b.c", 1);
     ck_assert_str_eq(new_lines(baseline, &moved, 1), "1");
@@ -53,8 +68,7 @@ END_TEST
 START_TEST(another_rule_is_new_and_leaves_the_entry_stale) {
     g_autoptr(Baseline) baseline = recorded((Finding[]){finding_on(LOOP_RULE, "a.c", 1)}, 1);
     ck_assert_str_eq(new_lines(baseline, (Finding[]){finding_on(DOUBLE_RULE, "a.c", 1)}, 1), "1");
-    size_t count;
-    ck_assert(!baseline_entries(baseline, &count)->is_matched);
+    ck_assert_int_eq(g_array_index(baseline->entries, BaselineEntry, 0).state, ENTRY_STALE);
 }
 END_TEST
 
@@ -80,7 +94,7 @@ static const char *const mistakes[][2] = {
 
 START_TEST(a_mistake_has_its_line_and_cause) {
     g_autoptr(GError) error = NULL;
-    ck_assert_ptr_null(baseline_load(write_source("known.yaml", mistakes[_i][0]), &error));
+    ck_assert_ptr_null(baseline_load(write_source("known.yaml", mistakes[_i][0]), scratch_path("."), &error));
     ASSERT_HAS(error->message, mistakes[_i][1]);
 }
 END_TEST

@@ -69,11 +69,12 @@ START_TEST(levels_and_ignores_apply) {
                      finding_on(LOOP_RULE, "a.c", 1), finding_on(FIELD_RULE, "a.c", 1),
                      finding_on(LOOP_RULE, "a.c", 2)};
     all[4].level = LEVEL_NOTE;
-    g_autoptr(GArray) findings = finding_array(all, G_N_ELEMENTS(all));
-    config_apply(config, findings);
     const Level levels[] = {LEVEL_ERROR, LEVEL_ERROR, LEVEL_NOTE, LEVEL_NOTE};
-    ck_assert_uint_eq(findings->len, 4);
-    for (guint i = 0; i < 4; i++) ck_assert_int_eq(g_array_index(findings, Finding, i).level, levels[i]);
+    size_t kept = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (config_keeps(config, &all[i])) all[kept++] = all[i];
+    ck_assert_uint_eq(kept, 4);
+    for (size_t i = 0; i < kept; i++) ck_assert_int_eq(all[i].level, levels[i]);
 }
 END_TEST
 

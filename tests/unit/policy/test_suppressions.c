@@ -32,9 +32,7 @@ START_TEST(a_comment_covers_its_line_or_says_why_not) {
     g_autoptr(Suppressions) suppressions = suppressions_new(rules);
     write_source("a.c", cases[_i].text);
     Finding finding = finding_on(LOOP_RULE, "a.c", 3);
-    g_autoptr(GArray) findings = finding_array(&finding, 1);
-    ck_assert_uint_eq(suppressions_apply(suppressions, findings), cases[_i].is_suppressed);
-    ck_assert_uint_eq(findings->len, !cases[_i].is_suppressed);
+    ck_assert_int_eq(suppressions_reason(suppressions, &finding) != NULL, cases[_i].is_suppressed);
     g_autoptr(GArray) idle = suppressions_idle(suppressions);
     ck_assert_uint_eq(idle->len, cases[_i].complaint != NULL);
     if (cases[_i].complaint) ASSERT_HAS(g_array_index(idle, IdleComment, 0).message, cases[_i].complaint);
@@ -45,10 +43,10 @@ START_TEST(a_forgotten_field_can_be_suppressed_at_its_destructor) {
     g_autoptr(GPtrArray) rules = rule_array();
     g_autoptr(Suppressions) suppressions = suppressions_new(rules);
     Finding finding = finding_on(FIELD_RULE, "make.c", 9);
-    const char *path = write_source("free.c", "// gpulint-ignore(field-not-freed)\nvoid destroy() {}\n");
+    const char *path =
+        write_source("free.c", "/* gpulint-ignore(field-not-freed): a (pool) has it */\nvoid destroy() {}\n");
     finding.omission = (Omission){"destroy", {path, 2, 6, 2, 13}, NULL};
-    g_autoptr(GArray) findings = finding_array(&finding, 1);
-    ck_assert_uint_eq(suppressions_apply(suppressions, findings), 1);
+    ck_assert_str_eq(suppressions_reason(suppressions, &finding), "a (pool) has it");
 }
 END_TEST
 

@@ -2,6 +2,8 @@
 #include "support.h"
 #include "unit.h"
 
+#include <zlib.h>
+
 #define PLACE "results/0/locations/0/physicalLocation/"
 
 // The value at a path below the log's run: a string as it is, anything else as JSON, or "absent".
@@ -125,8 +127,44 @@ START_TEST(gaps_are_notifications_and_only_a_failed_file_fails_the_run) {
 }
 END_TEST
 
+// Returns how many results the log keeps, of `count` findings with so many random bytes in each message. The
+// last finding is the most important.
+static int kept_results(size_t count, size_t noise) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GPtrArray) messages = g_ptr_array_new_with_free_func(g_free);
+    g_autofree Finding *findings = g_new(Finding, count);
+    for (size_t i = 0; i < count; i++) {
+        char *message = g_strnfill(noise, 'x');
+        for (size_t k = 0; k < noise; k++) message[k] = (char)g_rand_int_range(random, '0', 'z');
+        g_ptr_array_add(messages, message);
+        findings[i] =
+            finding_at(i + 1 < count ? LOOP_RULE : DOUBLE_RULE, (Location){"/a.c", i + 1, 1, i + 1, 2});
+        findings[i].message = message;
+    }
+    Report report = report_of(findings, count);
+    g_autofree char *text = report_render(&report, (ReportStyle){.format = FORMAT_SARIF});
+    uLongf size = compressBound(strlen(text));
+    g_autofree Bytef *packed = g_malloc(size);
+    ck_assert_int_eq(compress(packed, &size, (const Bytef *)text, strlen(text)), Z_OK);
+    ck_assert_uint_le(size, 10000000);
+    ASSERT_HAS(text, "results-cut");
+    cJSON *log = cJSON_Parse(text);
+    const cJSON *results = cJSON_GetObjectItem(cJSON_GetObjectItem(log, "runs")->child, "results");
+    ck_assert_str_eq(cJSON_GetObjectItem(results->child, "ruleId")->valuestring, "double-free");
+    int kept = cJSON_GetArraySize(results);
+    cJSON_Delete(log);
+    return kept;
+}
+
+START_TEST(a_log_keeps_within_the_limits_of_an_upload) {
+    ck_assert_int_eq(kept_results(25001, 1), 25000);
+    ck_assert_int_gt(kept_results(140, 100000), 100);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, enter_scratch_folder, leave_scratch_folder);
+    tcase_add_test(tests, a_log_keeps_within_the_limits_of_an_upload);
     tcase_add_test(tests, paths_are_escaped_and_columns_count_utf16_units);
     tcase_add_test(tests, a_path_outside_the_root_is_absolute_and_a_region_is_never_empty);
     tcase_add_test(tests, the_trace_is_a_code_flow_and_its_key_steps_are_linked);

@@ -7,10 +7,10 @@ static const char *chosen(const char *select, const char *ignore) {
     g_autoptr(Selection) selection = selection_new(test_rules, RULE_COUNT, (const char *[]){select, NULL},
                                                    (const char *[]){ignore, NULL}, &error);
     if (!selection) return g_intern_string(error->message);
-    size_t count = 0;
-    const RuleInfo *const *rules = selection_rules(selection, &count);
     g_autoptr(GString) ids = g_string_new(NULL);
-    for (size_t i = 0; i < count; i++) g_string_append_printf(ids, "%s%s", i ? " " : "", rules[i]->id);
+    for (size_t i = 0; i < RULE_COUNT; i++)
+        if (selection_has(selection, test_rules[i]))
+            g_string_append_printf(ids, "%s%s", ids->len ? " " : "", test_rules[i]->id);
     return g_intern_string(ids->str);
 }
 
@@ -39,21 +39,17 @@ START_TEST(an_unknown_name_is_an_error) {
 }
 END_TEST
 
-START_TEST(findings_are_filtered_and_sorted) {
+START_TEST(findings_are_sorted) {
     Finding sorted[] = {
         finding_at(LOOP_RULE, (Location){"/a.c", 9, 9, 9, 9}),
         finding_at(DOUBLE_RULE, (Location){"/a.c", 10, 1, 10, 1}),
         finding_at(LOOP_RULE, (Location){"/a.c", 10, 1, 10, 1}),
         finding_at(DOUBLE_RULE, (Location){"/a.c", 10, 2, 10, 2}),
         finding_at(LOOP_RULE, (Location){"/b.c", 1, 1, 1, 1}),
-        finding_at(ADVICE_RULE, (Location){"/a.c", 1, 1, 1, 1}),
     };
     g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(Finding));
     for (size_t i = 0; i < G_N_ELEMENTS(sorted); i++) g_array_prepend_val(findings, sorted[i]);
-    g_autoptr(Selection) selection = selection_new(test_rules, RULE_COUNT, NULL, NULL, NULL);
-    selection_apply(selection, findings);
     findings_sort(findings);
-    ck_assert_uint_eq(findings->len, 5);
     for (size_t i = 0; i < findings->len; i++) {
         ck_assert_ptr_eq(g_array_index(findings, Finding, i).rule, sorted[i].rule);
         ck_assert_mem_eq(&g_array_index(findings, Finding, i).where, &sorted[i].where, sizeof(Location));
@@ -78,6 +74,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, advice_is_off_until_it_is_added);
     tcase_add_test(tests, an_id_wins_over_a_group_and_ignore_wins_a_tie);
     tcase_add_test(tests, an_unknown_name_is_an_error);
-    tcase_add_test(tests, findings_are_filtered_and_sorted);
+    tcase_add_test(tests, findings_are_sorted);
     tcase_add_test(tests, explain_gives_a_page_the_list_or_the_nearest_rule);
 }
