@@ -46,7 +46,7 @@ class Sarif(unittest.TestCase):
 
     def test_findings_and_gaps(self):
         with tempfile.TemporaryDirectory() as folder:
-            shutil.copytree(REPOSITORY / "samples", Path(folder, "samples"))
+            shutil.copytree(REPOSITORY / "samples", Path(folder, "samples"), ignore=shutil.ignore_patterns("trainers"))
             Path(folder, "lacks.c").write_text('#include "absent.h"\n' + ODD_SOURCE, encoding="utf-8")
             Path(folder, "binary.c").write_bytes(bytes(range(256)))
             run = self.checked_run(log_of(folder, "--select", "advice", "samples", "lacks.c", "binary.c"))
