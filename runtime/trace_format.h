@@ -15,9 +15,12 @@
 // The tracker's settings. It does nothing unless the first is set.
 #define TRACE_DIR_VARIABLE "GPULINT_TRACE_DIR"
 #define TRACE_FAIL_CALL_VARIABLE "GPULINT_FAIL_CALL"
+// The size of each simulated device, which goes before GPULINT_SIMULATED_MIB.
+#define TRACE_DEVICE_BYTES_VARIABLE "GPULINT_SIMULATED_BYTES"
+#define TRACE_MOST_DEVICE_BYTES ((uint64_t)1 << 40)
 
-// Each version only adds types of record and flags, so a reader takes all up to its own.
-enum { TRACE_VERSION = 2, TRACE_MAX_FRAMES = 48, TRACE_MAX_PAYLOAD = 8192 };
+// Each version only adds types of record, kinds and flags, so a reader takes all up to its own.
+enum { TRACE_VERSION = 3, TRACE_MAX_FRAMES = 48, TRACE_MAX_PAYLOAD = 8192 };
 
 enum {
     TRACE_SIMULATED = 1 << 0,
@@ -60,7 +63,7 @@ typedef enum {
     RECORD_HOLD,    // address: a mapping or a sub-buffer; bytes: the buffer that it keeps alive
     RECORD_UNMAP,   // address, bytes: a range of mappings
     RECORD_USE,     // address: the destination of a copy or a fill; bytes: the source, or 0
-    RECORD_FAILED,  // address: the status; bytes: what was asked for
+    RECORD_FAILED,  // address: the status; bytes: what was asked for; from version 3, its kind and device
     RECORD_RESET,   // the device's primary context is destroyed
     RECORD_POOL_THRESHOLD, // bytes: what a pool may keep
     RECORD_POOL_TRIM,
@@ -74,6 +77,8 @@ typedef enum {
     // Only the launcher writes these.
     RECORD_ORPHAN_END, // site: a pid; flags: TRACE_EXITED or TRACE_KILLED; address: the status or the signal
     RECORD_LEFT_RUNNING, // site: the pid of a process that the launcher stopped waiting for
+    // From version 3. It has no site.
+    RECORD_WORK, // bytes: the launches and synchronisations since the last such record
     RECORD_TYPE_LIMIT,
 } TraceRecordType;
 
@@ -92,6 +97,7 @@ typedef enum {
     KIND_MEMORY_POOL,
     KIND_HANDLE,
     KIND_DESCRIPTOR,
+    KIND_BLOCK, // a part of another buffer, which the program's own pool handed out
     KIND_COUNT,
 } TraceKind;
 
@@ -146,7 +152,9 @@ static inline bool trace_version_is_known(uint32_t version) {
 }
 
 // These kinds have no size.
-static inline bool trace_kind_is_handle(TraceKind kind) { return kind >= KIND_STREAM; }
+static inline bool trace_kind_is_handle(TraceKind kind) {
+    return kind >= KIND_STREAM && kind <= KIND_DESCRIPTOR;
+}
 
 static inline bool trace_has_payload(const TraceRecord *record) { return record->type <= RECORD_NOTICE; }
 

@@ -2,14 +2,18 @@
 #include "cli/commands.h"
 #include "cli/overwriting.h"
 #include "cli/pipeline.h"
+#include "cli/quantities.h"
 #include "cli/screening.h"
 #include "cli/terminal.h"
 #include "confirm/confirm.h"
+#include "runtime/trace_format.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const char help[] =
-    "gpulint confirm runs a program and says of each finding whether it happened, and what it cost.\n"
+    "gpulint confirm runs a program. It says who holds its memory at the peak, what grows, and of each\n"
+    "finding whether it happened.\n"
     "\n"
     "Usage:\n"
     "  gpulint confirm [OPTION...] [FILE|DIR... [-- COMPILER FLAGS]] --run PROGRAM [ARG...]\n"
@@ -21,26 +25,35 @@ static const char help[] =
     "  --trace DIR               read the traces of an earlier run; with --run, keep the traces there\n"
     "  --findings FILE.sarif     confirm a saved report in place of analysing\n"
     "  --simulate                run on host memory, with no GPU; kernels do not run\n"
+    "  --max-peak SIZE           exit with 1 if live device memory goes above SIZE, such as 24GiB\n"
+    "  --device-memory SIZE      the simulated device's size (default: 8GiB); exit with 1 if that is too "
+    "little\n"
+    "  --fit LOW..HIGH           print the largest number that fits the simulated device, when it is put\n"
+    "                            for {} in the program's arguments\n"
     "  --fail-call N             make the Nth allocation or copy fail, to reach error paths\n"
     "  --attach WAY              auto (default), wrappers or cupti\n"
-    "  --format FORMAT           text (default), concise, json, sarif, html, github or gitlab\n"
+    "  --format FORMAT           text (default), concise, json, sarif, html, snapshot, github or gitlab\n"
+    "  --steps FIRST..LAST       the marked steps that a snapshot covers (default: all)\n"
     "\n"
     "The options of `gpulint --help` apply too.\n"
     "\n"
-    "Exit status: 0 if the run was tracked and clean, 1 if it showed a leak or a misuse, 2 for bad usage,\n"
-    "a crash, a process that was not seen to its end, or too little tracked to tell.\n";
+    "Exit status: 0 if the run was tracked and clean, 1 if it showed a leak, growth or a misuse or did not\n"
+    "fit, 2 for bad usage, a crash, a process that was not seen to its end, or too little tracked to tell.\n";
 
 typedef struct {
     Options common;
-    char *trace, *findings, *fail_call, *attach;
+    char *trace, *findings, *fail_call, *attach, *max_peak, *device_memory, *fit, *steps;
     gboolean simulate;
     Launch launch; // its command is NULL without --run
     ConfirmStyle style;
+    FitSearch search; // its limit on the peak holds without --fit too
+    StepRange step_range;
 } Request;
 
 static void request_clear(Request *request) {
     options_clear(&request->common);
-    char *values[] = {request->trace, request->findings, request->fail_call, request->attach};
+    char *values[] = {request->trace,    request->findings,      request->fail_call, request->attach,
+                      request->max_peak, request->device_memory, request->fit,       request->steps};
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++) g_free(values[i]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
@@ -68,6 +81,10 @@ static bool parse(Request *request, char *const *arguments, GError **error) {
         {"findings", 0, 0, G_OPTION_ARG_FILENAME, &request->findings, NULL, NULL},
         {"fail-call", 0, 0, G_OPTION_ARG_FILENAME, &request->fail_call, NULL, NULL},
         {"attach", 0, 0, G_OPTION_ARG_FILENAME, &request->attach, NULL, NULL},
+        {"max-peak", 0, 0, G_OPTION_ARG_FILENAME, &request->max_peak, NULL, NULL},
+        {"device-memory", 0, 0, G_OPTION_ARG_FILENAME, &request->device_memory, NULL, NULL},
+        {"fit", 0, 0, G_OPTION_ARG_FILENAME, &request->fit, NULL, NULL},
+        {"steps", 0, 0, G_OPTION_ARG_FILENAME, &request->steps, NULL, NULL},
         {"simulate", 0, 0, G_OPTION_ARG_NONE, &request->simulate, NULL, NULL},
         G_OPTION_ENTRY_NULL,
     };
@@ -84,6 +101,48 @@ static bool read_style(Request *request, GError **error) {
     request->style.report =
         (ReportStyle){FORMAT_TEXT, options->notes, writes_to_stdout(request) && report_wants_colour(stdout)};
     return !options->format || confirm_format_from_name(options->format, &request->style, error);
+}
+
+static bool is_text(const Request *request) {
+    return request->style.format == CONFIRM_AS_REPORT && request->style.report.format == FORMAT_TEXT;
+}
+
+static bool read_steps(Request *request, GError **error) {
+    StepRange *range = &request->step_range;
+    *range = (StepRange){0, UINT64_MAX};
+    if (request->style.format == CONFIRM_AS_SNAPSHOT) request->launch.lives = range;
+    if (request->steps && !request->launch.lives) return refuse(error, "--steps goes with --format snapshot");
+    return !request->steps ||
+           quantity_read_range("--steps", request->steps, &range->first, &range->last, error);
+}
+
+static bool read_sizes(Request *request, GError **error) {
+    uint64_t *device_bytes = &request->launch.device_bytes;
+    request->search.most_bytes = UINT64_MAX;
+    if (request->max_peak &&
+        !quantity_read_size("--max-peak", request->max_peak, &request->search.most_bytes, error))
+        return false;
+    if (!request->device_memory) return true;
+    if (!request->simulate)
+        return refuse(error, "--device-memory needs --simulate; --max-peak sets a limit for any run");
+    if (!quantity_read_size("--device-memory", request->device_memory, device_bytes, error)) return false;
+    return (*device_bytes >= 1024 && *device_bytes <= TRACE_MOST_DEVICE_BYTES) ||
+           refuse(error, "--device-memory takes a size from 1KiB to 1TiB, with its unit, as in 24GiB");
+}
+
+static bool read_fit(Request *request, GError **error) {
+    if (!request->fit) return true;
+    if (!request->simulate || !request->launch.command)
+        return refuse(error, "--fit needs --simulate and --run");
+    if (request->trace || request->fail_call)
+        return refuse(error,
+                      "--fit runs the program several times, and cannot go with --trace or --fail-call");
+    if (!quantity_read_range("--fit", request->fit, &request->search.low, &request->search.high, error))
+        return false;
+    request->search.report = fit_print_trial;
+    for (char *const *word = request->launch.command; *word; word++)
+        if (word != request->launch.command && strstr(*word, FIT_PLACEHOLDER)) return true;
+    return refuse(error, "--fit needs {} among the program's arguments, as in `--run ./train --batch {}`");
 }
 
 static bool read_launch(Request *request, GError **error) {
@@ -104,8 +163,9 @@ static bool read_launch(Request *request, GError **error) {
     launch->trace_folder = request->trace;
     launch->simulate = request->simulate;
     launch->fail_call = fail_call;
-    bool is_text = request->style.format == CONFIRM_AS_REPORT && request->style.report.format == FORMAT_TEXT;
-    launch->output_to_stderr = writes_to_stdout(request) && !is_text;
+    launch->output = request->fit                                     ? OUTPUT_DROPPED
+                     : writes_to_stdout(request) && !is_text(request) ? OUTPUT_TO_STDERR
+                                                                      : OUTPUT_KEPT;
     return launch_is_possible(launch, error);
 }
 
@@ -115,7 +175,9 @@ static bool check_request(Request *request, GError **error) {
         return refuse(error, "--dump-ir, --dump-summaries and --version go without `confirm`");
     if (request->findings && *options->inputs)
         return refuse(error, "give either --findings or files to analyse, not both");
-    if (!read_style(request, error)) return false;
+    if (!read_style(request, error) || !read_steps(request, error) || !read_sizes(request, error) ||
+        !read_fit(request, error))
+        return false;
     if (request->launch.command) return read_launch(request, error);
     if (!request->trace)
         return refuse(error,
@@ -145,6 +207,28 @@ static bool write_verdicts(const Confirmation *confirmation, const Request *requ
                                : !*error && refuse(error, "cannot write to standard output");
 }
 
+static Confirmation *judge(const Request *request, Run *analysis, Execution *execution) {
+    Screen screen = {analysis->unscreened, screening_keeps, analysis};
+    return confirm_findings(execution, &analysis->report, &screen, request->search.most_bytes);
+}
+
+// As text on standard output the answer stands alone, for scripts. Any other report is of the answer's run.
+static int search_for_fit(const Request *request, Run *analysis) {
+    g_autoptr(GError) error = NULL;
+    uint64_t size = 0;
+    bool fits = false;
+    g_autoptr(Execution) execution = fit_search(&request->launch, &request->search, &size, &fits, &error);
+    if (!execution) return fail_with(error);
+    fit_print_answer(execution, size, fits, size == request->search.high);
+    bool has_report = !is_text(request) || !writes_to_stdout(request);
+    if (fits && (!has_report || !writes_to_stdout(request)) &&
+        (printf("%" PRIu64 "\n", size) < 0 || fflush(stdout) != 0))
+        refuse(&error, "cannot write to standard output");
+    g_autoptr(Confirmation) confirmation = judge(request, analysis, execution);
+    if (error || (has_report && !write_verdicts(confirmation, request, &error))) return fail_with(error);
+    return fits || request->common.exit_zero ? EXIT_CLEAN : EXIT_FINDINGS;
+}
+
 static int confirm(Request *request) {
     const Options *options = &request->common;
     g_autoptr(GError) error = NULL;
@@ -153,12 +237,13 @@ static int confirm(Request *request) {
     if (request->findings && !load_findings(analysis, request->findings, &error)) return fail_with(error);
     run_print_notices(analysis);
     request->style.report.show_notes |= analysis->shows_notes;
+    if (request->fit) return search_for_fit(request, analysis);
 
-    g_autoptr(Execution) execution = request->launch.command ? launch_program(&request->launch, &error)
-                                                             : execution_read(request->trace, &error);
+    g_autoptr(Execution) execution =
+        request->launch.command ? launch_program(&request->launch, &error)
+                                : execution_read_lives(request->trace, request->launch.lives, &error);
     if (!execution) return fail_with(error);
-    Screen screen = {analysis->unscreened, screening_keeps, analysis};
-    g_autoptr(Confirmation) confirmation = confirm_findings(execution, &analysis->report, &screen);
+    g_autoptr(Confirmation) confirmation = judge(request, analysis, execution);
     bool was_written = write_verdicts(confirmation, request, &error);
     confirmation_print_summary(confirmation, stderr);
     if (!was_written) return fail_with(error);

@@ -108,8 +108,9 @@ bool run_excludes(const Run *run, const char *path) {
 // The registry is in order of precedence. Here each rule joins the end of its group.
 GPtrArray *all_rules(void) {
     GPtrArray *rules = g_ptr_array_new();
-    for (size_t i = 0; i <= rules_count(); i++) {
-        const RuleInfo *rule = i < rules_count() ? rules_at(i) : runtime_leak_rule();
+    for (size_t i = 0; i < rules_count() + RUNTIME_RULE_COUNT; i++) {
+        const RuleInfo *rule =
+            i < rules_count() ? rules_at(i) : runtime_rule((RuntimeRule)(i - rules_count()));
         int place = -1;
         for (guint k = 0; k < rules->len; k++)
             if (strcmp(((const RuleInfo *)rules->pdata[k])->group, rule->group) == 0) place = (int)k + 1;

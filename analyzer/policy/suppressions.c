@@ -220,8 +220,8 @@ GArray *suppressions_idle(const Suppressions *suppressions) {
     while (g_hash_table_iter_next(&files, NULL, (void **)&entries)) {
         for (guint i = 0; i < entries->len; i++) {
             const Entry *entry = &g_array_index(entries, Entry, i);
-            // Only a run of the program can meet this rule.
-            if (entry->is_used || g_strcmp0(entry->name, "runtime-leak") == 0) continue;
+            // Only a run of the program can meet these rules.
+            if (entry->is_used || (entry->name && g_str_has_prefix(entry->name, "runtime-"))) continue;
             IdleComment comment = describe(suppressions, entry);
             g_array_append_val(idle, comment);
         }

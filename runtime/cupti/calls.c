@@ -17,6 +17,7 @@
     {RUNTIME(name, v), action, kind, AT(name##_##v, a), AT(name##_##v, b), NO_ARGUMENT}
 #define R3(name, v, action, kind, a, b, c) \
     {RUNTIME(name, v), action, kind, AT(name##_##v, a), AT(name##_##v, b), AT(name##_##v, c)}
+#define D0(name, action) {DRIVER(name), action, KIND_DEVICE, NO_ARGUMENT, NO_ARGUMENT, NO_ARGUMENT}
 #define D1(name, action, kind, a) {DRIVER(name), action, kind, AT(name, a), NO_ARGUMENT, NO_ARGUMENT}
 #define D2(name, action, kind, a, b) {DRIVER(name), action, kind, AT(name, a), AT(name, b), NO_ARGUMENT}
 #define D3(name, action, kind, a, b, c) {DRIVER(name), action, kind, AT(name, a), AT(name, b), AT(name, c)}
@@ -27,10 +28,10 @@ static const WatchedCall calls[] = {
     R2(cudaMallocManaged, v6000, ACTION_ACQUIRE, KIND_MANAGED, devPtr, size),
     R2(cudaMallocHost, v3020, ACTION_ACQUIRE, KIND_PINNED, ptr, size),
     R2(cudaHostAlloc, v3020, ACTION_ACQUIRE, KIND_PINNED, pHost, size),
-    R2(cudaMallocAsync, v11020, ACTION_ACQUIRE, KIND_POOL, devPtr, size),
-    R2(cudaMallocAsync_ptsz, v11020, ACTION_ACQUIRE, KIND_POOL, devPtr, size),
-    R2(cudaMallocFromPoolAsync, v11020, ACTION_ACQUIRE, KIND_POOL, ptr, size),
-    R2(cudaMallocFromPoolAsync_ptsz, v11020, ACTION_ACQUIRE, KIND_POOL, ptr, size),
+    R3(cudaMallocAsync, v11020, ACTION_ACQUIRE_ON_STREAM, KIND_POOL, devPtr, size, hStream),
+    R3(cudaMallocAsync_ptsz, v11020, ACTION_ACQUIRE_ON_STREAM, KIND_POOL, devPtr, size, hStream),
+    R3(cudaMallocFromPoolAsync, v11020, ACTION_ACQUIRE_ON_STREAM, KIND_POOL, ptr, size, stream),
+    R3(cudaMallocFromPoolAsync_ptsz, v11020, ACTION_ACQUIRE_ON_STREAM, KIND_POOL, ptr, size, stream),
     R1(cudaMallocArray, v3020, ACTION_ACQUIRE, KIND_ARRAY, array),
     R1(cudaMalloc3DArray, v3020, ACTION_ACQUIRE, KIND_ARRAY, array),
     R1(cudaStreamCreate, v3020, ACTION_ACQUIRE, KIND_STREAM, pStream),
@@ -61,20 +62,26 @@ static const WatchedCall calls[] = {
     R2(cudaMemPoolSetAttribute, v11020, ACTION_SET_POOL, KIND_POOL, attr, value),
     R0(cudaMemPoolTrimTo, v11020, ACTION_TRIM),
     R0(cudaDeviceReset, v3020, ACTION_RESET),
-    R0(cudaStreamBeginCapture, v10000, ACTION_BEGIN_CAPTURE),
-    R0(cudaStreamBeginCapture_ptsz, v10000, ACTION_BEGIN_CAPTURE),
-    R0(cudaStreamEndCapture, v10000, ACTION_END_CAPTURE),
-    R0(cudaStreamEndCapture_ptsz, v10000, ACTION_END_CAPTURE),
+    R1(cudaStreamBeginCapture, v10000, ACTION_BEGIN_CAPTURE, KIND_STREAM, stream),
+    R1(cudaStreamBeginCapture_ptsz, v10000, ACTION_BEGIN_CAPTURE, KIND_STREAM, stream),
+    R1(cudaStreamEndCapture, v10000, ACTION_END_CAPTURE, KIND_STREAM, stream),
+    R1(cudaStreamEndCapture_ptsz, v10000, ACTION_END_CAPTURE, KIND_STREAM, stream),
+#if CUDA_VERSION >= 12030
+    R1(cudaStreamBeginCaptureToGraph, v12030, ACTION_BEGIN_CAPTURE, KIND_STREAM, stream),
+    R1(cudaStreamBeginCaptureToGraph_ptsz, v12030, ACTION_BEGIN_CAPTURE, KIND_STREAM, stream),
+    D1(cuStreamBeginCaptureToGraph, ACTION_BEGIN_CAPTURE, KIND_STREAM, hStream),
+    D1(cuStreamBeginCaptureToGraph_ptsz, ACTION_BEGIN_CAPTURE, KIND_STREAM, hStream),
+#endif
 
     D2(cuMemAlloc_v2, ACTION_ACQUIRE, KIND_DEVICE, dptr, bytesize),
     D3(cuMemAllocPitch_v2, ACTION_ACQUIRE, KIND_DEVICE, dptr, pPitch, Height),
     D2(cuMemAllocManaged, ACTION_ACQUIRE, KIND_MANAGED, dptr, bytesize),
     D2(cuMemAllocHost_v2, ACTION_ACQUIRE, KIND_PINNED, pp, bytesize),
     D2(cuMemHostAlloc, ACTION_ACQUIRE, KIND_PINNED, pp, bytesize),
-    D2(cuMemAllocAsync, ACTION_ACQUIRE, KIND_POOL, dptr, bytesize),
-    D2(cuMemAllocAsync_ptsz, ACTION_ACQUIRE, KIND_POOL, dptr, bytesize),
-    D2(cuMemAllocFromPoolAsync, ACTION_ACQUIRE, KIND_POOL, dptr, bytesize),
-    D2(cuMemAllocFromPoolAsync_ptsz, ACTION_ACQUIRE, KIND_POOL, dptr, bytesize),
+    D3(cuMemAllocAsync, ACTION_ACQUIRE_ON_STREAM, KIND_POOL, dptr, bytesize, hStream),
+    D3(cuMemAllocAsync_ptsz, ACTION_ACQUIRE_ON_STREAM, KIND_POOL, dptr, bytesize, hStream),
+    D3(cuMemAllocFromPoolAsync, ACTION_ACQUIRE_ON_STREAM, KIND_POOL, dptr, bytesize, hStream),
+    D3(cuMemAllocFromPoolAsync_ptsz, ACTION_ACQUIRE_ON_STREAM, KIND_POOL, dptr, bytesize, hStream),
     D2(cuMemCreate, ACTION_ACQUIRE, KIND_PHYSICAL, handle, size),
     D1(cuStreamCreate, ACTION_ACQUIRE, KIND_STREAM, phStream),
     D1(cuStreamCreateWithPriority, ACTION_ACQUIRE, KIND_STREAM, phStream),
@@ -103,6 +110,29 @@ static const WatchedCall calls[] = {
     D1(cuCtxCreate_v4, ACTION_CREATE_CONTEXT, KIND_DEVICE, pctx),
 #endif
     D1(cuCtxDestroy_v2, ACTION_DESTROY_CONTEXT, KIND_DEVICE, ctx),
+    D1(cuStreamBeginCapture_v2, ACTION_BEGIN_CAPTURE, KIND_STREAM, hStream),
+    D1(cuStreamBeginCapture_v2_ptsz, ACTION_BEGIN_CAPTURE, KIND_STREAM, hStream),
+    D1(cuStreamEndCapture, ACTION_END_CAPTURE, KIND_STREAM, hStream),
+    D1(cuStreamEndCapture_ptsz, ACTION_END_CAPTURE, KIND_STREAM, hStream),
+
+    // The runtime's own calls of these kinds come down to the driver's.
+    D2(cuEventRecord, ACTION_RECORD_EVENT, KIND_EVENT, hStream, hEvent),
+    D2(cuEventRecord_ptsz, ACTION_RECORD_EVENT, KIND_EVENT, hStream, hEvent),
+    D2(cuEventRecordWithFlags, ACTION_RECORD_EVENT, KIND_EVENT, hStream, hEvent),
+    D2(cuEventRecordWithFlags_ptsz, ACTION_RECORD_EVENT, KIND_EVENT, hStream, hEvent),
+    D2(cuStreamWaitEvent, ACTION_WAIT_FOR_EVENT, KIND_EVENT, hStream, hEvent),
+    D2(cuStreamWaitEvent_ptsz, ACTION_WAIT_FOR_EVENT, KIND_EVENT, hStream, hEvent),
+    D0(cuLaunchKernel, ACTION_WORK),
+    D0(cuLaunchKernel_ptsz, ACTION_WORK),
+    D0(cuGraphLaunch, ACTION_WORK),
+    D0(cuGraphLaunch_ptsz, ACTION_WORK),
+    D0(cuStreamSynchronize, ACTION_WORK),
+    D0(cuStreamSynchronize_ptsz, ACTION_WORK),
+    D0(cuCtxSynchronize, ACTION_WORK),
+#if CUDA_VERSION >= 11080
+    D0(cuLaunchKernelEx, ACTION_WORK),
+    D0(cuLaunchKernelEx_ptsz, ACTION_WORK),
+#endif
 };
 // clang-format on
 

@@ -2,6 +2,7 @@
 // CUDA_INJECTION64_PATH and calls InitializeInjection, which subscribes to CUPTI's callbacks.
 // No CUDA call is allowed inside a callback, so this front end takes no memory readings.
 #include "cupti/calls.h"
+#include "cupti/captures.h"
 #include "tracker/outcome.h"
 
 #include <cupti.h>
@@ -55,6 +56,14 @@ static int device_of(const CUpti_CallbackData *data) {
     return (int)device;
 }
 
+static uint64_t stream_at(const WatchedCall *watched, const CUpti_CallbackData *data, int offset) {
+    return captures_stream_key(word_at(data, offset), watched->name);
+}
+
+static bool is_pitched(const WatchedCall *watched) {
+    return watched->action == ACTION_ACQUIRE && watched->third != NO_ARGUMENT;
+}
+
 static void on_entry(OpenCall *open, const CUpti_CallbackData *data) {
     const WatchedCall *watched = open->watched;
     if (watched->action == ACTION_RESET) open->device = int_at(data, watched->first, device_of(data));
@@ -71,12 +80,13 @@ static void on_entry(OpenCall *open, const CUpti_CallbackData *data) {
 }
 
 static void record_acquisition(Call *call, const WatchedCall *watched, const CUpti_CallbackData *data) {
-    bool is_pitched = watched->third != NO_ARGUMENT;
-    uint64_t bytes = is_pitched ? word_through(data, watched->second) * word_at(data, watched->third)
-                                : word_at(data, watched->second);
+    uint64_t bytes = is_pitched(watched) ? word_through(data, watched->second) * word_at(data, watched->third)
+                                         : word_at(data, watched->second);
     uint64_t address = watched->action == ACTION_REGISTER ? word_at(data, watched->first)
                                                           : word_through(data, watched->first);
-    TraceKind kind = watched->kind == KIND_POOL && tracker_is_capturing() ? KIND_GRAPH : watched->kind;
+    bool is_captured = watched->action == ACTION_ACQUIRE_ON_STREAM &&
+                       captures_include(stream_at(watched, data, watched->third));
+    TraceKind kind = is_captured ? KIND_GRAPH : watched->kind;
     call->result = (const void *)word_at(data, watched->first);
     call->context = (uintptr_t)data->context;
     tracker_acquired(call, kind, device_of(data), address, bytes);
@@ -87,6 +97,7 @@ static void on_success(OpenCall *open, const CUpti_CallbackData *data) {
     Call *call = &open->call;
     switch (watched->action) {
     case ACTION_ACQUIRE:
+    case ACTION_ACQUIRE_ON_STREAM:
     case ACTION_REGISTER: record_acquisition(call, watched, data); break;
     case ACTION_MAP:
     case ACTION_UNMAP:
@@ -109,7 +120,16 @@ static void on_success(OpenCall *open, const CUpti_CallbackData *data) {
     case ACTION_RESET:
         tracker_record(call, (TraceRecord){RECORD_RESET, .device = (uint8_t)open->device});
         break;
-    case ACTION_BEGIN_CAPTURE: tracker_count_capture(call->is_tracked ? 1 : 0); break;
+    case ACTION_BEGIN_CAPTURE:
+        captures_begin(stream_at(watched, data, watched->first));
+        if (call->is_tracked) tracker_count_capture(1);
+        break;
+    case ACTION_RECORD_EVENT:
+        captures_record_event(word_at(data, watched->second), stream_at(watched, data, watched->first));
+        break;
+    case ACTION_WAIT_FOR_EVENT:
+        captures_wait_for_event(stream_at(watched, data, watched->first), word_at(data, watched->second));
+        break;
     default: break;
     }
 }
@@ -120,12 +140,13 @@ static void on_exit_from(OpenCall *open, const CUpti_CallbackData *data) {
     if (watched->action == ACTION_RELEASE) {
         outcome_of_release(&open->call, status, word_at(data, watched->first));
     } else if (watched->action == ACTION_END_CAPTURE) {
+        captures_end(stream_at(watched, data, watched->first));
         if (open->call.is_tracked) tracker_count_capture(-1);
     } else if (status == 0) {
         on_success(open, data);
-    } else if (watched->action == ACTION_ACQUIRE) {
-        outcome_failed(&open->call, status,
-                       watched->third == NO_ARGUMENT ? word_at(data, watched->second) : 0);
+    } else if (watched->action == ACTION_ACQUIRE || watched->action == ACTION_ACQUIRE_ON_STREAM) {
+        outcome_failed(&open->call, status, watched->kind, device_of(data),
+                       is_pitched(watched) ? 0 : word_at(data, watched->second));
     } else {
         (void)outcome_of_work(&open->call, status);
     }
@@ -139,6 +160,10 @@ static void CUPTIAPI on_callback(void *unused, CUpti_CallbackDomain domain, CUpt
     const CUpti_CallbackData *data = callback_data;
     const WatchedCall *watched = find_call(domain, id);
     if (!watched) return;
+    if (watched->action == ACTION_WORK) {
+        if (data->callbackSite == CUPTI_API_ENTER) tracker_count_work();
+        return;
+    }
     if (data->callbackSite == CUPTI_API_ENTER) {
         if (open_count == MAX_NESTING) return;
         open_calls[open_count] = (OpenCall){tracker_begin(watched->name, NULL), watched, 0};
@@ -152,13 +177,16 @@ static void CUPTIAPI on_callback(void *unused, CUpti_CallbackDomain domain, CUpt
     tracker_end(&open.call);
 }
 
-static void *open_in_toolkit(const char *toolkit) {
+// A Python wheel has the library under its soname only.
+static void *open_in_toolkit(const char *toolkit, const char *soname) {
     static const char *const folders[] = {"lib64", "extras/CUPTI/lib64", "lib"};
     void *library = NULL;
     for (size_t i = 0; toolkit && !library && i < sizeof folders / sizeof *folders; i++) {
         char path[PATH_MAX];
-        (void)snprintf(path, sizeof path, "%s/%s/libcupti.so", toolkit, folders[i]);
+        (void)snprintf(path, sizeof path, "%s/%s/%s", toolkit, folders[i], soname);
         library = dlopen(path, RTLD_LAZY);
+        (void)snprintf(path, sizeof path, "%s/%s/libcupti.so", toolkit, folders[i]);
+        if (!library) library = dlopen(path, RTLD_LAZY);
     }
     return library;
 }
@@ -169,8 +197,8 @@ static void *open_cupti(void) {
     char soname[32];
     (void)snprintf(soname, sizeof soname, "libcupti.so.%d", CUDA_VERSION / 1000);
     void *library = dlopen(soname, RTLD_LAZY);
-    if (!library) library = open_in_toolkit(secure_getenv("CUDA_HOME"));
-    if (!library) library = open_in_toolkit(GPULINT_TOOLKIT_DIR);
+    if (!library) library = open_in_toolkit(secure_getenv("CUDA_HOME"), soname);
+    if (!library) library = open_in_toolkit(GPULINT_TOOLKIT_DIR, soname);
     return library ? library : dlopen("libcupti.so", RTLD_LAZY);
 }
 

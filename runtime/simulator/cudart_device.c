@@ -7,16 +7,6 @@
 
 #define CALL(name, ...) STAND_IN(cudaError_t, name, (__VA_ARGS__))
 
-// What the simulated device says of itself, for programs that size their launches by it.
-enum {
-    MAJOR = 8,
-    PROCESSORS = 64,
-    WARP = 32,
-    BLOCK_THREADS = 1024,
-    PROCESSOR_THREADS = 2048,
-    SHARED_BYTES = 49152
-};
-
 static _Thread_local cudaError_t last_error;
 
 int runtime_result(int status) {
@@ -70,41 +60,6 @@ CALL(cudaSetDeviceFlags, unsigned flags) { return cudaSuccess; }
 CALL(cudaDeviceSetLimit, enum cudaLimit limit, size_t value) { return cudaSuccess; }
 CALL(cudaDeviceSetCacheConfig, enum cudaFuncCache configuration) { return cudaSuccess; }
 
-// Before CUDA 13 the header renames this call, and the stand-in with it.
-CALL(cudaGetDeviceProperties, struct cudaDeviceProp *result, int device) {
-    if (device < 0 || device >= device_count()) return runtime_result(cudaErrorInvalidDevice);
-    *result = (struct cudaDeviceProp){.name = "gpulint simulated device",
-                                      .major = MAJOR,
-                                      .multiProcessorCount = PROCESSORS,
-                                      .warpSize = WARP,
-                                      .maxThreadsPerBlock = BLOCK_THREADS,
-                                      .maxThreadsPerMultiProcessor = PROCESSOR_THREADS,
-                                      .maxThreadsDim = {BLOCK_THREADS, BLOCK_THREADS, 64},
-                                      .maxGridSize = {INT32_MAX, UINT16_MAX, UINT16_MAX},
-                                      .sharedMemPerBlock = SHARED_BYTES,
-                                      .unifiedAddressing = 1,
-                                      .managedMemory = 1,
-                                      .canMapHostMemory = 1};
-    device_memory(NULL, &result->totalGlobalMem);
-    return cudaSuccess;
-}
-
-CALL(cudaDeviceGetAttribute, int *result, enum cudaDeviceAttr attribute, int device) {
-    switch (attribute) {
-    case cudaDevAttrComputeCapabilityMajor: return answer(result, MAJOR);
-    case cudaDevAttrMultiProcessorCount: return answer(result, PROCESSORS);
-    case cudaDevAttrWarpSize: return answer(result, WARP);
-    case cudaDevAttrMaxThreadsPerBlock: return answer(result, BLOCK_THREADS);
-    case cudaDevAttrMaxThreadsPerMultiProcessor: return answer(result, PROCESSOR_THREADS);
-    case cudaDevAttrMaxSharedMemoryPerBlock: return answer(result, SHARED_BYTES);
-    case cudaDevAttrUnifiedAddressing:
-    case cudaDevAttrManagedMemory:
-    case cudaDevAttrCanMapHostMemory:
-    case cudaDevAttrMemoryPoolsSupported: return answer(result, 1);
-    default: return answer(result, 0);
-    }
-}
-
 CALL(cudaDeviceReset, void) {
     memory_free_context(context_primary(device_current()));
     return cudaSuccess;
@@ -146,6 +101,13 @@ CALL(cudaDeviceGetStreamPriorityRange, int *least, int *greatest) {
     return cudaSuccess;
 }
 
+// Capture is not simulated, so none is ever going on.
+CALL(cudaStreamIsCapturing, cudaStream_t stream, enum cudaStreamCaptureStatus *status) {
+    if (!status) return runtime_result(cudaErrorInvalidValue);
+    *status = cudaStreamCaptureStatusNone;
+    return cudaSuccess;
+}
+
 // No work is timed. One millisecond keeps a program from dividing by zero.
 CALL(cudaEventElapsedTime, float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
     *milliseconds = 1;
@@ -157,6 +119,7 @@ CALL(cudaLaunchHostFunc, cudaStream_t stream, cudaHostFn_t function, void *argum
     return cudaSuccess;
 }
 
+ALSO_NAMED(cudaStreamIsCapturing, _ptsz);
 ALSO_NAMED(cudaStreamQuery, _ptsz);
 ALSO_NAMED(cudaStreamSynchronize, _ptsz);
 ALSO_NAMED(cudaStreamWaitEvent, _ptsz);

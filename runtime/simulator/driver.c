@@ -190,6 +190,7 @@ CALL(cuMemsetD32_v2, CUdeviceptr to, unsigned value, size_t count) {
 
 typedef struct Mapping {
     CUdeviceptr address;
+    size_t bytes;
     CUmemGenericAllocationHandle physical;
     struct Mapping *next;
 } Mapping;
@@ -237,10 +238,20 @@ CALL(cuMemMap, CUdeviceptr address, size_t size, size_t offset, CUmemGenericAllo
         return CUDA_ERROR_INVALID_VALUE;
     }
     pthread_mutex_lock(&mappings_lock);
-    *mapping = (Mapping){address, handle, mappings};
+    *mapping = (Mapping){address, size, handle, mappings};
     mappings = mapping;
     pthread_mutex_unlock(&mappings_lock);
     return CUDA_SUCCESS;
+}
+
+CALL(cuMemRetainAllocationHandle, CUmemGenericAllocationHandle *result, void *address) {
+    pthread_mutex_lock(&mappings_lock);
+    const Mapping *mapping = mappings;
+    while (mapping && (CUdeviceptr)address - mapping->address >= mapping->bytes) mapping = mapping->next;
+    CUresult status = mapping ? (CUresult)memory_retain(host(mapping->physical)) : CUDA_ERROR_INVALID_VALUE;
+    if (status == CUDA_SUCCESS) *result = mapping->physical;
+    pthread_mutex_unlock(&mappings_lock);
+    return status;
 }
 
 CALL(cuMemUnmap, CUdeviceptr address, size_t size) {

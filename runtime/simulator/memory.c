@@ -3,16 +3,15 @@
 // back.
 #include "simulator/memory.h"
 
+#include "simulator/contents.h"
 #include "simulator/pages.h"
+#include "simulator/simulator.h"
 
 #include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-enum { MAX_DEVICES = 16, DEFAULT_MEMORY_MIB = 8192, MAX_MEMORY_MIB = 1 << 18 };
+enum { MAX_DEVICES = 16, DEFAULT_MEMORY_MIB = 8192 };
 
 struct CUmemPoolHandle_st {
     Pool *next;
@@ -28,12 +27,13 @@ typedef struct Buffer {
     Context context;
     unsigned references;
     Pool *pool;
+    Contents contents;
     struct Buffer *previous, *next;
 } Buffer;
 
 typedef struct {
-    uint64_t used;
-    Packing own_pages, other_pages;
+    uint64_t taken; // by pools' pages and buffers' footprints; small buffers are taken to leave no holes
+    Packing packing;
     Pool default_pool, *current_pool;
 } Device;
 
@@ -67,7 +67,9 @@ static void lock(void) {
     pthread_mutex_lock(&mutex);
     if (machine.device_count) return;
     machine.device_count = (int)setting("GPULINT_SIMULATED_DEVICES", 1, MAX_DEVICES);
-    machine.capacity = setting("GPULINT_SIMULATED_MIB", DEFAULT_MEMORY_MIB, MAX_MEMORY_MIB) << 20;
+    uint64_t mebibytes = setting("GPULINT_SIMULATED_MIB", DEFAULT_MEMORY_MIB, TRACE_MOST_DEVICE_BYTES >> 20);
+    machine.capacity = setting(TRACE_DEVICE_BYTES_VARIABLE, mebibytes << 20, TRACE_MOST_DEVICE_BYTES);
+    pages_plan_for(machine.capacity * (size_t)machine.device_count);
     for (int i = 0; i < machine.device_count; i++) {
         add_pool(&machine.devices[i].default_pool, i);
         machine.devices[i].current_pool = &machine.devices[i].default_pool;
@@ -79,10 +81,15 @@ __attribute__((constructor)) static void survive_forks(void) { pthread_atfork(lo
 static void unlock_on_return(const int *unused) { unlock(); }
 #define LOCKED __attribute__((cleanup(unlock_on_return), unused)) int held = (lock(), 0)
 
+// A device that is no whole number of pages can still be filled.
+static bool has_room(int device, uint64_t bytes) {
+    return bytes <= machine.capacity - machine.devices[device].taken;
+}
+
 // ---- Pools
 
 static void set_reserved(Pool *pool, uint64_t bytes) {
-    machine.devices[pool->device].used += bytes - pool->reserved;
+    machine.devices[pool->device].taken += bytes - pool->reserved;
     pool->reserved = bytes;
     pool->most_reserved = larger(pool->most_reserved, bytes);
 }
@@ -93,7 +100,7 @@ static void shrink(Pool *pool, uint64_t bytes_to_keep) {
 
 static bool draw_from(Pool *pool, size_t bytes) {
     uint64_t needed = larger(whole_pages(pool->used + bytes), pool->reserved);
-    if (machine.devices[pool->device].used + (needed - pool->reserved) > machine.capacity) return false;
+    if (!has_room(pool->device, needed - pool->reserved)) return false;
     set_reserved(pool, needed);
     pool->used += bytes;
     pool->most_used = larger(pool->most_used, pool->used);
@@ -159,30 +166,29 @@ static Buffer *buffer_at(const void *pointer) {
     return node ? *node : NULL;
 }
 
-static bool takes_own_pages(TraceKind kind) {
-    return kind == KIND_DEVICE || kind == KIND_ARRAY || kind == KIND_PHYSICAL;
+static uint64_t footprint(const Buffer *buffer) {
+    TraceKind kind = buffer->kind;
+    return kind == KIND_DEVICE || kind == KIND_ARRAY || kind == KIND_PHYSICAL ? pages_footprint(buffer->bytes)
+                                                                              : 0;
 }
 
 static bool place(Buffer *buffer) {
     Device *device = &machine.devices[buffer->device];
-    bool is_counted = takes_own_pages(buffer->kind);
-    long pages = 0;
-    buffer->start = pages_take(is_counted ? &device->own_pages : &device->other_pages, buffer->bytes, &pages);
+    buffer->start =
+        has_room(buffer->device, footprint(buffer)) ? pages_take(&device->packing, buffer->bytes) : NULL;
     if (!buffer->start) return false;
-    uint64_t growth = is_counted ? (uint64_t)pages * PAGE_BYTES : 0;
-    if (device->used + growth > machine.capacity ||
-        (buffer->pool && !draw_from(buffer->pool, buffer->bytes))) {
-        pages_give_back(buffer->start, buffer->bytes, &pages);
+    if (buffer->pool && !draw_from(buffer->pool, buffer->bytes)) {
+        pages_give_back(buffer->start, buffer->bytes);
         return false;
     }
-    device->used += growth;
+    device->taken += footprint(buffer);
     return true;
 }
 
 static void destroy(Buffer *buffer) {
-    long pages = 0;
-    if (buffer->kind != KIND_REGISTERED) pages_give_back(buffer->start, buffer->bytes, &pages);
-    if (takes_own_pages(buffer->kind)) machine.devices[buffer->device].used -= (uint64_t)-pages * PAGE_BYTES;
+    if (buffer->kind != KIND_REGISTERED) pages_give_back(buffer->start, buffer->bytes);
+    machine.devices[buffer->device].taken -= footprint(buffer);
+    contents_forget(&buffer->contents);
     if (buffer->pool) buffer->pool->used -= buffer->bytes;
     tdelete(buffer, &machine.by_address, compare_ranges);
     *(buffer->previous ? &buffer->previous->next : &machine.buffers) = buffer->next;
@@ -201,6 +207,7 @@ static cudaError_t add_buffer(void **start, size_t bytes, TraceKind kind, Pool *
                        context_current(),
                        .references = 1,
                        .pool = pool,
+                       .contents = {bytes},
                        .next = machine.buffers};
     if (!buffer->start && !place(buffer)) {
         free(buffer);
@@ -280,46 +287,44 @@ bool memory_describe(const void *pointer, TraceKind *kind, int *device) {
     return true;
 }
 
-static bool is_usable(const void *pointer, size_t bytes) {
-    LOCKED;
+// Returns whether the range may be used. `*contents` is NULL for memory that the host reads for itself.
+static bool find_range(const void *pointer, size_t bytes, Contents **contents) {
+    *contents = NULL;
     if (!pages_contain(pointer)) return pointer != NULL;
-    const Buffer *buffer = buffer_at(pointer);
-    return buffer && bytes <= (size_t)(buffer->start + buffer->bytes - (const char *)pointer);
+    Buffer *buffer = buffer_at(pointer);
+    if (!buffer) return false;
+    if (buffer->kind != KIND_MANAGED && buffer->kind != KIND_PINNED) *contents = &buffer->contents;
+    return bytes <= (size_t)(buffer->start + buffer->bytes - (const char *)pointer);
+}
+
+// Call without the lock, since the tracker takes its own.
+static cudaError_t outcome_of_write(bool is_usable, bool is_stored) {
+    static _Atomic bool was_named;
+    if (!is_usable) return cudaErrorInvalidValue;
+    if (!is_stored)
+        simulator_name_call(&was_named, NOTICE_SKIPPED,
+                            "large copies and fills past GPULINT_SIMULATED_CONTENTS_MIB");
+    return cudaSuccess;
 }
 
 cudaError_t memory_copy(void *to, const void *from, size_t bytes) {
     if (bytes == 0) return cudaSuccess;
-    if (!is_usable(to, bytes) || !is_usable(from, bytes)) return cudaErrorInvalidValue;
-    memmove(to, from, bytes);
-    return cudaSuccess;
-}
-
-// Whole pages are dropped and not written, so that a large cleared buffer costs the host nothing.
-static void clear(char *start, size_t bytes) {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE), head = -(uintptr_t)start % page;
-    size_t middle = bytes > head ? (bytes - head) / page * page : 0;
-    if (middle < PAGE_BYTES / 8 || !pages_contain(start) ||
-        madvise(start + head, middle, MADV_DONTNEED) != 0) {
-        memset(start, 0, bytes);
-        return;
-    }
-    memset(start, 0, head);
-    memset(start + head + middle, 0, bytes - head - middle);
+    Contents *target = NULL, *source = NULL;
+    lock();
+    bool is_usable = find_range(to, bytes, &target) && find_range(from, bytes, &source);
+    bool is_stored = is_usable && contents_copy(to, target, from, source, bytes);
+    unlock();
+    return outcome_of_write(is_usable, is_stored);
 }
 
 cudaError_t memory_fill(void *to, const void *element, size_t element_bytes, size_t count) {
     if (count == 0) return cudaSuccess;
-    if (count > SIZE_MAX / element_bytes || !is_usable(to, count * element_bytes))
-        return cudaErrorInvalidValue;
-    unsigned char first = *(const unsigned char *)element;
-    if (element_bytes > 1) {
-        for (size_t i = 0; i < count; i++) memcpy((char *)to + i * element_bytes, element, element_bytes);
-    } else if (first) {
-        memset(to, first, count);
-    } else {
-        clear(to, count);
-    }
-    return cudaSuccess;
+    Contents *target = NULL;
+    lock();
+    bool is_usable = count <= SIZE_MAX / element_bytes && find_range(to, count * element_bytes, &target);
+    bool is_stored = is_usable && contents_fill(to, target, element, element_bytes, count);
+    unlock();
+    return outcome_of_write(is_usable, is_stored);
 }
 
 // ---- Devices
@@ -339,7 +344,8 @@ cudaError_t device_select(int device) {
 
 void device_memory(size_t *free_bytes, size_t *total) {
     LOCKED;
-    if (free_bytes) *free_bytes = machine.capacity - machine.devices[device_current()].used;
+    uint64_t used = whole_pages(machine.devices[device_current()].taken);
+    if (free_bytes) *free_bytes = larger(machine.capacity, used) - used;
     if (total) *total = machine.capacity;
 }
 

@@ -4,20 +4,34 @@
 
 #include "simulator/memory.h"
 
+#include <stdlib.h>
 #include <sys/mman.h>
 
-enum { MAX_PAGES = 1 << 18, SMALL_LIMIT = PAGE_BYTES / 2, SMALL_UNIT = 512 };
+enum { FEWEST_PAGES = 1 << 18, MAX_PAGES = 1 << 24, SMALL_LIMIT = PAGE_BYTES / 2, SMALL_UNIT = 512 };
 
 static struct {
     char *start;
-    size_t count, next;
-    uint16_t buffers[MAX_PAGES]; // how many lie in each page
-    bool is_being_packed[MAX_PAGES];
+    size_t planned, count, next;
+    uint16_t *buffers; // how many lie in each page
+    bool *is_being_packed;
 } space;
+
+void pages_plan_for(size_t bytes) {
+    size_t wanted = 2 * (bytes / PAGE_BYTES);
+    space.planned = wanted < FEWEST_PAGES ? FEWEST_PAGES : wanted < MAX_PAGES ? wanted : MAX_PAGES;
+    space.buffers = calloc(space.planned, sizeof *space.buffers);
+    space.is_being_packed = calloc(space.planned, sizeof *space.is_being_packed);
+    if (!space.buffers || !space.is_being_packed) space.planned = 0;
+}
+
+size_t pages_footprint(size_t bytes) {
+    size_t unit = bytes <= SMALL_LIMIT ? SMALL_UNIT : PAGE_BYTES;
+    return (bytes + unit - 1) / unit * unit;
+}
 
 // The addresses cost nothing until they are written to, but a limit on them may allow only fewer.
 static bool reserve_space(void) {
-    for (size_t count = MAX_PAGES; !space.start && count > 0; count /= 2) {
+    for (size_t count = space.planned; !space.start && count > 0; count /= 2) {
         void *start = mmap(NULL, count * PAGE_BYTES, PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (start == MAP_FAILED) continue;
@@ -50,7 +64,7 @@ static void discard_if_unused(size_t page) {
 }
 
 static char *pack(Packing *packing, size_t bytes) {
-    bytes = (bytes + SMALL_UNIT - 1) / SMALL_UNIT * SMALL_UNIT;
+    bytes = pages_footprint(bytes);
     if (!packing->page || packing->used + bytes > PAGE_BYTES) {
         char *page = find_pages(1);
         if (!page) return NULL;
@@ -65,17 +79,16 @@ static char *pack(Packing *packing, size_t bytes) {
     return packing->page + packing->used - bytes;
 }
 
-char *pages_take(Packing *packing, size_t bytes, long *page_change) {
+char *pages_take(Packing *packing, size_t bytes) {
     char *start = bytes <= SMALL_LIMIT ? pack(packing, bytes) : find_pages((bytes - 1) / PAGE_BYTES + 1);
     if (!start) return NULL;
-    for (size_t page = page_of(start); page <= page_of(start + bytes - 1); page++)
-        *page_change += space.buffers[page]++ == 0;
+    for (size_t page = page_of(start); page <= page_of(start + bytes - 1); page++) space.buffers[page]++;
     return start;
 }
 
-void pages_give_back(const char *start, size_t bytes, long *page_change) {
+void pages_give_back(const char *start, size_t bytes) {
     for (size_t page = page_of(start); page <= page_of(start + bytes - 1); page++) {
-        *page_change -= --space.buffers[page] == 0;
+        space.buffers[page]--;
         discard_if_unused(page);
     }
 }

@@ -11,9 +11,12 @@ typedef struct {
     size_t used;
 } Packing;
 
-// Both add to `*page_change` the number of pages that came into use or went out of it.
-char *pages_take(Packing *packing, size_t bytes, long *page_change);
-void pages_give_back(const char *start, size_t bytes, long *page_change);
+// Call first, with the bytes of all the devices together.
+void pages_plan_for(size_t bytes);
+char *pages_take(Packing *packing, size_t bytes);
+void pages_give_back(const char *start, size_t bytes);
+// What a buffer takes of a device: whole pages, or its share of one.
+size_t pages_footprint(size_t bytes);
 bool pages_contain(const void *pointer);
 
 #endif

@@ -23,6 +23,11 @@ void simulator_name_call(_Atomic bool *was_named, TraceNotice notice, const char
         (void)fprintf(stderr, "gpulint: the simulator lacks %s\n", name);
 }
 
+int simulator_skip_work(void) {
+    gpulint_mark(MARK_WORK, NULL);
+    return 0;
+}
+
 // Programs stop when cuBLASLt offers no algorithm. The algorithm itself is never looked at.
 STAND_IN(int, cublasLtMatmulAlgoGetHeuristic,
          (void *handle, void *operation, void *a, void *b, void *c, void *d, void *preference, int wanted,

@@ -19,6 +19,9 @@ uintptr_t simulated_handle(void);
 // Puts a call's name into the trace, the first time. `was_named` is the call's own flag.
 void simulator_name_call(_Atomic bool *was_named, TraceNotice notice, const char *name);
 
+// Counts a library's computation as the program's work. Returns the status for success.
+int simulator_skip_work(void);
+
 // Returns a runtime call's status, and keeps an error for cudaGetLastError.
 int runtime_result(int status);
 
@@ -35,6 +38,7 @@ enum { STATUS_NOT_SUPPORTED = 801 };
 #define DRIVER_CALL(name) OTHER_CALL(int, name, NOTICE_NOT_SIMULATED, STATUS_NOT_SUPPORTED)
 #define LIBRARY_QUERY(name) OTHER_CALL(int, name, NOTICE_NOT_SIMULATED, 0)
 #define LIBRARY_TEXT(name) OTHER_CALL(const char *, name, NOTICE_NOT_SIMULATED, "simulated")
-#define LIBRARY_WORK(name) OTHER_CALL(int, name, NOTICE_SKIPPED, 0)
+#define LIBRARY_SETTING(name) OTHER_CALL(int, name, NOTICE_SKIPPED, 0)
+#define LIBRARY_WORK(name) OTHER_CALL(int, name, NOTICE_SKIPPED, simulator_skip_work())
 
 #endif

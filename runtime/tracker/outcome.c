@@ -12,16 +12,16 @@ void outcome_check_driver(const Call *call, int status) {
         tracker_notice(NOTICE_NO_DRIVER, status, call->name);
 }
 
-void outcome_failed(Call *call, int status, uint64_t bytes) {
+void outcome_failed(Call *call, int status, TraceKind kind, int device, uint64_t bytes) {
     uint8_t flags = status == cudaErrorMemoryAllocation ? EVENT_OUT_OF_MEMORY : 0;
-    tracker_record(call,
-                   (TraceRecord){RECORD_FAILED, .flags = flags, .address = (uint64_t)status, .bytes = bytes});
+    tracker_record(call, (TraceRecord){RECORD_FAILED, kind, flags, (uint8_t)device,
+                                       .address = (uint64_t)status, .bytes = bytes});
     outcome_check_driver(call, status);
 }
 
 int outcome_of_work(Call *call, int status) {
     call->flags = 0; // an earlier record has counted the call
-    if (status != cudaSuccess) outcome_failed(call, status, 0);
+    if (status != cudaSuccess) outcome_failed(call, status, KIND_DEVICE, 0, 0);
     return status;
 }
 

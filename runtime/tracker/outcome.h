@@ -4,8 +4,8 @@
 
 #include "tracker/tracker.h"
 
-// `bytes` is what the call asked for.
-void outcome_failed(Call *call, int status, uint64_t bytes);
+// `kind`, `device` and `bytes` are what the call asked for.
+void outcome_failed(Call *call, int status, TraceKind kind, int device, uint64_t bytes);
 // For a release that tracker_releasing announced.
 void outcome_of_release(Call *call, int status, uint64_t address);
 // For a call that acquires and releases nothing: records a failure, after which the program may take an error

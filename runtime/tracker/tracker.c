@@ -18,7 +18,7 @@
 
 enum { MAX_TEXT = 256, READING_BURST = 1024, READING_INTERVAL_NS = 10 * 1000 * 1000 };
 
-typedef void (*MarkFunction)(int mark, const char *text);
+typedef void (*MarkFunction)(int mark, const void *subject);
 
 static struct {
     pthread_once_t once;
@@ -32,6 +32,7 @@ static struct {
     atomic_int captures;
     atomic_uint flags;
     _Atomic uint64_t numbered_calls;
+    _Atomic uint64_t work; // that the trace does not have yet
     _Atomic uint64_t readings_paid_until[OCCASION_COUNT];
     uint64_t call_to_fail;
     MarkFunction successor; // a tracker linked into the program, which does the work in place of this one
@@ -45,6 +46,7 @@ static struct {
 } tracker;
 
 static _Thread_local unsigned depth;
+static _Thread_local uint64_t being_released; // by the outermost call
 static _Thread_local void (*thread_reader)(void);
 
 static void lock(void) { pthread_mutex_lock(&guards.lock); }
@@ -56,9 +58,17 @@ static void restart_in_child(void) {
     sites_forget(&tracker.sites);
     known_stacks_forget(&tracker.stacks);
     tracker.numbered_calls = 0;
+    tracker.work = 0;
     tracker.context = 0;
     thread_reader = NULL;
     unlock();
+}
+
+// Under the lock, with the file open.
+static void write_work(void) {
+    if (!atomic_load_explicit(&tracker.work, memory_order_relaxed)) return;
+    trace_file_append(&tracker.file, (TraceRecord){RECORD_WORK, .bytes = atomic_exchange(&tracker.work, 0)},
+                      NULL);
 }
 
 // Only an exit handler learns the status, but the program's own handlers and destructors come after it, and
@@ -66,6 +76,7 @@ static void restart_in_child(void) {
 static void note_end_of_exit(void) {
     if (!tracker.is_exiting || !tracker.is_finalised) return;
     lock();
+    if (tracker.file.header) write_work();
     trace_file_note_exit(&tracker.file, tracker.exit_status);
     unlock();
 }
@@ -158,6 +169,7 @@ static bool open_trace(void) {
 
 // Under the lock, so that no other thread's record comes between an acquisition and its context.
 static void write_record(const Call *call, TraceRecord record) {
+    write_work();
     if (record.type == RECORD_ACQUIRE && call->context != tracker.context) {
         tracker.context = call->context;
         trace_file_append(&tracker.file, (TraceRecord){RECORD_CONTEXT, .address = call->context}, NULL);
@@ -220,14 +232,15 @@ Call tracker_begin(const char *name, const void *caller) {
 
 void tracker_end(Call *call) {
     (void)call;
-    depth--;
+    if (--depth == 0) being_released = 0;
 }
 
 void tracker_record(Call *call, TraceRecord record) {
     record.flags |= call->flags;
     if (call->is_tracked) {
+        if (record.type == RECORD_RELEASE) being_released = record.address;
         append_with_stack(call, record);
-    } else if (call->is_nested && record.type == RECORD_RELEASE) {
+    } else if (call->is_nested && record.type == RECORD_RELEASE && record.address != being_released) {
         record.flags |= EVENT_NESTED;
         append(record, NULL);
     }
@@ -258,6 +271,8 @@ void tracker_add_flags(uint32_t header_flags) {
     if (tracker.file.header) tracker.file.header->flags |= header_flags;
     unlock();
 }
+
+void tracker_count_work(void) { atomic_fetch_add_explicit(&tracker.work, 1, memory_order_relaxed); }
 
 bool tracker_must_fail(Call *call) {
     if (!call->is_tracked) return false;
@@ -299,12 +314,27 @@ static void record_mark(int mark, const char *text) {
     if (mark == GPULINT_MARK_DUMP) append_text((TraceRecord){.type = RECORD_DUMP}, text);
 }
 
-void gpulint_tracker_mark(int mark, const char *text) {
+// The block's device is that of the buffer around it, which only the trace's reader knows.
+static void record_block(int mark, const struct gpulint_block *block, const void *caller) {
+    bool is_taken = mark == GPULINT_MARK_TAKE;
+    Call call = tracker_begin(is_taken ? "gpulint_pool_take" : "gpulint_pool_give", caller);
+    if (!is_taken)
+        tracker_releasing(&call, KIND_BLOCK, (uintptr_t)block->pointer);
+    else if (block->pointer)
+        tracker_acquired(&call, KIND_BLOCK, 0, (uintptr_t)block->pointer, block->bytes);
+    tracker_end(&call);
+}
+
+void gpulint_tracker_mark(int mark, const void *subject) {
     if (!tracker_is_on()) {
-        if (tracker.successor) tracker.successor(mark, text);
+        if (tracker.successor) tracker.successor(mark, subject);
     } else if (mark >= MARK_FIRST_NOTICE) {
-        tracker_notice((TraceNotice)(mark - MARK_FIRST_NOTICE), 0, text);
+        tracker_notice((TraceNotice)(mark - MARK_FIRST_NOTICE), 0, subject);
+    } else if (mark == MARK_WORK) {
+        tracker_count_work();
+    } else if (mark == GPULINT_MARK_TAKE || mark == GPULINT_MARK_GIVE) {
+        record_block(mark, subject, __builtin_return_address(0));
     } else {
-        record_mark(mark, text);
+        record_mark(mark, subject);
     }
 }

@@ -7,8 +7,9 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-// The simulator's notices come through gpulint_tracker_mark too, as this plus a TraceNotice.
-enum { MARK_FIRST_NOTICE = 100 };
+// The simulator's notices come through gpulint_tracker_mark too, as the first plus a TraceNotice, and so does
+// the library work that it skips.
+enum { MARK_WORK = 99, MARK_FIRST_NOTICE = 100 };
 
 // An API call in progress. One operation is often several nested calls, and only the outermost counts.
 typedef struct {
@@ -26,7 +27,8 @@ Call tracker_begin(const char *name, const void *caller);
 void tracker_end(Call *call);
 
 // Adds the call's site and flags to the record. Of a nested call only releases are kept: a library's
-// destructor may release what an untracked call of that library acquired.
+// destructor may release what an untracked call of that library acquired. One that only repeats the outer
+// call's is not.
 void tracker_record(Call *call, TraceRecord record);
 void tracker_acquired(Call *call, TraceKind kind, int device, uint64_t address, uint64_t bytes);
 void tracker_releasing(Call *call, TraceKind kind, uint64_t address);
@@ -41,6 +43,9 @@ void tracker_set_context_query(uint64_t (*query)(void));
 // Records that the process ends now, with no exit handlers. It is safe in a signal handler and after vfork.
 void tracker_exiting_at_once(int status);
 
+// Counts a launch or a synchronisation. These tell a loop that trains from one that sets up.
+void tracker_count_work(void);
+
 // Counts an allocation or a copy, and says whether this is the one that must fail.
 bool tracker_must_fail(Call *call);
 
@@ -52,7 +57,7 @@ void tracker_reading(TraceSource source, int device, uint64_t used, uint64_t fre
 // reading on a thread that never used the device would create a context.
 void tracker_set_reader(void (*reader)(void));
 
-// While a stream is being captured, stream-ordered calls only describe a graph and readings might break it.
+// While any stream is being captured, a reading might break that.
 void tracker_count_capture(int change);
 bool tracker_is_capturing(void);
 

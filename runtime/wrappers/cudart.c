@@ -4,8 +4,18 @@
 #include "wrappers/cudart_readings.h"
 #include "wrappers/wrapper.h"
 
+#include <string.h>
+
 static bool lives_on_device(TraceKind kind) { return kind <= KIND_MANAGED; }
-static TraceKind stream_ordered_kind(void) { return tracker_is_capturing() ? KIND_GRAPH : KIND_POOL; }
+
+// On a stream that is being captured, an allocation only describes a graph. The legacy stream never is.
+static TraceKind stream_ordered_kind(const Call *call, cudaStream_t stream) {
+    enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    if (!call->is_tracked || !tracker_is_capturing()) return KIND_POOL;
+    if (!stream && strstr(call->name, "_ptsz")) stream = cudaStreamPerThread;
+    if (stream && stream != cudaStreamLegacy) (void)UNWRAPPED(cudaStreamIsCapturing)(stream, &status);
+    return status == cudaStreamCaptureStatusNone ? KIND_POOL : KIND_GRAPH;
+}
 
 static cudaError_t refuse_allocation(void);
 static cudaError_t refuse_copy(void);
@@ -20,7 +30,8 @@ static bool before_allocation(Call *call, TraceKind kind) {
 static cudaError_t acquired(Call *call, cudaError_t status, TraceKind kind, const void *result,
                             size_t bytes) {
     if (status != cudaSuccess) {
-        outcome_failed(call, status, bytes);
+        outcome_failed(call, status, kind, status == cudaErrorMemoryAllocation ? cudart_device(call) : 0,
+                       bytes);
         return status;
     }
     call->result = result;
@@ -45,7 +56,7 @@ static cudaError_t released(Call *call, cudaError_t status, TraceKind kind, cons
 #define POOL_ALLOCATION(name, pool, parameters, arguments)                                                   \
     WRAPPER(cudaError_t, name, parameters) {                                                                 \
         TRACK(call, name);                                                                                   \
-        TraceKind kind = stream_ordered_kind();                                                              \
+        TraceKind kind = stream_ordered_kind(&call, stream);                                                 \
         cudaError_t status = before_allocation(&call, kind) ? REAL(name) arguments : refuse_allocation();    \
         if (status == cudaSuccess) cudart_watch_pool(&call, pool);                                           \
         return acquired(&call, status, kind, result, size);                                                  \
@@ -79,6 +90,7 @@ static cudaError_t released(Call *call, cudaError_t status, TraceKind kind, cons
 #define SYNCHRONISATION(name, parameters, arguments)                                                         \
     WRAPPER(cudaError_t, name, parameters) {                                                                 \
         TRACK(call, name);                                                                                   \
+        tracker_count_work();                                                                                \
         cudaError_t status = outcome_of_work(&call, REAL(name) arguments);                                   \
         if (status == cudaSuccess && cudart_has_pools()) cudart_read(&call, OCCASION_SYNCHRONISE);           \
         return status;                                                                                       \
@@ -88,10 +100,10 @@ static cudaError_t released(Call *call, cudaError_t status, TraceKind kind, cons
         TRACK(call, name);                                                                                   \
         return outcome_of_work(&call, REAL(name) arguments);                                                 \
     }
-#define BEGIN_CAPTURE(name)                                                                                  \
-    WRAPPER(cudaError_t, name, (cudaStream_t stream, enum cudaStreamCaptureMode mode)) {                     \
+#define BEGIN_CAPTURE(name, parameters, arguments)                                                           \
+    WRAPPER(cudaError_t, name, parameters) {                                                                 \
         TRACK(call, name);                                                                                   \
-        cudaError_t status = REAL(name)(stream, mode);                                                       \
+        cudaError_t status = REAL(name) arguments;                                                           \
         if (status == cudaSuccess && call.is_tracked) tracker_count_capture(1);                              \
         return status;                                                                                       \
     }
@@ -181,8 +193,14 @@ AND_PER_THREAD(SYNCHRONISATION, cudaStreamSynchronize, _ptsz, (cudaStream_t stre
 START(cudaGetDeviceCount, (int *count), (count))
 START(cudaSetDevice, (int device), (device))
 
-BEGIN_CAPTURE(cudaStreamBeginCapture)
-BEGIN_CAPTURE(cudaStreamBeginCapture_ptsz)
+AND_PER_THREAD(BEGIN_CAPTURE, cudaStreamBeginCapture, _ptsz,
+               (cudaStream_t stream, enum cudaStreamCaptureMode mode), (stream, mode))
+#if CUDART_VERSION >= 12030
+AND_PER_THREAD(BEGIN_CAPTURE, cudaStreamBeginCaptureToGraph, _ptsz,
+               (cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *nodes, const cudaGraphEdgeData *edges,
+                size_t count, enum cudaStreamCaptureMode mode),
+               (stream, graph, nodes, edges, count, mode))
+#endif
 END_CAPTURE(cudaStreamEndCapture)
 END_CAPTURE(cudaStreamEndCapture_ptsz)
 // clang-format on

@@ -6,7 +6,7 @@
 
 #include <cuda_runtime_api.h>
 
-// Only after a call has succeeded.
+// Only after a call has succeeded, or run out of memory.
 int cudart_device(const Call *call);
 // Reads the current device and its pools, if the allowance permits.
 void cudart_read(const Call *call, Occasion occasion);

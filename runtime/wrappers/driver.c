@@ -1,13 +1,23 @@
-// Wrappers for the CUDA driver's memory, stream and event calls, under the names that cuda.h gives them.
+// Wrappers for the CUDA driver's memory, stream, event and launch calls, under the names that cuda.h gives
+// them.
 #include "tracker/outcome.h"
-#include "wrappers/wrapper.h"
+#include "wrappers/launches.h"
 
 #include <cuda.h>
 #include <driver_types.h>
 #include <errno.h>
+#include <string.h>
 
 static bool lives_on_device(TraceKind kind) { return kind <= KIND_MANAGED || kind == KIND_PHYSICAL; }
-static TraceKind stream_ordered_kind(void) { return tracker_is_capturing() ? KIND_GRAPH : KIND_POOL; }
+
+// On a stream that is being captured, an allocation only describes a graph. The legacy stream never is.
+static TraceKind stream_ordered_kind(const Call *call, CUstream stream) {
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    if (!call->is_tracked || !tracker_is_capturing()) return KIND_POOL;
+    if (!stream && strstr(call->name, "_ptsz")) stream = CU_STREAM_PER_THREAD;
+    if (stream && stream != CU_STREAM_LEGACY) (void)UNWRAPPED(cuStreamIsCapturing)(stream, &status);
+    return status == CU_STREAM_CAPTURE_STATUS_NONE ? KIND_POOL : KIND_GRAPH;
+}
 
 static int current_device(const Call *call) {
     CUdevice device = 0;
@@ -34,7 +44,7 @@ static void read_for(const Call *call, TraceKind kind) {
 
 static CUresult acquired(Call *call, CUresult status, TraceKind kind, const void *result, size_t bytes) {
     if (status != CUDA_SUCCESS) {
-        outcome_failed(call, status, bytes);
+        outcome_failed(call, status, kind, current_device(call), bytes);
         return status;
     }
     call->result = result;
@@ -80,6 +90,20 @@ static CUresult released(Call *call, CUresult status, TraceKind kind, uint64_t p
         tracker_record(&call, (TraceRecord){RECORD_USE, .address = to});                                     \
         return outcome_of_work(&call, REAL(name)(to, value, count));                                         \
     }
+#define BEGIN_CAPTURE(name, parameters, arguments)                                                           \
+    WRAPPER(CUresult, name, parameters) {                                                                    \
+        TRACK(call, name);                                                                                   \
+        CUresult status = REAL(name) arguments;                                                              \
+        if (status == CUDA_SUCCESS && call.is_tracked) tracker_count_capture(1);                             \
+        return status;                                                                                       \
+    }
+#define END_CAPTURE(name)                                                                                    \
+    WRAPPER(CUresult, name, (CUstream stream, CUgraph * graph)) {                                            \
+        TRACK(call, name);                                                                                   \
+        CUresult status = REAL(name)(stream, graph);                                                         \
+        if (call.is_tracked) tracker_count_capture(-1);                                                      \
+        return status;                                                                                       \
+    }
 #define AND_PER_THREAD(DEFINE, name, suffix, ...) DEFINE(name, __VA_ARGS__) DEFINE(name##suffix, __VA_ARGS__)
 
 // clang-format off
@@ -95,9 +119,9 @@ ALLOCATION(cuMemCreate, KIND_PHYSICAL, size,
            (CUmemGenericAllocationHandle *result, size_t size, const CUmemAllocationProp *properties,
             unsigned long long flags),
            (result, size, properties, flags))
-AND_PER_THREAD(ALLOCATION, cuMemAllocAsync, _ptsz, stream_ordered_kind(), size,
+AND_PER_THREAD(ALLOCATION, cuMemAllocAsync, _ptsz, stream_ordered_kind(&call, stream), size,
                (CUdeviceptr *result, size_t size, CUstream stream), (result, size, stream))
-AND_PER_THREAD(ALLOCATION, cuMemAllocFromPoolAsync, _ptsz, stream_ordered_kind(), size,
+AND_PER_THREAD(ALLOCATION, cuMemAllocFromPoolAsync, _ptsz, stream_ordered_kind(&call, stream), size,
                (CUdeviceptr *result, size_t size, CUmemoryPool pool, CUstream stream), (result, size, pool, stream))
 
 CREATION(cuStreamCreate, KIND_STREAM, (CUstream *result, unsigned flags), (result, flags))
@@ -127,6 +151,24 @@ AND_PER_THREAD(COPY, cuMemcpyDtoDAsync_v2, _ptsz, cudaMemcpyDeviceToDevice,
                (CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream), (to, from, size, stream))
 AND_PER_THREAD(FILL, cuMemsetD8_v2, _ptds, unsigned char)
 AND_PER_THREAD(FILL, cuMemsetD32_v2, _ptds, unsigned)
+
+AND_PER_THREAD(BEGIN_CAPTURE, cuStreamBeginCapture_v2, _ptsz, (CUstream stream, CUstreamCaptureMode mode), (stream, mode))
+#if CUDA_VERSION >= 12030
+AND_PER_THREAD(BEGIN_CAPTURE, cuStreamBeginCaptureToGraph, _ptsz,
+               (CUstream stream, CUgraph graph, const CUgraphNode *nodes, const CUgraphEdgeData *edges, size_t count,
+                CUstreamCaptureMode mode),
+               (stream, graph, nodes, edges, count, mode))
+#endif
+END_CAPTURE(cuStreamEndCapture)
+END_CAPTURE(cuStreamEndCapture_ptsz)
+
+LAUNCH_AND_PER_THREAD(CUresult, cuLaunchKernel,
+                      (CUfunction kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x, unsigned y,
+                       unsigned z, unsigned shared, CUstream stream, void **arguments, void **extra),
+                      (kernel, grid_x, grid_y, grid_z, x, y, z, shared, stream, arguments, extra))
+LAUNCH_AND_PER_THREAD(CUresult, cuGraphLaunch, (CUgraphExec graph, CUstream stream), (graph, stream))
+LAUNCH_AND_PER_THREAD(CUresult, cuStreamSynchronize, (CUstream stream), (stream))
+LAUNCH(CUresult, cuCtxSynchronize, (void), ())
 // clang-format on
 
 WRAPPER(CUresult, cuInit, (unsigned flags)) {

@@ -3,7 +3,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 
-#include "wrappers/wrapper.h"
+#include "wrappers/launches.h"
 
 #include <CL/cl.h>
 #include <errno.h>
@@ -121,6 +121,10 @@ COPY(clEnqueueCopyBuffer, to, from,
      (cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset, size_t size,
       cl_uint wait_count, const cl_event *waits, cl_event *event),
      (queue, from, to, from_offset, to_offset, size, wait_count, waits, event))
+LAUNCH(cl_int, clEnqueueNDRangeKernel,
+       (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset, const size_t *global,
+        const size_t *local, cl_uint wait_count, const cl_event *waits, cl_event *event),
+       (queue, kernel, dimensions, offset, global, local, wait_count, waits, event))
 // clang-format on
 
 // A sub-buffer has no memory of its own, and keeps its parent's alive.

@@ -44,6 +44,14 @@ class Wrappers(ConfirmTest):
         outcome = confirm("--simulate", "--run", BUILT / "trainer_shared", GPULINT_RUNTIME_DIR=moved)
         self.assertEqual(outcome.seen(), LEAK)
 
+    def test_a_capture_is_of_one_stream_and_no_reading_spoils_it(self):
+        for call in ["runtime", "driver", "to_graph"]:
+            traces = self.folder / call
+            self.expect(execute(BUILT / "capture", call, GPULINT_TRACE_DIR=traces,
+                                LD_PRELOAD=f"{TRACKER}:{BUILT}/libmock_capture.so:{SIMULATOR}"), 0)
+            self.assertEqual(confirm("--trace", traces).seen(),
+                             {line_of("lost", "capture.c"): ("runtime-leak", 1, 200)})
+
     def test_the_static_runtime_cannot_be_simulated(self):
         self.expect(confirm("--simulate", "--run", BUILT / "trainer_static"), 2, "-cudart shared")
 

@@ -47,6 +47,33 @@ class Injection(ConfirmTest):
         leaky = self.expect(confirm("--run", BUILT / "cupti_contexts", "leak", **mock), 1)
         self.assertEqual(list(leaky.seen().values()), [("runtime-leak", 1, 512)])
 
+    def raise_calls(self, scenario, number, program="cupti_calls"):
+        return confirm("--run", BUILT / program, scenario, str(number), GPULINT_CUPTI=BUILT / "libcupti_mock.so")
+
+    def test_a_capture_takes_in_only_the_streams_that_joined_it(self):
+        self.assertEqual(list(self.raise_calls("capture", 0).seen().values()), [("runtime-leak", 2, 1200)])
+
+    def test_a_retained_handle_is_released_twice(self):
+        for releases, rules in [(1, ["runtime-leak"]), (2, []), (3, ["double-free"])]:
+            self.assertEqual([seen[0] for seen in self.raise_calls("retain", releases).seen().values()], rules)
+
+    def test_what_a_globals_destructor_may_have_released_is_no_proven_leak(self):
+        self.expect(self.raise_calls("hold", 1), 1)
+        self.expect(self.raise_calls("hold", 1, "cupti_calls_with_destructors"), 0, "1 note")
+        self.expect(self.raise_calls("hold", 30, "cupti_calls_with_destructors"), 1)
+
+    def test_launches_tell_a_tape_from_a_models_layers(self):
+        self.assertEqual(list(self.raise_calls("tape", 0).seen().values()), [("runtime-growth", 30, 30 * 512)])
+        self.expect(self.raise_calls("tape", 300), 0)
+
+    def test_a_static_runtime_is_entered_beside_the_shared_one(self):
+        outcome = confirm("--run", BUILT / "trainer_mocked_beside_shared", GPULINT_CUPTI=BUILT / "libcupti_mock.so")
+        self.assertEqual(outcome.seen(), {GRADIENTS: ("runtime-leak", 6, 48 * MIB)})
+
+    def test_the_first_buffer_is_measured_from_the_reading_before_it(self):
+        outcome = self.run_trainer(MOCK_GPU_FILE=self.folder / "gpu", TRAINER_KEEPS_WEIGHTS="1")
+        self.assertEqual(outcome.at(line_of("weights", "trainer.c"))["ledgerDeltaBytes"], 4096)
+
     def test_what_cupti_cannot_do_is_said(self):
         self.expect(self.run_trainer("--fail-call", "2"), 1, "--fail-call cannot work through CUPTI")
         self.expect(self.run_trainer("--attach", "wrappers"), 2, "nothing was tracked")

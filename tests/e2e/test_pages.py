@@ -68,8 +68,8 @@ class Pages(unittest.TestCase):
                 line = example[: example.index("// reported here")].count("\n") + 1
                 is_advice = indexed_rules()[rule][0] == "advice"
                 before, after = analyse_code(example, is_advice), analyse_code(fix, is_advice)
-                # Only a run finds a runtime-leak, so its example must be one that the analysis is quiet about.
-                expected = [] if rule == "runtime-leak" else [(rule, line)]
+                # Only a run meets a runtime rule, so its example must be one that the analysis is quiet about.
+                expected = [] if rule.startswith("runtime-") else [(rule, line)]
                 self.assertEqual([(finding.rule, finding.line) for finding in before.findings], expected)
                 self.assertEqual(after.findings + before.gaps + after.gaps, [])
 

@@ -10,14 +10,17 @@ static bool keeps_all(Finding *finding, void *context) {
 
 bool fuzz_read(const char *bytes, size_t length) {
     fuzz_file("run" TRACE_SUFFIX, bytes, length);
-    g_autoptr(Execution) run = execution_read(fuzz_folder(), NULL);
+    g_autoptr(Execution) run = execution_read_lives(fuzz_folder(), &(StepRange){0, UINT64_MAX}, NULL);
     bool is_whole = true;
     for (guint i = 0; i < run->problems->len; i++)
         is_whole &= !g_array_index(run->problems, Problem, i).is_error;
     g_autoptr(GArray) none = g_array_new(false, false, sizeof(Finding));
     Report report = {.root = fuzz_folder()};
-    g_autoptr(Confirmation) confirmation = confirm_findings(run, &report, &(Screen){none, keeps_all, NULL});
-    for (const char *const *name = (const char *[]){"text", "json", "sarif", "html", NULL}; *name; name++) {
+    g_autoptr(Confirmation) confirmation =
+        confirm_findings(run, &report, &(Screen){none, keeps_all, NULL}, 1 << 20);
+    for (const char *const *name =
+             (const char *[]){"text", "json", "sarif", "html", "concise", "snapshot", NULL};
+         *name; name++) {
         ConfirmStyle style = {0};
         confirm_format_from_name(*name, &style, NULL);
         g_autofree char *text = confirmation_render(confirmation, style);

@@ -119,6 +119,9 @@ static const char *explain_rest(const Delta *delta, const Losses *losses) {
     if (delta->source == SOURCE_HOST)
         return unexplained(delta) < 0 ? "pages that were never touched are not resident"
                                       : "the program's other host memory grew too";
+    if (losses->process->header.flags & TRACE_SIMULATED)
+        return "the simulated device moves in pages of 2 MiB, which small buffers and pools leave partly "
+               "empty";
     if (losses->has_pool && delta->source != SOURCE_CUDA)
         return "a pool reserves memory in large blocks, and NVML cannot see inside it";
     if (delta->source == SOURCE_NVML_PROCESS) return "the driver's or a library's own memory moved too";
@@ -143,7 +146,7 @@ static const char *explain(Execution *run, const Delta *delta, const Losses *los
         return arena_printf(run->arena, "%s came from what a pool had cached",
                             bytes_text(-ledger->cached).text);
     if (llabs(delta->measured - ledger->bytes) < DEVICE_PAGE_BYTES)
-        return "the difference is below the page size of 2 MiB";
+        return "the driver takes memory in pages of 2 MiB, and the difference is below the page size";
     return "the device rounds each buffer up, a large one to whole pages of 2 MiB";
 }
 
@@ -169,6 +172,8 @@ Delta delta_measure(Execution *run, const Result *result) {
     }
     if (sum.is_measured) return sum;
     if (groups->len) return (Delta){.explanation = "no two memory readings enclose the loss"};
-    return (Delta){.explanation =
-                       result->bytes ? "pinned memory is the host's, and not in the device's figure" : NULL};
+    if (!result->bytes) return (Delta){0};
+    bool is_block = ((const Origin *)result->origins->pdata[0])->kind == KIND_BLOCK;
+    return (Delta){.explanation = is_block ? "the blocks lie in memory that their pool already holds"
+                                           : "pinned memory is the host's, and not in the device's figure"};
 }

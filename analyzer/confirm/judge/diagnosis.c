@@ -2,6 +2,7 @@
 #include "confirm/judge/diagnosis.h"
 
 #include "confirm/judge/wording.h"
+#include "report/words.h"
 
 #include <inttypes.h>
 
@@ -75,9 +76,14 @@ static void diagnose_process(Execution *run, const Process *process) {
     if (process->injected_failure)
         execution_add_problem(run, false, "--fail-call made this fail: %s",
                               stack_text(run, process->injected_failure));
-    if (process->out_of_memory)
-        execution_add_problem(run, false, "%s ran out of memory at %s", process_text(process).text,
-                              stack_text(run, process->out_of_memory));
+    if (process->shortage.stack)
+        execution_add_problem(run, false, "%s ran out of memory at %s, which asked for %s",
+                              process_text(process).text, stack_text(run, process->shortage.stack),
+                              bytes_text(process->shortage.asked_bytes).text);
+    if (process->retried_allocations)
+        execution_add_problem(
+            run, false, "%s ran short of memory %" PRIu64 " time%s, and then got it on a retry",
+            process_text(process).text, process->retried_allocations, plural(process->retried_allocations));
     if ((process->header.flags & TRACE_EXITED) && !process_ended_well(process) && !process->is_cut_short)
         execution_add_problem(run, false,
                               "%s %s, so of its live buffers only those that kept growing count as leaks; "
@@ -94,7 +100,7 @@ static void diagnose_processes(Execution *run) {
         if (run->problems->len - first_problem < PROCESSES_NAMED) diagnose_process(run, process);
     }
     if (run->launch.fail_call <= most_calls) return;
-    if (run->flags & TRACE_BY_CUPTI)
+    if ((run->flags & TRACE_BY_CUPTI) && !most_calls)
         execution_add_problem(run, false, "--fail-call cannot work through CUPTI; " RELINK);
     else
         execution_add_problem(run, false,
@@ -168,12 +174,26 @@ static bool stayed_off_the_gpu(const Execution *run) {
            !run->problems->len && (run->program.flags & TRACE_EXITED) && run->program.exit_status == 0;
 }
 
+static void diagnose_lives(Execution *run) {
+    if (run->lives_left_out)
+        execution_add_problem(run, false,
+                              "the snapshot leaves out %" PRIu64
+                              " later buffers, since no viewer could open it; mark the steps with "
+                              "gpulint_step(), and choose some with --steps FIRST..LAST",
+                              run->lives_left_out);
+    else if (run->lives && !run->lives->len && run->wanted_steps.first)
+        execution_add_problem(
+            run, false,
+            "the snapshot is empty: no buffer was live in those steps; gpulint_step() marks them, from 1");
+}
+
 void diagnose(Execution *run) {
     bool blames_cupti = diagnose_cupti(run);
     diagnose_simulator(run);
     diagnose_unfinished_programs(run);
     diagnose_unfinished_processes(run);
     diagnose_left_running(run);
+    diagnose_lives(run);
     if (execution_was_tracked(run))
         diagnose_processes(run);
     else if (stayed_off_the_gpu(run))

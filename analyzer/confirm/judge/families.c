@@ -7,8 +7,8 @@
 enum {
     // One call frees all of these, so a family that was inferred from a release may be any of them.
     DEVICE_MEMORY = KIND(DEVICE) | KIND(POOL) | KIND(MANAGED) | KIND(GRAPH),
-    ANY_MEMORY =
-        DEVICE_MEMORY | KIND(PINNED) | KIND(PHYSICAL) | KIND(REGISTERED) | KIND(ARRAY) | KIND(OPENCL),
+    ANY_MEMORY = DEVICE_MEMORY | KIND(PINNED) | KIND(PHYSICAL) | KIND(REGISTERED) | KIND(ARRAY) |
+                 KIND(OPENCL) | KIND(BLOCK),
     LIBRARY_OBJECT = KIND(HANDLE) | KIND(DESCRIPTOR),
     ANY_KIND = KIND(COUNT) - 1,
     UNTRACKED = 0,

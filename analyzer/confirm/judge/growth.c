@@ -2,7 +2,7 @@
 // A loop that builds twelve layers and one that leaks twelve times look alike, so the evidence is graded.
 #include "confirm/judge/growth.h"
 
-enum { FEWEST_TO_GROW = 3, SMALL_BUFFER_UNIT = 512 };
+enum { FEWEST_TO_GROW = 3 };
 
 static bool spans_steps(const Origin *origin) { return origin->last_lost_step > origin->first_lost_step; }
 
@@ -19,8 +19,8 @@ Repetition origin_repetition(const Origin *origin) {
     uint64_t span = origin->last_lost_tick - origin->first_lost_tick;
     span += span / (origin->lost_count - 1);
     if (origin->lost_count < FEWEST_TO_GROW || span < process->ticks / 2) return REPEATS_BRIEFLY;
-    // Set-up code rarely releases anything.
-    return origin->rounds > 1 ? REPEATS_WITH_THE_WORK : REPEATS_THROUGHOUT;
+    // Set-up code rarely releases anything, or works between its acquisitions.
+    return origin->rounds > 1 || origin->trend.bytes_per_step ? REPEATS_WITH_THE_WORK : REPEATS_THROUGHOUT;
 }
 
 uint64_t origin_iterations(const Origin *origin) {
@@ -52,9 +52,7 @@ static uint64_t last_free_bytes(const Origin *origin) {
 static uint64_t device_bytes_per_iteration(const Origin *origin, uint64_t iterations) {
     if (!kind_is_on_device(origin->kind) || origin->kind == KIND_MANAGED) return 0;
     uint64_t each = origin->lost_bytes / origin->lost_count;
-    uint64_t unit =
-        each > DEVICE_PAGE_BYTES / 2 && origin->kind != KIND_POOL ? DEVICE_PAGE_BYTES : SMALL_BUFFER_UNIT;
-    return (each + unit - 1) / unit * unit * origin->lost_count / iterations;
+    return buffer_footprint(origin->kind, each) * origin->lost_count / iterations;
 }
 
 static uint64_t common_divisor(uint64_t a, uint64_t b) { return b ? common_divisor(b, a % b) : a; }

@@ -2,13 +2,17 @@
 #include "confirm/judge/judge.h"
 
 #include "confirm/judge/diagnosis.h"
+#include "confirm/judge/peak_limit.h"
 #include "confirm/judge/runtime_findings.h"
+#include "confirm/judge/runtime_growth.h"
+#include "confirm/judge/shares.h"
 #include "confirm/judge/verdicts.h"
 #include "report/order.h"
 
 static void clear_result(void *element) {
     const Result *result = element;
     g_ptr_array_unref(result->origins);
+    g_ptr_array_unref(result->growing);
     g_ptr_array_unref(result->misuses);
 }
 
@@ -36,11 +40,13 @@ static int compare_places(const void *a, const void *b) {
     return location_compare(((const Result *)a)->finding.where, ((const Result *)b)->finding.where);
 }
 
-Confirmation *confirm_findings(Execution *run, const Report *report, const Screen *screen) {
+Confirmation *confirm_findings(Execution *run, const Report *report, const Screen *screen,
+                               uint64_t most_bytes) {
     GArray *results = results_of_analysis(report, screen->unscreened);
     g_autoptr(Places) places = places_new(run);
     Unexplained unexplained = match_results(run, places, results);
     if (execution_was_tracked(run)) add_runtime_results(run, unexplained, results);
+    add_growth_results(run, results);
     g_ptr_array_unref(unexplained.origins);
     g_ptr_array_unref(unexplained.misuses);
 
@@ -52,20 +58,24 @@ Confirmation *confirm_findings(Execution *run, const Report *report, const Scree
         else
             give_verdict(run, places, result);
     }
+    Confirmation confirmation = {run, report, results, g_hash_table_new(NULL, NULL)};
+    add_peak_result(&confirmation, most_bytes);
     g_array_sort(results, compare_places);
+    confirmation_index_origins(&confirmation);
     diagnose(run);
-    return g_memdup2(&(Confirmation){run, report, results}, sizeof(Confirmation));
+    return g_memdup2(&confirmation, sizeof confirmation);
 }
 
 void confirmation_free(Confirmation *confirmation) {
     g_array_unref(confirmation->results);
+    g_hash_table_unref(confirmation->blame);
     g_free(confirmation);
 }
 
 bool confirmation_shows_fault(const Confirmation *confirmation) {
     for (size_t i = 0; i < confirmation->results->len; i++)
         if (g_array_index(confirmation->results, Result, i).fails_the_run) return true;
-    return false;
+    return confirmation->run->launch.device_bytes && !execution_fits(confirmation->run, UINT64_MAX);
 }
 
 bool confirmation_is_incomplete(const Confirmation *confirmation) {

@@ -8,8 +8,9 @@
 // Returns an array of Finding from a SARIF log. Paths that do not exist are looked for under `root`.
 GArray *saved_findings_read(const char *path, const char *root, Arena *arena, GError **error);
 
-// The rule of a leak that only the run saw.
-const RuleInfo *runtime_leak_rule(void);
+// The rules that only a run can meet. Their ids begin with "runtime-".
+typedef enum { RULE_RUNTIME_LEAK, RULE_RUNTIME_GROWTH, RULE_RUNTIME_PEAK, RUNTIME_RULE_COUNT } RuntimeRule;
+const RuleInfo *runtime_rule(RuntimeRule which);
 
 typedef struct Confirmation Confirmation;
 
@@ -23,12 +24,13 @@ typedef struct {
     void *context;
 } Screen;
 
-// Borrows the run and the report.
-Confirmation *confirm_findings(Execution *run, const Report *report, const Screen *screen);
+// Borrows the run and the report. `most_bytes` is the highest peak that is allowed, or UINT64_MAX.
+Confirmation *confirm_findings(Execution *run, const Report *report, const Screen *screen,
+                               uint64_t most_bytes);
 void confirmation_free(Confirmation *confirmation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Confirmation, confirmation_free)
 
-// Whether a leak or a misuse was seen.
+// Whether a leak, growth or a misuse was seen, or the run broke a limit that the user set.
 bool confirmation_shows_fault(const Confirmation *confirmation);
 // Whether too little was seen to call the run clean, as when a trace or a process lacks its end.
 bool confirmation_is_incomplete(const Confirmation *confirmation);

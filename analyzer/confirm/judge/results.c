@@ -4,8 +4,8 @@
 #include <string.h>
 
 Result result_for(Finding finding) {
-    return (Result){finding, .origins = g_ptr_array_new(), .misuses = g_ptr_array_new(),
-                    .iterations_left = TRACE_UNKNOWN};
+    return (Result){finding, .origins = g_ptr_array_new(), .growing = g_ptr_array_new(),
+                    .misuses = g_ptr_array_new(), .iterations_left = TRACE_UNKNOWN};
 }
 
 const char *verdict_name(Verdict verdict) {

@@ -26,6 +26,7 @@ typedef struct {
     bool is_runtime_only;
     bool is_screened_out;
     GPtrArray *origins; // the ones that it accounts for
+    GPtrArray *growing; // the origins whose growth it reports, though they are not lost
     GPtrArray *misuses;
     bool is_matched_by_function;
     // For `overwritten`: whether an unexplained loss may be the replaced buffer, and was taken to be it.
@@ -46,7 +47,8 @@ typedef struct {
 struct Confirmation {
     Execution *run;
     const Report *report;
-    GArray *results; // in the order of their places
+    GArray *results;   // in the order of their places
+    GHashTable *blame; // for shares.c
 };
 
 // A result with no buffers and no verdict yet.

@@ -6,11 +6,6 @@
 #include "confirm/judge/wording.h"
 #include "report/source.h"
 
-const RuleInfo *runtime_leak_rule(void) {
-    static const RuleInfo rule = {"runtime-leak", "leak", LEVEL_WARNING};
-    return &rule;
-}
-
 static Location place_of(const Frame *frame) { return (Location){.path = frame->path, .line = frame->line}; }
 
 // Debug information has no columns, so the finding covers its line from the first word on.
@@ -31,6 +26,14 @@ static Finding finding_at(const RuleInfo *rule, const Stack *stack, const Frame 
     for (size_t i = stack->address_count; !finding.where.path && i-- > 0;)
         if (stack->addresses[i].module) finding.where.path = stack->addresses[i].module->path;
     return finding;
+}
+
+Finding finding_at_call(const RuleInfo *rule, const Stack *stack) {
+    return finding_at(rule, stack, stack->frames);
+}
+
+Finding finding_at_user_line(const RuleInfo *rule, const Stack *stack) {
+    return finding_at(rule, stack, stack->frame_count ? &stack->frames[stack->user_frame] : NULL);
 }
 
 static void append_steps(Execution *run, GArray *steps, const Stack *stack, const char *action,
@@ -76,6 +79,17 @@ static bool result_at(GArray *results, const Finding *finding, Result **result) 
     g_array_append_val(results, fresh);
     *result = &g_array_index(results, Result, results->len - 1);
     return true;
+}
+
+Result *runtime_result_for(Execution *run, GArray *results, const Finding *finding,
+                           const Stack *acquired_at) {
+    Result *result = NULL;
+    if (!result_at(results, finding, &result)) return result;
+    g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(TraceStep));
+    append_steps(run, steps, acquired_at, "acquired", true);
+    set_trace(run, &result->finding, steps);
+    add_note(run, &result->finding, "acquired", acquired_at);
+    return result;
 }
 
 // ---- Leaks
@@ -137,18 +151,15 @@ static void add_leak(Execution *run, Origin *origin, GHashTable *innocent_lines,
     // A reset is a fair way to release what was made once.
     if (origin->reclaimed_count == origin->lost_count && origin_repetition(origin) < REPEATS_THROUGHOUT)
         return;
-    Finding finding =
-        finding_at(runtime_leak_rule(), origin->stack, telling_frame(origin->stack, innocent_lines));
+    // What a pool still has cached is no leak. Its lost blocks are, at their own lines.
+    if (origin->slab_count == origin->lost_count) return;
+    const RuleInfo *rule = runtime_rule(RULE_RUNTIME_LEAK);
+    Finding finding = origin->kind == KIND_BLOCK
+                          ? finding_at_user_line(rule, origin->stack)
+                          : finding_at(rule, origin->stack, telling_frame(origin->stack, innocent_lines));
     finding.level = leak_level(origin);
-    Result *result = NULL;
-    if (result_at(results, &finding, &result)) {
-        g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(TraceStep));
-        append_steps(run, steps, origin->stack, "acquired", true);
-        set_trace(run, &result->finding, steps);
-        result->finding.message = leak_message(run, origin, finding.level);
-        add_note(run, &result->finding, "acquired", origin->stack);
-    }
-    g_ptr_array_add(result->origins, origin);
+    finding.message = leak_message(run, origin, finding.level);
+    g_ptr_array_add(runtime_result_for(run, results, &finding, origin->stack)->origins, origin);
 }
 
 // ---- Misuse
@@ -168,7 +179,7 @@ static void add_misuse(Execution *run, Misuse *misuse, GArray *results) {
         [MISUSE_USE_AFTER_RELEASE] = {&use_after_free, "uses a buffer after its release"},
     };
     const Stack *stack = misuse->stack;
-    Finding finding = finding_at(kinds[misuse->kind].rule, stack, stack->frames);
+    Finding finding = finding_at_call(kinds[misuse->kind].rule, stack);
     Result *result = NULL;
     if (result_at(results, &finding, &result)) {
         g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(TraceStep));

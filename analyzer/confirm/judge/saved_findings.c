@@ -209,7 +209,7 @@ static void read_properties(const Log *log, const cJSON *properties, Finding *fi
 static bool read_result(const Log *log, const cJSON *result, GArray *findings) {
     const cJSON *location = first_of(result, "locations");
     const char *id = text_of(result, "ruleId"), *message = read_message(log, result);
-    if (g_strcmp0(id, runtime_leak_rule()->id) == 0) return true; // this run will say for itself
+    if (id && g_str_has_prefix(id, "runtime-")) return true; // this run will say for itself
     Finding finding = {.level = read_level(result), .where = read_location(log, location)};
     if (!id || !finding.where.path) return false;
     finding.rule = rule_called(log, id, finding.level);

@@ -5,6 +5,7 @@
 #include "confirm/judge/conditions.h"
 #include "confirm/judge/delta.h"
 #include "confirm/judge/growth.h"
+#include "confirm/judge/runtime_growth.h"
 #include "confirm/judge/wording.h"
 #include "report/words.h"
 
@@ -143,7 +144,7 @@ static void judge_untaken_path(Judge *judge, Result *result, uint64_t acquired) 
     const Origin *origin = result->origins->pdata[0];
     const char *advice = "run with input that takes it";
     if (origin->next_numbered_call <= origin->process->numbered_calls &&
-        !(judge->run->flags & TRACE_BY_CUPTI) && origin->next_numbered_call != judge->run->launch.fail_call)
+        origin->next_numbered_call != judge->run->launch.fail_call)
         advice = arena_printf(judge->run->arena,
                               "`--fail-call %" PRIu64 "` makes the next allocation or copy fail",
                               origin->next_numbered_call);
@@ -270,6 +271,8 @@ void give_verdict(Execution *run, Places *places, Result *result) {
     Judge *judge = &(Judge){run, places};
     if (!execution_was_tracked(judge->run))
         conclude(judge, result, VERDICT_NOT_EXERCISED, "nothing was tracked");
+    else if (result->growing->len)
+        judge_growth(run, result);
     else if (result->misuses->len)
         judge_misuse(judge, result);
     else if (rule_is_misuse(result->finding.rule))

@@ -38,7 +38,7 @@ Words change_text(int64_t bytes) {
                  bytes_text(bytes < 0 ? -(uint64_t)bytes : (uint64_t)bytes).text);
 }
 
-Words buffers_text(uint64_t count, TraceKind kind) {
+const char *kind_noun(TraceKind kind) {
     static const char *const nouns[KIND_COUNT + 1] = {[KIND_DEVICE] = "device buffer",
                                                       [KIND_POOL] = "pool buffer",
                                                       [KIND_MANAGED] = "managed buffer",
@@ -53,8 +53,13 @@ Words buffers_text(uint64_t count, TraceKind kind) {
                                                       [KIND_MEMORY_POOL] = "memory pool",
                                                       [KIND_HANDLE] = "library handle",
                                                       [KIND_DESCRIPTOR] = "descriptor",
+                                                      [KIND_BLOCK] = "pool block",
                                                       [KIND_COUNT] = "buffer"};
-    return words("%" PRIu64 " %s%s", count, nouns[kind], plural(count));
+    return nouns[kind];
+}
+
+Words buffers_text(uint64_t count, TraceKind kind) {
+    return words("%" PRIu64 " %s%s", count, kind_noun(kind), plural(count));
 }
 
 Words ending_text(const TraceHeader *process) {

@@ -12,6 +12,8 @@ typedef struct {
 Words bytes_text(uint64_t bytes);
 // The same with a sign.
 Words change_text(int64_t bytes);
+// "device buffer"; KIND_COUNT stands for a mixture.
+const char *kind_noun(TraceKind kind);
 // "3 device buffers".
 Words buffers_text(uint64_t count, TraceKind kind);
 // "exited with status 1", "was killed by SIGSEGV".

@@ -1,5 +1,6 @@
-// The wrappers are always preloaded: they also bring marks, library handles and OpenCL. CUPTI is added unless
-// the program plainly uses a shared runtime, since it would shut out the user's profiler for little gain.
+// The wrappers are always preloaded: they also bring marks, library handles and OpenCL. CUPTI is added for
+// any program that may use CUDA, since even one that links the shared runtime may load a library that holds
+// the static one.
 #include "confirm/launch/environment.h"
 
 #include "runtime/trace_format.h"
@@ -22,7 +23,7 @@ char *runtime_library_path(const char *name) {
 
 bool launch_offers_cupti(const Launch *launch, const ElfFacts *program) {
     if (launch->simulate || launch->attach != ATTACH_AUTO) return launch->attach == ATTACH_CUPTI;
-    return program->holds_cuda_runtime || !(program->needs_cuda_runtime || program->needs_opencl);
+    return program->holds_cuda_runtime || program->needs_cuda_runtime || !program->needs_opencl;
 }
 
 static char **prepend(char **environment, const char *variable, const char *value) {
@@ -44,6 +45,9 @@ char **environment_for(const Launch *launch, const ElfFacts *program, const char
     g_autofree char *fail_call = g_strdup_printf("%" PRIu64, launch->fail_call);
     char **environment = g_environ_setenv(g_get_environ(), TRACE_DIR_VARIABLE, folder, TRUE);
     environment = g_environ_setenv(environment, TRACE_FAIL_CALL_VARIABLE, fail_call, TRUE);
+    g_autofree char *device_bytes = g_strdup_printf("%" PRIu64, launch->device_bytes);
+    if (launch->device_bytes)
+        environment = g_environ_setenv(environment, TRACE_DEVICE_BYTES_VARIABLE, device_bytes, TRUE);
     if (launch->simulate) environment = preload(environment, SIMULATOR_LIBRARY);
     environment = preload(environment, TRACKER_LIBRARY);
     // A program built with AddressSanitizer refuses to start behind a preloaded library.

@@ -6,13 +6,18 @@
 
 typedef enum { ATTACH_AUTO, ATTACH_WRAPPERS, ATTACH_CUPTI } Attach;
 
+// Where the program's standard output goes, since it may mix with the report.
+typedef enum { OUTPUT_KEPT, OUTPUT_TO_STDERR, OUTPUT_DROPPED } ProgramOutput;
+
 typedef struct {
     char *const *command;     // the program and its arguments, ending with NULL
     const char *trace_folder; // where to keep the traces, or NULL to drop them once they are read
     Attach attach;
     bool simulate;
     uint64_t fail_call;    // 0 for none
-    bool output_to_stderr; // the program's standard output would mix with the report
+    uint64_t device_bytes; // of each simulated device, or 0 for its own default
+    ProgramOutput output;
+    const StepRange *lives; // as for execution_read_lives
 } Launch;
 
 // Finds what would stop launch_program, before time is spent on analysis.

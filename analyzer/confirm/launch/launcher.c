@@ -110,7 +110,9 @@ static bool has_driver(void) {
 
 static Execution *launch_into(const Launch *launch, const char *path, const char *folder, GError **error) {
     ElfFacts program = elf_file_inspect(path);
-    Execution *run = record_run(launch, path, &program, folder, error) ? execution_read(folder, error) : NULL;
+    Execution *run = record_run(launch, path, &program, folder, error)
+                         ? execution_read_lives(folder, launch->lives, error)
+                         : NULL;
     if (!run) return NULL;
     bool may_use_cuda = !launch->simulate && (!program.needs_opencl || program.needs_cuda_runtime);
     run->launch = (LaunchFacts){.was_launched = true,
@@ -118,7 +120,8 @@ static Execution *launch_into(const Launch *launch, const char *path, const char
                                 .uses_static_runtime = program.holds_cuda_runtime,
                                 .lacks_driver = may_use_cuda && !execution_was_tracked(run) && !has_driver(),
                                 .offered_cupti = launch_offers_cupti(launch, &program),
-                                .fail_call = launch->fail_call};
+                                .fail_call = launch->fail_call,
+                                .device_bytes = launch->device_bytes};
     return run;
 }
 

@@ -4,7 +4,8 @@
 
 #include "confirm/judge/results.h"
 
-// An SVG of memory over time with its legend, whose entries link to the results as "#result-INDEX".
-void html_append_chart(GString *page, const Confirmation *confirmation);
+// An SVG of device memory over time with its legend, whose entries link to the results as "#result-INDEX".
+// Paths are shown as seen from `folder`.
+void html_append_chart(GString *page, const Confirmation *confirmation, const char *folder);
 
 #endif

@@ -10,7 +10,8 @@
 static const char *growth_text(Execution *run, const Result *result) {
     if (!result->bytes_per_iteration) return "grows with every iteration";
     const char *rate =
-        arena_printf(run->arena, "grows by %s per iteration", bytes_text(result->bytes_per_iteration).text);
+        arena_printf(run->arena, "grows by %s per %s", bytes_text(result->bytes_per_iteration).text,
+                     result->growing->len ? "step" : "iteration");
     if (result->iterations_left == TRACE_UNKNOWN) return rate;
     return arena_printf(run->arena, "%s; %s device is full after %" PRIu64 " more", rate,
                         execution_is_simulated(run) ? "the simulated" : "this", result->iterations_left);
@@ -57,7 +58,27 @@ bool result_is_shown(const Result *result, bool show_notes) {
     return show_notes || is_advice || result->finding.level != LEVEL_NOTE;
 }
 
+static int compare_bytes(const void *left, const void *right) {
+    const Result *a = *(const Result *const *)left, *b = *(const Result *const *)right;
+    return (a->bytes < b->bytes) - (a->bytes > b->bytes);
+}
+
+GPtrArray *results_by_bytes(const Confirmation *confirmation, Verdict verdict, bool show_notes) {
+    GPtrArray *results = g_ptr_array_new();
+    for (size_t i = 0; i < confirmation->results->len; i++) {
+        Result *result = &g_array_index(confirmation->results, Result, i);
+        if (result->verdict == verdict && result_is_shown(result, show_notes))
+            g_ptr_array_add(results, result);
+    }
+    g_ptr_array_sort(results, compare_bytes);
+    return results;
+}
+
 // ---- The run
+
+Words dump_row_text(const DumpRow *row) {
+    return row->is_cache ? (Words){"a pool's cache"} : buffers_text(row->count, row->kind);
+}
 
 const char *phase_name(const Phase *phase) { return phase->name ? phase->name : "(start)"; }
 
@@ -75,7 +96,7 @@ static const char *cache_setting_text(Execution *run) {
 }
 
 // Less than a page is only the unused end of the pool's last one.
-const char *cached_text(Execution *run) {
+static const char *cuda_cache_text(Execution *run) {
     const Phase *most = NULL;
     for (size_t i = 0; i < run->phases->len; i++) {
         const Phase *phase = run->phases->pdata[i];
@@ -89,6 +110,16 @@ const char *cached_text(Execution *run) {
     return arena_printf(run->arena, "%s is cached by a %smemory pool %s, and not leaked: %s",
                         bytes_text(most->cached_bytes).text, execution_is_simulated(run) ? "simulated " : "",
                         when, cache_setting_text(run));
+}
+
+const char *cached_text(Execution *run) {
+    const char *cuda = cuda_cache_text(run);
+    uint64_t own = 0;
+    for (size_t i = 0; i < run->processes->len; i++)
+        own += ((const Process *)run->processes->pdata[i])->own_cached_bytes;
+    if (!own) return cuda;
+    return arena_printf(run->arena, "%s is cached by the program's own pools at the end, and not leaked%s%s",
+                        bytes_text(own).text, cuda ? "; " : "", cuda ? cuda : "");
 }
 
 static void add_row(GPtrArray *rows, const char *const *cells) {
@@ -123,6 +154,8 @@ const char *execution_summary(Execution *run) {
     const TraceHeader *program = run->program.flags ? &run->program
                                  : count == 1       ? &((Process *)run->processes->pdata[0])->header
                                                     : NULL;
+    if (run->fitted_size)
+        g_string_append_printf(text, "%" PRIu64 " is the largest size that fits; ", *run->fitted_size);
     if (program) g_string_append_printf(text, "the program %s; ", ending_text(program).text);
     g_string_append_printf(text, "%" PRIu64 " event%s in %zu process%s", run->events, plural(run->events),
                            count, count == 1 ? "" : "es");

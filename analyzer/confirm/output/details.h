@@ -13,6 +13,10 @@
 Finding finding_with_verdict(Execution *run, const Result *result, bool in_message);
 // Notes that the run could not prove are only noise, unless they were asked for.
 bool result_is_shown(const Result *result, bool show_notes);
+// The results with one verdict that are shown, as pointers, the largest first.
+GPtrArray *results_by_bytes(const Confirmation *confirmation, Verdict verdict, bool show_notes);
+// "3 device buffers", or "a pool's cache".
+Words dump_row_text(const DumpRow *row);
 // How the program ended, and what was recorded. The text is in the run's arena.
 const char *execution_summary(Execution *run);
 

@@ -8,7 +8,9 @@
 #include "report/excerpt.h"
 #include "report/formats.h"
 
-enum { CONTEXT_LINES = 3 };
+#include <string.h>
+
+enum { CONTEXT_LINES = 3, FINDINGS_OPEN = 3 };
 
 const EmbeddedFile *embedded_page_style(void);
 
@@ -20,25 +22,13 @@ typedef struct {
     bool show_notes;
 } Page;
 
-// Findings put code in backticks.
-static void append_prose(GString *html, const char *text) {
-    g_auto(GStrv) pieces = g_strsplit(text, "`", -1);
-    for (size_t i = 0; pieces[i]; i++) html_append(html, i % 2 ? "<code>%s</code>" : "%s", pieces[i]);
-}
-
-static void append_element(GString *html, const char *tag, const char *class, const char *text) {
-    html_append(html, "<%s class=\"%s\">", tag, class);
-    append_prose(html, text);
-    html_append(html, "</%s>\n", tag);
-}
-
 // ---- Findings
 
 static void append_source(Page *page, Location where, const char *caption, unsigned result, unsigned step) {
     g_autofree char *place =
         location_for_display((Location){.path = where.path, .line = where.line}, page->folder);
     html_append(page->html, "<figure id=\"source-%u-%u\"><figcaption><b>%s</b> ", result, step, place);
-    if (caption) append_prose(page->html, caption);
+    if (caption) html_append_prose(page->html, caption);
     html_append(page->html, "</figcaption><pre>");
     uint32_t context = step ? 1 : CONTEXT_LINES;
     for (uint32_t offset = 0; where.line && offset <= 2 * context; offset++) {
@@ -67,74 +57,62 @@ static void append_story(Page *page, const Finding *finding, unsigned index) {
     if (is_open) html_append(page->html, "</details>\n");
 }
 
-static void append_result(Page *page, const Result *result, unsigned index) {
+static void append_result_heading(Page *page, const Result *result) {
+    const Finding *finding = &result->finding;
+    g_autofree char *place = location_for_display(
+        (Location){.path = finding->where.path, .line = finding->where.line}, page->folder);
+    html_append(page->html, "<summary><span class=\"bytes\">%s</span><span class=\"what\">",
+                result->bytes ? bytes_text(result->bytes).text : "-");
+    html_append_prose(page->html, finding->message);
+    html_append(page->html, " <span class=\"soft\">%s, %s[%s]", place, level_name(finding->level),
+                finding->rule->id);
+    if (result->bytes_per_iteration)
+        html_append(page->html, ", %s more each time", bytes_text(result->bytes_per_iteration).text);
+    html_append(page->html, "</span></span></summary>\n");
+}
+
+// The link's target is inside the fold, so that following a link opens it.
+static void append_result(Page *page, const Result *result, bool is_open) {
+    unsigned index = (unsigned)(result - &g_array_index(page->confirmation->results, Result, 0));
     Finding finding = finding_with_verdict(page->confirmation->run, result, false);
-    const char *verdict = verdict_name(result->verdict);
-    html_append(page->html,
-                "<article id=\"result-%u\" class=\"%s\"><h3><span class=\"verdict\">%s</span> <span "
-                "class=\"rule\">%s[%s]</span> ",
-                index, verdict, verdict, level_name(finding.level), finding.rule->id);
-    append_prose(page->html, finding.message);
-    html_append(page->html, "</h3>\n");
+    html_append(page->html, "<details class=\"finding %s\"%s>", verdict_name(result->verdict),
+                is_open ? " open" : "");
+    append_result_heading(page, result);
+    html_append(page->html, "<article id=\"result-%u\">\n", index);
     if (finding.where.path) append_source(page, finding.where, finding.label, index, 0);
     html_append(page->html, "<ul>\n");
     for (size_t i = 0; i < finding.note_count; i++)
-        append_element(page->html, "li", i == result->finding.note_count ? "evidence" : "note",
-                       finding.notes[i]);
-    if (finding.help) append_element(page->html, "li", "help", finding.help);
+        html_append_element(page->html, "li", i == result->finding.note_count ? "evidence" : "note",
+                            finding.notes[i]);
+    if (finding.help) html_append_element(page->html, "li", "help", finding.help);
     html_append(page->html, "</ul>\n");
     append_story(page, &finding, index);
-    html_append(page->html, "</article>\n");
+    html_append(page->html, "</article></details>\n");
 }
 
-static void append_overview_row(Page *page, const Result *result, unsigned index) {
-    const char *verdict = verdict_name(result->verdict);
-    Location where = result->finding.where;
-    g_autofree char *place =
-        location_for_display((Location){.path = where.path, .line = where.line}, page->folder);
-    html_append(
-        page->html,
-        "<tr class=\"%s\"><td><span class=\"verdict\">%s</span></td><td><a href=\"#result-%u\">%s</a></td>"
-        "<td><a href=\"#source-%u-0\">%s</a></td><td>%s</td><td>%s</td><td>%s</td></tr>\n",
-        verdict, verdict, index, result->finding.rule->id, index, place,
-        result->bytes ? bytes_text(result->bytes).text : "-",
-        result->bytes_per_iteration ? bytes_text(result->bytes_per_iteration).text : "-",
-        result->delta.is_measured ? change_text(result->delta.measured).text : "-");
-}
-
-// Returns how many there were. The confirmed ones come first.
-static size_t for_each_result(Page *page, void (*append)(Page *, const Result *, unsigned)) {
-    const GArray *results = page->confirmation->results;
-    size_t count = 0;
-    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        for (unsigned i = 0; i < results->len; i++) {
-            const Result *result = &g_array_index(results, Result, i);
-            if (result->verdict != verdict || !result_is_shown(result, page->show_notes)) continue;
-            if (append) append(page, result, i);
-            count++;
-        }
-    }
-    return count;
-}
-
-static void append_overview(Page *page) {
-    if (!for_each_result(page, NULL)) {
-        if (execution_was_tracked(page->confirmation->run))
-            html_append(page->html, "<p>There are no findings.</p>\n");
-        return;
-    }
-    html_append(page->html, "<div class=\"wide\"><table "
-                            "class=\"overview\"><tr><th>verdict</th><th>rule</th><th>line</th><th>bytes</th>"
-                            "<th>per iteration</th><th>measured</th></tr>\n");
-    for_each_result(page, append_overview_row);
-    html_append(page->html, "</table></div>\n");
+// Only the confirmed ones are unfolded.
+static void append_results(Page *page, Verdict verdict) {
+    static const char *const captions[VERDICT_COUNT] = {
+        [VERDICT_NOT_REPRODUCED] = "not reproduced: the line ran, and the fault did not happen",
+        [VERDICT_NOT_EXERCISED] = "not exercised: this run cannot tell"};
+    g_autoptr(GPtrArray) results = results_by_bytes(page->confirmation, verdict, page->show_notes);
+    if (!results->len) return;
+    bool is_folded = verdict != VERDICT_CONFIRMED;
+    if (is_folded)
+        html_append(page->html, "<details class=\"group\"><summary>%u %s</summary>\n", results->len,
+                    captions[verdict]);
+    else
+        html_append(page->html, "<h2 id=\"confirmed\">%u confirmed, by bytes</h2>\n", results->len);
+    for (size_t i = 0; i < results->len; i++)
+        append_result(page, results->pdata[i], !is_folded && i < FINDINGS_OPEN);
+    if (is_folded) html_append(page->html, "</details>\n");
 }
 
 // ---- The run
 
 static void append_phases(Page *page) {
     g_autoptr(GPtrArray) rows = phase_table(page->confirmation->run);
-    html_append(page->html, "<h2>Phases</h2>\n<div class=\"wide\"><table class=\"phases\">\n");
+    html_append(page->html, "<h2 id=\"phases\">Phases</h2>\n<div class=\"wide\"><table class=\"phases\">\n");
     for (size_t i = 0; i < rows->len; i++) {
         html_append(page->html, "<tr>");
         for (char **cell = rows->pdata[i]; *cell; cell++)
@@ -146,7 +124,7 @@ static void append_phases(Page *page) {
 
 static void append_dumps(Page *page) {
     Execution *run = page->confirmation->run;
-    if (run->dumps->len) html_append(page->html, "<h2>Live buffers</h2>\n");
+    if (run->dumps->len) html_append(page->html, "<h2 id=\"dumps\">Live buffers</h2>\n");
     for (size_t i = 0; i < run->dumps->len; i++) {
         const Dump *dump = &g_array_index(run->dumps, Dump, i);
         html_append(
@@ -157,8 +135,7 @@ static void append_dumps(Page *page) {
         for (size_t j = 0; j < dump->row_count; j++) {
             const DumpRow *row = &dump->rows[j];
             html_append(page->html, "<tr><td>%s</td><td>%s</td><td>%s</td></tr>\n",
-                        bytes_text(row->bytes).text, buffers_text(row->count, row->kind).text,
-                        stack_text(run, row->stack));
+                        bytes_text(row->bytes).text, dump_row_text(row).text, stack_text(run, row->stack));
         }
         html_append(page->html, "</table></div></details>\n");
     }
@@ -174,17 +151,49 @@ static void append_heading(Page *page) {
                 "<title>gpulint confirm%s</title>\n<style>\n",
                 execution_is_simulated(run) ? " (simulated)" : "");
     g_string_append(page->html, embedded_page_style()->text);
-    html_append(page->html, "</style></head><body>\n<h1>gpulint confirm</h1>\n<p class=\"summary\">%s</p>\n",
-                execution_summary(run));
-    if (execution_is_simulated(run)) append_element(page->html, "p", "banner", SIMULATED_BANNER);
-    for (size_t i = 0; i < run->problems->len; i++) {
-        const Problem *problem = &g_array_index(run->problems, Problem, i);
-        append_element(page->html, "p", problem->is_error ? "problem error" : "problem", problem->text);
+    html_append(page->html, "</style></head><body>\n");
+}
+
+static void append_problems(Page *page, bool are_errors) {
+    const GArray *problems = page->confirmation->run->problems;
+    for (size_t i = 0; i < problems->len; i++) {
+        const Problem *problem = &g_array_index(problems, Problem, i);
+        if (problem->is_error == are_errors)
+            html_append_element(page->html, "p", are_errors ? "problem error" : "problem", problem->text);
     }
-    const Report *report = page->confirmation->report;
-    if (report->gap_count)
-        append_element(page->html, "p", "problem",
-                       "some of the source was not analysed; `gpulint` says which on standard error");
+}
+
+static void append_verdict(Page *page) {
+    Execution *run = page->confirmation->run;
+    const char *mood = NULL, *headline = confirmation_headline(page->confirmation, &mood);
+    html_append(page->html,
+                "<header class=\"%s\"><h1>%s</h1>\n<p class=\"soft\">gpulint confirm: %s</p></header>\n",
+                mood, headline, execution_summary(run));
+    if (execution_is_simulated(run)) html_append_element(page->html, "p", "banner", SIMULATED_BANNER);
+    append_problems(page, true);
+}
+
+static void append_notices(Page *page) {
+    bool has_gaps = page->confirmation->report->gap_count > 0, has_any = has_gaps;
+    const GArray *problems = page->confirmation->run->problems;
+    for (size_t i = 0; i < problems->len; i++) has_any |= !g_array_index(problems, Problem, i).is_error;
+    if (has_any) html_append(page->html, "<h2 id=\"notices\">Notices</h2>\n");
+    append_problems(page, false);
+    if (has_gaps)
+        html_append_element(page->html, "p", "problem",
+                            "some of the source was not analysed; `gpulint` says which on standard error");
+}
+
+// Links to the sections that the page turned out to have.
+static void insert_contents(GString *html, size_t position) {
+    static const char *const ids[] = {"timeline", "peak", "confirmed", "phases", "dumps", "notices"};
+    g_autoptr(GString) links = g_string_new("<nav>");
+    for (size_t i = 0; i < G_N_ELEMENTS(ids); i++) {
+        g_autofree char *heading = g_strdup_printf("<h2 id=\"%s\">", ids[i]);
+        if (strstr(html->str + position, heading))
+            html_append(links, "<a href=\"#%s\">%s</a> ", ids[i], ids[i]);
+    }
+    g_string_insert(html, (gssize)position, g_string_append(links, "</nav>\n")->str);
 }
 
 char *confirm_html_render(const Confirmation *confirmation, bool show_notes) {
@@ -192,14 +201,17 @@ char *confirm_html_render(const Confirmation *confirmation, bool show_notes) {
     g_autofree char *folder = resolved_folder(confirmation->report->root);
     Page page = {g_string_new(NULL), confirmation, sources, folder, show_notes};
     append_heading(&page);
-    append_overview(&page);
-    html_append_chart(page.html, confirmation);
-    if (execution_has_phases(confirmation->run)) append_phases(&page);
+    append_verdict(&page);
+    size_t contents_at = page.html->len;
+    html_append_chart(page.html, confirmation, folder);
+    html_append_memory(page.html, confirmation, folder);
     const char *cached = cached_text(confirmation->run);
-    if (cached) append_element(page.html, "p", "cached", cached);
-    if (for_each_result(&page, NULL)) html_append(page.html, "<h2>Findings</h2>\n");
-    for_each_result(&page, append_result);
+    if (cached) html_append_element(page.html, "p", "cached", cached);
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) append_results(&page, verdict);
+    if (execution_has_phases(confirmation->run)) append_phases(&page);
     append_dumps(&page);
+    append_notices(&page);
+    insert_contents(page.html, contents_at);
     html_append(page.html, "</body></html>\n");
     return g_string_free(page.html, FALSE);
 }

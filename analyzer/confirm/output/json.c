@@ -5,7 +5,7 @@
 
 enum { JSON_VERSION = 1 };
 
-static void add_count(cJSON *object, const char *key, uint64_t value) {
+void json_add_count(cJSON *object, const char *key, uint64_t value) {
     cJSON_AddNumberToObject(object, key, (double)value);
 }
 static void add_change(cJSON *object, const char *key, int64_t value) {
@@ -33,15 +33,15 @@ static void add_delta(cJSON *object, const Execution *run, const Delta *delta) {
 void json_add_result(cJSON *object, Execution *run, const Result *result) {
     sarif_add_string(object, "verdict", verdict_name(result->verdict));
     sarif_add_string(object, "reason", result->reason);
-    add_count(object, "bytes", result->bytes);
-    add_count(object, "count", result->count);
+    json_add_count(object, "bytes", result->bytes);
+    json_add_count(object, "count", result->count);
     cJSON_AddBoolToObject(object, "simulated", execution_is_simulated(run));
     cJSON_AddBoolToObject(object, "failsTheRun", result->fails_the_run);
     cJSON_AddBoolToObject(object, "runtimeOnly", result->is_runtime_only);
     if (result->is_matched_by_function) cJSON_AddTrueToObject(object, "matchedByFunction");
-    if (result->grows) add_count(object, "bytesPerIteration", result->bytes_per_iteration);
+    if (result->grows) json_add_count(object, "bytesPerIteration", result->bytes_per_iteration);
     if (result->iterations_left != TRACE_UNKNOWN)
-        add_count(object, "iterationsUntilFull", result->iterations_left);
+        json_add_count(object, "iterationsUntilFull", result->iterations_left);
     add_delta(object, run, &result->delta);
 }
 
@@ -61,57 +61,61 @@ static void add_process(cJSON *object, const Process *process) {
                                                           : "preload");
     add_ending(object, header);
     cJSON_AddBoolToObject(object, "traceIsComplete", !process->is_cut_short);
-    add_count(object, "steps", process->steps);
-    add_count(object, "cachedBytes", process->cached_bytes);
+    json_add_count(object, "steps", process->steps);
+    json_add_count(object, "cachedBytes", process->cached_bytes + process->own_cached_bytes);
 }
 
 static void add_phase(cJSON *object, const Execution *run, const Phase *phase) {
     sarif_add_string(object, "name", phase_name(phase));
-    add_count(object, "entered", phase->entered);
-    add_count(object, "steps", phase->steps);
-    add_count(object, "acquiredBytes", phase->acquired_bytes);
-    add_count(object, "peakBytes", phase->peak_bytes);
+    json_add_count(object, "entered", phase->entered);
+    json_add_count(object, "steps", phase->steps);
+    json_add_count(object, "acquiredBytes", phase->acquired_bytes);
+    json_add_count(object, "peakBytes", phase->peak_bytes);
     add_change(object, "netChangeBytes", phase->growth);
-    add_count(object, "neverReleasedBytes", phase->lost_bytes);
-    add_count(object, "cachedBytes", phase->cached_bytes);
+    json_add_count(object, "neverReleasedBytes", phase->lost_bytes);
+    json_add_count(object, "cachedBytes", phase->cached_bytes);
     TraceSource source = execution_main_source(run);
     if (source == SOURCE_COUNT || !phase->is_measured[source]) return;
     add_change(object, "deviceDeltaBytes", phase->measured[source]);
     sarif_add_string(object, "deltaSource", source_id(run, source));
 }
 
-static void add_stack(cJSON *object, const Stack *stack) {
+void json_add_stack(cJSON *object, const Stack *stack) {
     sarif_add_string(object, "call", stack->call);
     cJSON *frames = cJSON_AddArrayToObject(object, "frames");
     for (size_t i = 0; i < stack->frame_count; i++) {
         cJSON *frame = sarif_append_object(frames);
         sarif_add_string(frame, "function", stack->frames[i].function);
         sarif_add_string(frame, "file", stack->frames[i].path);
-        if (stack->frames[i].path) add_count(frame, "line", stack->frames[i].line);
+        if (stack->frames[i].path) json_add_count(frame, "line", stack->frames[i].line);
     }
 }
 
 static void add_dump(cJSON *object, const Dump *dump) {
     sarif_add_string(object, "label", dump->label);
     add_change(object, "pid", dump->process->header.pid);
-    add_count(object, "count", dump->count);
-    add_count(object, "bytes", dump->bytes);
+    json_add_count(object, "count", dump->count);
+    json_add_count(object, "bytes", dump->bytes);
     cJSON *sites = cJSON_AddArrayToObject(object, "sites");
     for (size_t i = 0; i < dump->row_count; i++) {
         cJSON *site = sarif_append_object(sites);
-        add_count(site, "count", dump->rows[i].count);
-        add_count(site, "bytes", dump->rows[i].bytes);
-        add_stack(site, dump->rows[i].stack);
+        json_add_count(site, "count", dump->rows[i].count);
+        json_add_count(site, "bytes", dump->rows[i].bytes);
+        if (dump->rows[i].is_cache) cJSON_AddTrueToObject(site, "cached");
+        json_add_stack(site, dump->rows[i].stack);
     }
 }
 
-void json_add_run(cJSON *object, Execution *run) {
+void json_add_run(cJSON *object, const Confirmation *confirmation) {
+    Execution *run = confirmation->run;
     cJSON_AddBoolToObject(object, "simulated", execution_is_simulated(run));
     cJSON_AddBoolToObject(object, "tracked", execution_was_tracked(run));
     cJSON_AddBoolToObject(object, "stale", run->is_stale);
-    add_count(object, "events", run->events);
+    json_add_count(object, "events", run->events);
     add_ending(object, &run->program);
     sarif_add_string(object, "cached", cached_text(run));
+    if (run->fitted_size) json_add_count(object, "fit", *run->fitted_size);
+    json_add_memory(object, confirmation);
     cJSON *processes = cJSON_AddArrayToObject(object, "processes");
     for (size_t i = 0; i < run->processes->len; i++)
         add_process(sarif_append_object(processes), run->processes->pdata[i]);
@@ -136,7 +140,7 @@ static void add_finding(cJSON *object, Execution *run, const Result *result) {
     sarif_add_string(object, "rule", finding->rule->id);
     sarif_add_string(object, "level", level_name(finding->level));
     sarif_add_string(object, "file", finding->where.path);
-    add_count(object, "line", finding->where.line);
+    json_add_count(object, "line", finding->where.line);
     sarif_add_string(object, "function", finding->function);
     sarif_add_string(object, "message", finding->message);
     sarif_add_string(object, "help", finding->help);
@@ -145,8 +149,8 @@ static void add_finding(cJSON *object, Execution *run, const Result *result) {
 
 char *confirm_json_render(const Confirmation *confirmation) {
     cJSON *document = cJSON_CreateObject();
-    add_count(document, "version", JSON_VERSION);
-    json_add_run(document, confirmation->run);
+    json_add_count(document, "version", JSON_VERSION);
+    json_add_run(document, confirmation);
     cJSON *findings = cJSON_AddArrayToObject(document, "findings");
     for (size_t i = 0; i < confirmation->results->len; i++)
         add_finding(sarif_append_object(findings), confirmation->run,

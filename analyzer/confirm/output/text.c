@@ -1,11 +1,12 @@
-// The text format: each confirmed finding in full, the others in two lines, then phases, pools and dumps.
+// The text format: each confirmed finding in full and the others in two lines, the largest first; then
+// phases, dumps, pools and the peak.
 #include "confirm/output/details.h"
 #include "confirm/output/formats.h"
 #include "report/formats.h"
 
 #include <inttypes.h>
 
-static void begin_section(Printer *out) {
+void begin_section(Printer *out) {
     if (out->text->len && !g_str_has_suffix(out->text->str, "\n\n")) end_line(out);
 }
 
@@ -19,16 +20,13 @@ static void print_confirmed(const Confirmation *confirmation, const Result *resu
 
 static void print_others(const Confirmation *confirmation, Verdict verdict, bool show_notes, Printer *out) {
     g_autofree char *folder = resolved_folder(NULL);
-    bool has_heading = false;
-    for (size_t i = 0; i < confirmation->results->len; i++) {
-        const Result *result = &g_array_index(confirmation->results, Result, i);
-        if (result->verdict != verdict || !result_is_shown(result, show_notes)) continue;
-        if (!has_heading) {
-            begin_section(out);
-            append_styled(out, STYLE_BOLD, "%s:", verdict_name(verdict));
-            end_line(out);
-            has_heading = true;
-        }
+    g_autoptr(GPtrArray) results = results_by_bytes(confirmation, verdict, show_notes);
+    if (!results->len) return;
+    begin_section(out);
+    append_styled(out, STYLE_BOLD, "%s:", verdict_name(verdict));
+    end_line(out);
+    for (size_t i = 0; i < results->len; i++) {
+        const Result *result = results->pdata[i];
         g_autofree char *place = location_for_display(result->finding.where, folder);
         append_styled(out, NULL, "  %s: %s [%s]", place, result->finding.message, result->finding.rule->id);
         end_line(out);
@@ -74,8 +72,8 @@ static void print_dump(Execution *run, const Dump *dump, Printer *out) {
     end_line(out);
     uint64_t listed = 0;
     for (const DumpRow *row = dump->rows; row && row < dump->rows + dump->row_count; row++) {
-        append_styled(out, NULL, "  %10s  %-20s  %s", bytes_text(row->bytes).text,
-                      buffers_text(row->count, row->kind).text, stack_text(run, row->stack));
+        append_styled(out, NULL, "  %10s  %-20s  %s", bytes_text(row->bytes).text, dump_row_text(row).text,
+                      stack_text(run, row->stack));
         end_line(out);
         listed += row->count;
     }
@@ -93,19 +91,17 @@ static void print_line(Printer *out, const char *style, const char *text) {
 void confirm_text_render(const Confirmation *confirmation, bool show_notes, Printer *out) {
     Execution *run = confirmation->run;
     if (execution_is_simulated(run)) print_line(out, STYLE_CYAN, SIMULATED_BANNER);
-    for (size_t i = 0; i < confirmation->results->len; i++) {
-        const Result *result = &g_array_index(confirmation->results, Result, i);
-        if (result->verdict == VERDICT_CONFIRMED && result_is_shown(result, show_notes))
-            print_confirmed(confirmation, result, out);
-    }
+    g_autoptr(GPtrArray) confirmed = results_by_bytes(confirmation, VERDICT_CONFIRMED, show_notes);
+    for (size_t i = 0; i < confirmed->len; i++) print_confirmed(confirmation, confirmed->pdata[i], out);
     print_others(confirmation, VERDICT_NOT_REPRODUCED, show_notes, out);
     print_others(confirmation, VERDICT_NOT_EXERCISED, show_notes, out);
     if (execution_has_phases(run)) print_phases(run, out);
-    const char *cached = cached_text(run);
-    if (cached) print_line(out, NULL, cached);
     for (size_t i = 0; i < run->dumps->len; i++) print_dump(run, &g_array_index(run->dumps, Dump, i), out);
     if (run->dumps_left_out)
         print_line(out, NULL,
                    arena_printf(run->arena, "%" PRIu64 " dumps from the middle of the run are left out",
                                 run->dumps_left_out));
+    const char *cached = cached_text(run);
+    if (cached) print_line(out, NULL, cached);
+    memory_text_render(confirmation, out);
 }

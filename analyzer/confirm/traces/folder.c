@@ -1,6 +1,7 @@
 // Reads a folder of traces as one run: the ranks of a job, the children of a script, and the launcher's own.
 #include "confirm/traces/replay.h"
 #include "confirm/traces/symbols.h"
+#include "confirm/traces/user_lines.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -123,6 +124,7 @@ static void read_process(Execution *run, const GArray *entries, const char *path
     process->header = reader->header;
     process->series = g_array_new(FALSE, FALSE, sizeof(Series));
     g_array_set_clear_func(process->series, clear_series);
+    process->shortage.holdings = g_array_new(FALSE, FALSE, sizeof(Holding));
     g_ptr_array_add(run->processes, process);
 
     g_autoptr(GArray) nvml = g_array_new(FALSE, FALSE, sizeof(TraceRecord));
@@ -132,7 +134,7 @@ static void read_process(Execution *run, const GArray *entries, const char *path
     note_missing_end(run, process, reader, path);
 }
 
-Execution *execution_read(const char *folder, GError **error) {
+Execution *execution_read_lives(const char *folder, const StepRange *steps, GError **error) {
     g_autoptr(GError) failure = NULL;
     g_autoptr(GDir) listing = g_dir_open(folder, 0, &failure);
     if (!listing) {
@@ -142,6 +144,10 @@ Execution *execution_read(const char *folder, GError **error) {
         return NULL;
     }
     Execution *run = execution_new();
+    if (steps) {
+        run->lives = g_array_new(FALSE, FALSE, sizeof(Life));
+        run->wanted_steps = *steps;
+    }
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(TraceEntry));
     list_traces(run, listing, folder, entries);
     for (size_t i = 0; i < entries->len; i++) {
@@ -149,5 +155,10 @@ Execution *execution_read(const char *folder, GError **error) {
         if (!(entry->header.flags & TRACE_LAUNCHER)) read_process(run, entries, entry->path);
     }
     symbols_resolve(run, folder);
+    user_lines_assign(run);
     return run;
+}
+
+Execution *execution_read(const char *folder, GError **error) {
+    return execution_read_lives(folder, NULL, error);
 }

@@ -2,7 +2,10 @@
 // the program marked, its dumps, and the timeline for the chart.
 #include "confirm/traces/history.h"
 
-enum { SMALL_BUFFER_UNIT = 512, READINGS_KEPT_IN_FULL = 4096, MOST_DUMPS = 64, MOST_DUMP_ROWS = 20 };
+#include "confirm/traces/holdings.h"
+#include "confirm/traces/trends.h"
+
+enum { READINGS_KEPT_IN_FULL = 4096, MOST_DUMPS = 64, MOST_DUMP_ROWS = 20 };
 
 // A damaged trace may hold any number, and none may overflow a sum.
 static uint64_t plausible(uint64_t bytes) { return MIN(bytes, (uint64_t)1 << 46); }
@@ -43,17 +46,23 @@ void history_enter_phase(Replay *replay, const char *name) {
 void history_add_step(Replay *replay) {
     replay->process->steps++;
     replay->phase->steps++;
+    replay->phase->steps_in_process++;
     g_array_append_val(replay->step_ticks, replay->tick);
+    trends_note_step(replay);
 }
 
 void history_begin(Replay *replay) {
     replay->step_ticks = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     replay->phase_starts = g_array_new(FALSE, FALSE, sizeof(PhaseStart));
+    for (size_t i = 0; i < replay->run->phases->len; i++)
+        ((Phase *)replay->run->phases->pdata[i])->steps_in_process = 0;
     history_enter_phase(replay, NULL);
 }
 
 void history_end(Replay *replay) {
     leave_phase(replay);
+    holdings_close(replay);
+    trends_close(replay);
     replay->process->cached_bytes = (uint64_t)replay->total.cached;
     g_array_unref(replay->step_ticks);
     g_array_unref(replay->phase_starts);
@@ -62,20 +71,16 @@ void history_end(Replay *replay) {
 void history_advance(Replay *replay, uint64_t time) {
     const Timeline *timeline = &replay->run->timeline;
     replay->time = CLAMP(time, timeline->start_time, timeline->end_time);
-    replay->slot = (replay->time - timeline->start_time) /
-                   ((timeline->end_time - timeline->start_time) / TIMELINE_SLOTS + 1);
+    size_t slot = timeline_slot(timeline, replay->time);
+    if (slot <= replay->slot) return;
+    holdings_leave_slot(replay);
+    replay->slot = slot;
 }
 
 // ---- Buffers
 
-static int64_t paged_bytes(TraceKind kind, uint64_t bytes) {
-    if (kind == KIND_POOL || kind == KIND_OPENCL) return (int64_t)bytes;
-    uint64_t unit = bytes > DEVICE_PAGE_BYTES / 2 ? DEVICE_PAGE_BYTES : SMALL_BUFFER_UNIT;
-    return (int64_t)((bytes + unit - 1) / unit * unit);
-}
-
 static void add_to_ledger(Ledger *ledger, TraceKind kind, uint64_t bytes, int sign) {
-    int64_t paged = sign * paged_bytes(kind, bytes);
+    int64_t paged = sign * (int64_t)buffer_footprint(kind, bytes);
     ledger->bytes += sign * (int64_t)bytes;
     ledger->paged += paged;
     if (kind == KIND_MANAGED) ledger->managed += paged;
@@ -86,6 +91,8 @@ void history_count(Replay *replay, Origin *origin, uint64_t bytes, int sign) {
     origin->live_count += sign;
     origin->live_bytes += change;
     if (!bytes || origin->kind == KIND_GRAPH) return;
+    trends_note_change(replay, origin, sign);
+    if (origin->kind == KIND_BLOCK) return; // its slab is counted
     if (kind_is_on_device(origin->kind)) {
         Ledger *own = origin->kind == KIND_OPENCL ? &replay->opencl : &replay->devices[origin->device];
         add_to_ledger(own, origin->kind, bytes, sign);
@@ -96,9 +103,8 @@ void history_count(Replay *replay, Origin *origin, uint64_t bytes, int sign) {
     phase->growth += change;
     phase->acquired_bytes += sign > 0 ? bytes : 0;
     phase->peak_bytes = MAX(phase->peak_bytes, replay->live_bytes);
-    Stack *stack = origin->stack;
-    if (!stack->timeline) stack->timeline = ARENA_ARRAY(replay->run->arena, int64_t, TIMELINE_SLOTS);
-    stack->timeline[replay->slot] += change;
+    holdings_change(replay, origin, change, sign);
+    holdings_settle(replay, origin->peak);
 }
 
 // How many of an array's elements, which begin with a tick and are in order, are not after `tick`.
@@ -114,7 +120,7 @@ static size_t count_up_to(GArray *array, uint32_t tick) {
     return low;
 }
 
-void history_count_loss(Replay *replay, Origin *origin, uint64_t bytes, uint32_t tick) {
+void history_count_loss(Replay *replay, Origin *origin, uint64_t bytes, uint32_t tick, bool is_slab) {
     if (origin->lost_count == 0 || tick < origin->first_lost_tick) {
         origin->first_lost_tick = tick;
         origin->first_lost_step = count_up_to(replay->step_ticks, tick);
@@ -125,6 +131,10 @@ void history_count_loss(Replay *replay, Origin *origin, uint64_t bytes, uint32_t
     }
     origin->lost_count++;
     origin->lost_bytes += bytes;
+    origin->slab_count += is_slab;
+    if (is_slab) return;
+    const Shortage *shortage = &replay->process->shortage;
+    if (shortage->stack && tick < shortage->moment.tick) origin->lost_before_shortage += bytes;
     size_t start = count_up_to(replay->phase_starts, tick) - 1;
     g_array_index(replay->phase_starts, PhaseStart, start).phase->lost_bytes += bytes;
 }
@@ -191,10 +201,12 @@ void history_add_dump(Replay *replay, const char *label) {
     for (size_t i = replay->first_origin; i < run->origins->len; i++) {
         const Origin *origin = run->origins->pdata[i];
         if (!origin->live_count) continue;
-        g_array_append_vals(
-            rows, &(DumpRow){origin->stack, origin->kind, origin->live_count, origin->live_bytes}, 1);
-        dump.count += origin->live_count;
-        dump.bytes += origin->live_bytes;
+        DumpRow row = {origin->stack, origin->kind, origin->live_count,
+                       origin->backs_pool ? origin->held.bytes : origin->live_bytes, origin->backs_pool};
+        if (row.is_cache && !row.bytes) continue;
+        g_array_append_val(rows, row);
+        dump.count += row.count;
+        dump.bytes += row.bytes;
     }
     g_array_sort(rows, compare_rows);
     dump.row_count = MIN(rows->len, MOST_DUMP_ROWS);

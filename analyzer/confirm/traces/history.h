@@ -8,7 +8,9 @@ void history_begin(Replay *replay);
 void history_advance(Replay *replay, uint64_t time);
 // `sign` is 1 for a buffer that comes to life, and -1 for one that ends.
 void history_count(Replay *replay, Origin *origin, uint64_t bytes, int sign);
-void history_count_loss(Replay *replay, Origin *origin, uint64_t bytes, uint32_t tick);
+// `tick` is that of the acquisition. A pool's slab is cached rather than lost, unless a finding says
+// otherwise.
+void history_count_loss(Replay *replay, Origin *origin, uint64_t bytes, uint32_t tick, bool is_slab);
 void history_add_reading(Replay *replay, const TraceRecord *record);
 void history_add_step(Replay *replay);
 void history_enter_phase(Replay *replay, const char *name);

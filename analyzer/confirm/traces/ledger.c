@@ -2,10 +2,14 @@
 #include "confirm/traces/ledger.h"
 
 #include "confirm/traces/history.h"
+#include "confirm/traces/holdings.h"
+#include "confirm/traces/lives.h"
+#include "confirm/traces/pools.h"
 
 enum { KEY_SPACE_SHIFT = 57 };
 
-// These kinds are ranges of one address space. The others are handles, whose values may collide with it.
+// These kinds are ranges of one address space. The others are handles and blocks, whose values may collide
+// with it.
 static bool is_address(TraceKind kind) { return kind <= KIND_GRAPH; }
 
 static uint64_t key_of(TraceKind kind, uint64_t address) {
@@ -92,7 +96,8 @@ static Origin *origin_for(Replay *replay, Site *site, TraceKind kind, int device
                        device,
                        .next_numbered_call = replay->process->numbered_calls + 1,
                        .sibling = site->origins,
-                       .number = replay->run->origins->len};
+                       .number = replay->run->origins->len,
+                       .peak = holdings_peak_for(replay, kind, device)};
     g_ptr_array_add(replay->run->origins, origin);
     return site->origins = origin;
 }
@@ -103,6 +108,8 @@ static void forget(GHashTable *table, uint64_t key) {
 }
 
 static void remove_buffer(Replay *replay, LiveBuffer *buffer) {
+    lives_end(replay, buffer->key);
+    if (replay->pools) pools_remove(replay, buffer->key, origin_of(replay, buffer));
     history_count(replay, origin_of(replay, buffer), bytes_of(replay, buffer), -1);
     forget(replay->extra_references, buffer->key);
     forget(replay->owning_contexts, buffer->key);
@@ -128,14 +135,27 @@ static void note_owners(Replay *replay, const TraceRecord *record, uint64_t key)
     g_hash_table_insert(replay->variable_values, as_pointer(record->bytes), as_pointer(key));
 }
 
+static int device_of(Replay *replay, const TraceRecord *record) {
+    const Origin *slab = record->kind == KIND_BLOCK ? pools_find_slab(replay, record->address) : NULL;
+    return slab ? slab->device : record->device;
+}
+
+// Its release went unseen, CUPTI reported one allocation on two levels, or an arena was reset. But a block
+// whose slab has gone was never given back.
+static void make_way_for(Replay *replay, uint64_t key) {
+    LiveBuffer *same = live_table_find(&replay->live, key);
+    if (!same) return;
+    if (pools_is_orphan(replay, key))
+        history_count_loss(replay, origin_of(replay, same), bytes_of(replay, same), same->tick, false);
+    remove_buffer(replay, same);
+}
+
 static void acquire(Replay *replay, const TraceRecord *record, Site *site) {
-    Origin *origin = origin_for(replay, site, record->kind, record->device);
+    Origin *origin = origin_for(replay, site, record->kind, device_of(replay, record));
     if (!record->address && is_address(record->kind)) return; // a request for no bytes
     uint64_t key = key_of(record->kind, record->address),
              bytes = trace_kind_is_handle(record->kind) ? 0 : MIN(record->bytes, UINT64_MAX >> ORIGIN_BITS);
-    // Its release went unseen, or CUPTI reported one allocation on two levels.
-    LiveBuffer *same = live_table_find(&replay->live, key);
-    if (same) remove_buffer(replay, same);
+    make_way_for(replay, key);
     released_reuse(replay->released, key, key_length(record->kind, bytes));
     live_table_add(&replay->live,
                    (LiveBuffer){key, replay->tick, .shape = shape_number(replay, origin, bytes)});
@@ -147,7 +167,12 @@ static void acquire(Replay *replay, const TraceRecord *record, Site *site) {
     origin->acquired++;
     replay->run->acquisitions++;
     replay->run->memory_acquisitions += bytes > 0;
+    replay->work += replay->releases > replay->releases_before_work;
+    replay->releases_before_work = replay->releases;
+    holdings_note_retry(replay, origin, bytes);
     history_count(replay, origin, bytes, 1);
+    if (replay->pools) pools_add(replay, key, origin, record->address, bytes);
+    lives_begin(replay, key, origin, record->address, bytes);
 }
 
 static void change_references(Replay *replay, uint64_t key, int change) {
@@ -244,6 +269,17 @@ static void use(Replay *replay, TraceKind kind, uint64_t address, bool is_host_s
         add_misuse(replay, MISUSE_USE_AFTER_RELEASE, stack, *buffer);
 }
 
+// Giving a buffer its first contents from the host is part of setting it up.
+static void count_work(Replay *replay, const TraceRecord *record) {
+    LiveBuffer *target = live_table_find(&replay->live, key_of(record->kind, record->address));
+    bool is_first = target && !target->was_written;
+    const LiveBuffer *source = is_first && record->bytes
+                                   ? live_table_find(&replay->live, key_of(record->kind, record->bytes))
+                                   : NULL;
+    replay->work += !is_first || (source && kind_is_on_device(origin_of(replay, source)->kind));
+    if (target) target->was_written = true;
+}
+
 static bool retain(Replay *replay, uint64_t key) {
     bool is_live = live_table_find(&replay->live, key) != NULL;
     if (is_live) change_references(replay, key, 1);
@@ -283,7 +319,8 @@ static void count_loss(Replay *replay, const LiveBuffer *buffer, bool was_reclai
     if (buffer->was_misused || origin->kind == KIND_GRAPH) return;
     origin->reclaimed_count += was_reclaimed;
     origin->kept_count += is_kept_in_variable(replay, buffer);
-    history_count_loss(replay, origin, bytes_of(replay, buffer), buffer->tick);
+    history_count_loss(replay, origin, bytes_of(replay, buffer), buffer->tick,
+                       pools_is_slab(replay, buffer->key));
 }
 
 static bool goes_with_its_context(TraceKind kind) {
@@ -336,6 +373,7 @@ void ledger_apply(Replay *replay, const TraceRecord *record, Site *site) {
     case RECORD_CONTEXT_DESTROY: destroy_context(replay, record->address, stack); break;
     case RECORD_USE:
         stack->uses++;
+        count_work(replay, record);
         use(replay, record->kind, record->address, record->flags & EVENT_TO_HOST, stack);
         use(replay, record->kind, record->bytes, record->flags & EVENT_FROM_HOST, stack);
         break;
@@ -345,7 +383,8 @@ void ledger_apply(Replay *replay, const TraceRecord *record, Site *site) {
 
 // A library's handle outlives its context, but without the memory that it held.
 static bool is_emptied_handle(const Replay *replay, const LiveBuffer *buffer) {
-    if (origin_of(replay, buffer)->kind < KIND_HANDLE) return false;
+    TraceKind kind = origin_of(replay, buffer)->kind;
+    if (kind != KIND_HANDLE && kind != KIND_DESCRIPTOR) return false;
     uint64_t context = context_of(replay, buffer);
     return context == PRIMARY_CONTEXT ? buffer->tick < replay->last_reset_tick : context == DESTROYED_CONTEXT;
 }
@@ -353,4 +392,6 @@ static bool is_emptied_handle(const Replay *replay, const LiveBuffer *buffer) {
 void ledger_close(Replay *replay) {
     for (size_t i = 0; i < replay->live.count; i++)
         count_loss(replay, &replay->live.buffers[i], is_emptied_handle(replay, &replay->live.buffers[i]));
+    lives_close(replay);
+    pools_close(replay);
 }

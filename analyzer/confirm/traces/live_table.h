@@ -9,7 +9,8 @@
 typedef struct {
     uint64_t key;
     uint32_t tick;
-    uint32_t shape : 31;      // the number of its origin and size, which many buffers share
+    uint32_t shape : 30;      // the number of its origin and size, which many buffers share
+    uint32_t was_written : 1; // by a copy or a fill
     uint32_t was_misused : 1; // it has its finding, and is not a leak as well
 } LiveBuffer;
 

@@ -2,6 +2,7 @@
 #include "confirm/traces/replay.h"
 
 #include "confirm/traces/history.h"
+#include "confirm/traces/holdings.h"
 #include "confirm/traces/ledger.h"
 
 #include <inttypes.h>
@@ -76,7 +77,7 @@ static void note_call(Replay *replay, const TraceRecord *record, Stack *stack) {
         process->last_failure = stack;
         process->last_failure_tick = replay->tick;
     }
-    if ((record->flags & EVENT_OUT_OF_MEMORY) && !is_injected) process->out_of_memory = stack;
+    if ((record->flags & EVENT_OUT_OF_MEMORY) && !is_injected) holdings_note_shortage(replay, record, stack);
     if (record->type == RECORD_POOL_TRIM) stack->trims++;
     if (record->type == RECORD_POOL_THRESHOLD) {
         replay->run->pool_threshold = record->bytes;
@@ -105,13 +106,23 @@ static bool apply(Replay *replay, const TraceRecord *record, const char *payload
     case RECORD_STEP: history_add_step(replay); return true;
     case RECORD_READING: history_add_reading(replay, record); return true;
     case RECORD_CONTEXT: replay->context = record->address; return true;
+    case RECORD_WORK: replay->work += MIN(record->bytes, UINT32_MAX); return true;
     case RECORD_ORPHAN_END:
     case RECORD_LEFT_RUNNING: return false;
     default: return apply_event(replay, record);
     }
 }
 
-// Readings from before the first acquisition would count the making of the context as growth.
+// NVML lists a process once it has a context, so the last such reading before the first acquisition is one to
+// measure from. Earlier ones would count the making of the context as growth.
+static void add_baseline(Replay *replay, const GArray *nvml, uint64_t time) {
+    const TraceRecord *baseline = NULL;
+    for (size_t i = 0; i < nvml->len && g_array_index(nvml, TraceRecord, i).time <= time; i++)
+        if (g_array_index(nvml, TraceRecord, i).kind == SOURCE_NVML_PROCESS)
+            baseline = &g_array_index(nvml, TraceRecord, i);
+    if (baseline) history_add_reading(replay, baseline);
+}
+
 static size_t add_readings_until(Replay *replay, const GArray *nvml, size_t next, uint64_t time) {
     for (; next < nvml->len && g_array_index(nvml, TraceRecord, next).time <= time; next++) {
         const TraceRecord *reading = &g_array_index(nvml, TraceRecord, next);
@@ -126,7 +137,10 @@ static void read_records(Replay *replay, TraceReader *reader, const GArray *nvml
     uint64_t records_per_tick = (reader->header.length / sizeof(TraceRecord) >> 31) + 1;
     size_t next_reading = 0;
     TraceRecord record;
-    for (uint64_t count = 1; trace_reader_next(reader, &record); count++) {
+    for (uint64_t count = 0; trace_reader_next(reader, &record);) {
+        count += record.type != RECORD_WORK;
+        if (record.type == RECORD_ACQUIRE && replay->run->origins->len == replay->first_origin)
+            add_baseline(replay, nvml, record.time);
         next_reading = add_readings_until(replay, nvml, next_reading, record.time);
         replay->tick = (uint32_t)(records_per_tick == 1 ? count : count / records_per_tick);
         history_advance(replay, record.time);
@@ -153,6 +167,8 @@ void replay_trace(Execution *run, Process *process, TraceReader *reader, const G
     g_autoptr(GHashTable) variable_values = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
     g_autoptr(GHashTable) shape_numbers = g_hash_table_new(hash_shape, NULL);
+    g_autoptr(GPtrArray) changed_origins = g_ptr_array_new();
+    g_autoptr(GHashTable) open_lives = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autofree Replay *replay = g_new0(Replay, 1);
     *replay = (Replay){.run = run,
                        .process = process,
@@ -167,6 +183,8 @@ void replay_trace(Execution *run, Process *process, TraceReader *reader, const G
                        .variable_values = variable_values,
                        .created_contexts = created_contexts,
                        .owning_contexts = owning_contexts,
+                       .changed_origins = changed_origins,
+                       .open_lives = open_lives,
                        .first_origin = run->origins->len};
     history_begin(replay);
     read_records(replay, reader, nvml);

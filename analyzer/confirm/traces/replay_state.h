@@ -1,5 +1,6 @@
 // The state of one trace's replay. replay.c reads the records, ledger.c pairs the buffers' events, and
-// history.c follows memory through time: readings, steps, phases and dumps.
+// history.c follows memory through time: readings, steps, phases and dumps. Beside them, holdings.c keeps the
+// peaks, trends.c growth, pools.c the program's own pools and lives.c single buffers.
 #ifndef GPULINT_CONFIRM_TRACES_REPLAY_STATE_H
 #define GPULINT_CONFIRM_TRACES_REPLAY_STATE_H
 
@@ -30,6 +31,8 @@ typedef struct {
     uint32_t tick;
     Phase *phase;
 } PhaseStart;
+
+typedef struct Pools Pools;
 
 typedef struct {
     Execution *run;
@@ -62,6 +65,17 @@ typedef struct {
     Phase *phase;
     int64_t cached_before_phase;
     size_t slot; // of the timeline
+
+    Peak *peaks[DEVICE_COUNT], *pinned_peak;
+    Load load, slot_high;                               // of all devices: now, and at most in this slot
+    uint64_t high_serial, slot_serials[TIMELINE_SLOTS]; // of the last new high: of all, and in each slot
+    // Counts launches, synchronisations, copies that do more than fill a new buffer, and acquisitions after a
+    // release.
+    uint64_t work;
+    uint64_t releases_before_work;
+    GPtrArray *changed_origins; // since the last step
+    Pools *pools;               // NULL until the first block
+    GHashTable *open_lives;     // by key
 } Replay;
 
 #endif

@@ -9,8 +9,15 @@
 
 typedef struct Execution Execution;
 
+// Both are included. The first mark begins step 1.
+typedef struct {
+    uint64_t first, last;
+} StepRange;
+
 // A trace that cannot be read is a problem that the run names. NULL means that the folder cannot be read.
 Execution *execution_read(const char *folder, GError **error);
+// The same, and with `steps` it keeps the life of each buffer that was live in them.
+Execution *execution_read_lives(const char *folder, const StepRange *steps, GError **error);
 void execution_free(Execution *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Execution, execution_free)
 

@@ -27,6 +27,7 @@ static void start_once(void) {
     if (!(gpu = mock_gpu_open())) return;
     gpu->used = CONTEXT_BYTES;
     gpu->pid = getpid();
+    wait_to_be_read();
 }
 
 #define RUNTIME(name, site)                                                                                  \

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <gpulint_marks.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { STEPS = 6, STEP_BYTES = 8 << 20 };
 
@@ -27,7 +28,7 @@ int train(void) {
         cudaMemcpy(gradients, staging, 4096, cudaMemcpyHostToDevice);
     }
     cudaFreeHost(staging);
-    cudaFree(weights);
+    if (!getenv("TRAINER_KEEPS_WEIGHTS")) cudaFree(weights);
     return 0;
 }
 
