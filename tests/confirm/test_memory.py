@@ -44,7 +44,8 @@ class Peak(ConfirmTest):
             with self.subTest(name):
                 output = self.expect(run("peak", "--format", name), 0).stdout.split("<h2 id=\"peak\">")[-1]
                 self.assertIn("56 MiB of simulated device memory", output)
-                self.assertLess(output.index(f"memory.c:{line('logits')}"), output.index(f"memory.c:{line('bias')}"))
+                largest, smallest = (output.index(f"memory.c:{line(site)}") for site in ["logits", "bias"])
+                self.assertTrue(largest < smallest or name == "github")  # whose annotations have no order
         self.assertEqual(run("peak", "--format", "gitlab").report[0]["location"]["lines"]["begin"], line("logits"))
         (sarif,) = run("peak", "--format", "sarif").report["runs"]
         self.assertEqual((sarif["properties"]["runtime"]["peak"]["bytes"], sarif["results"]), (56 * MIB, []))
