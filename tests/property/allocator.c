@@ -13,18 +13,21 @@
 // The generated conditions compare inputs with 0, 1 and 2, so these values take every feasible path.
 enum { FIRST_INPUT = -1, LAST_INPUT = 3 };
 enum { BYTES_PER_NUMBER = 16, MAX_BUFFERS = 256, MAX_BLOCKS = 1 << 14, BLOCK_BYTES = 256, FAILURE = 2 };
+enum { MAX_STALE_USES = 200 }; // ends a loop that takes the same released item from a container for ever
 
 typedef enum { HOST, DEVICE, PINNED } Kind;
 typedef enum { LEAK, STALE, MISMATCH, FAULT_COUNT } Fault;
+typedef enum { NOT_POOLED, LENT, IDLE } Loan; // what a program's own pool has done with a block
 typedef int Program(int a, int b, int c);
 
 typedef struct {
     Kind kind;
     size_t buffer; // 0 for host memory
     bool is_live;
+    Loan loan;
 } Block;
 
-// The batch defines this list, which ends with NULL. It is compiled with calloc, free and exit renamed.
+// The batch defines this list, which ends with NULL. It is compiled with the C library's calls renamed.
 extern Program *const programs[];
 int cudaMalloc(void **buffer, size_t bytes);
 int cudaMallocHost(void **buffer, size_t bytes);
@@ -36,14 +39,18 @@ int cudaFreeAsync(void *buffer, void *stream);
 int cudaMemset(void *buffer, int value, size_t bytes);
 int cudaMemcpy(void *to, const void *from, size_t bytes, int kind);
 void *counted_calloc(size_t count, size_t bytes);
+void *counted_realloc(void *block, size_t bytes);
 void counted_free(void *block);
 void counted_exit(int status);
+void note_lent(const void *buffer, size_t bytes);
+void note_returned(const void *buffer);
 
 // A block is never reused within a run, so a stale pointer is harmless and still names its block.
 static _Alignas(max_align_t) char memory[MAX_BLOCKS][BLOCK_BYTES];
+static char as_freed[MAX_BLOCKS][BLOCK_BYTES]; // shows a later write, such as to a reference count
 static Block blocks[MAX_BLOCKS];
 static size_t block_count;
-static int call_count, failing_call;
+static int call_count, failing_call, stale_uses;
 static bool faults[FAULT_COUNT][MAX_BUFFERS];
 static jmp_buf process_end;
 
@@ -58,22 +65,31 @@ static bool call_fails(void) { return ++call_count == failing_call; }
 static int acquire(void **out, Kind kind, size_t buffer) {
     if (call_fails()) return FAILURE;
     require(block_count < MAX_BLOCKS && buffer < MAX_BUFFERS, "too many buffers");
-    blocks[block_count] = (Block){kind, buffer, true};
+    blocks[block_count] = (Block){kind, buffer, true, NOT_POOLED};
     *out = memory[block_count++];
     return 0;
 }
 
-static Block *use(const void *pointer) {
-    if (!pointer) return NULL;
+static Block *block_of(const void *pointer) {
     size_t index = ((uintptr_t)pointer - (uintptr_t)memory) / BLOCK_BYTES;
     require(index < block_count, "a pointer that nothing allocated");
-    if (!blocks[index].is_live) faults[STALE][blocks[index].buffer] = true;
     return &blocks[index];
 }
 
+static void use(const void *pointer) {
+    if (!pointer) return;
+    const Block *block = block_of(pointer);
+    if (block->is_live && block->loan != IDLE) return;
+    faults[STALE][block->buffer] = true;
+    if (++stale_uses == MAX_STALE_USES) counted_exit(1);
+}
+
 static int release(void *pointer, Kind kind) {
-    Block *block = use(pointer);
-    if (!block) return 0;
+    if (!pointer) return 0;
+    Block *block = block_of(pointer);
+    if (!block->is_live) faults[STALE][block->buffer] = true;
+    if (block->loan == LENT) faults[LEAK][block->buffer] = true; // it never went back to its pool
+    if (block->kind == HOST) memcpy(as_freed[block - blocks], memory[block - blocks], BLOCK_BYTES);
     if (block->kind != kind || pointer != memory[block - blocks]) faults[MISMATCH][block->buffer] = true;
     block->is_live = false;
     return 0;
@@ -120,15 +136,47 @@ void *counted_calloc(size_t count, size_t bytes) {
     return acquire(&block, HOST, 0) ? NULL : memset(block, 0, count * bytes);
 }
 
+// Fails for a size that no block has.
+void *counted_realloc(void *block, size_t bytes) {
+    void *moved = NULL;
+    if (bytes > BLOCK_BYTES || acquire(&moved, HOST, 0)) return NULL;
+    if (block) memcpy(moved, block, bytes);
+    release(block, HOST);
+    return moved;
+}
+
+// A pool's block takes the number of the buffer that it is lent as.
+void note_lent(const void *buffer, size_t bytes) {
+    Block *block = block_of(buffer);
+    block->buffer = bytes / BYTES_PER_NUMBER;
+    block->loan = LENT;
+}
+
+// A second return ends the run, since it would corrupt the pool.
+void note_returned(const void *buffer) {
+    Block *block = block_of(buffer);
+    use(buffer);
+    if (block->loan != LENT) counted_exit(1);
+    block->loan = IDLE;
+}
+
+static bool is_written_after_release(size_t index) {
+    return blocks[index].kind == HOST && !blocks[index].is_live &&
+           memcmp(memory[index], as_freed[index], BLOCK_BYTES) != 0;
+}
+
 // Host memory that is lost, and whatever is held when the process exits, are no findings.
 static void run(Program *program, const int *inputs, int failing) {
     block_count = 0;
     call_count = 0;
+    stale_uses = 0;
     failing_call = failing;
     if (setjmp(process_end)) return;
     program(inputs[0], inputs[1], inputs[2]);
-    for (size_t i = 0; i < block_count; i++)
+    for (size_t i = 0; i < block_count; i++) {
         if (blocks[i].is_live && blocks[i].kind != HOST) faults[LEAK][blocks[i].buffer] = true;
+        if (is_written_after_release(i)) faults[STALE][blocks[i].buffer] = true;
+    }
 }
 
 static void run_with_each_failure(Program *program, const int *inputs) {

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import Callable
 
 from resources import Array, Buffer, Object, Resource, WayOut, checked
 from source import Code, Line, Program, block, plain
 
-MAX_DEPTH, MAX_BUFFERS, MISTAKE_SHARE = 3, 5, 0.55
+MAX_DEPTH, MISTAKE_SHARE = 3, 0.55
 INPUTS = "int a, int b, int c"
 
 
@@ -51,15 +52,25 @@ class Guarded:
         return [head, *self.inner.release(), Line("}")]
 
 
+Statement = Callable[[Scope], Code]
+
+
 class Generator:
+    max_buffers = 5  # no more lifetimes start after that many
+
     def __init__(self, program: Program) -> None:
         self.program = program
         self.random = program.random
 
-    def function(self, head: str, depth: int) -> None:
-        scope = Scope(WayOut("return -1;"), depth=depth)
-        start = self.random.choice([self.lifetime, self.lifetime, self.optional, self.ladder, self.one_label,
-                                    self.pair, self.alias])
+    def simple_statements(self) -> list[Statement]:
+        return [self.use, self.use, self.give_up, self.checked_use, self.renew]
+
+    def lifetimes(self) -> list[Statement]:
+        return [self.lifetime, self.lifetime, self.optional, self.ladder, self.one_label, self.pair, self.alias]
+
+    def function(self, head: str, depth: int, usable: tuple[Resource, ...] = ()) -> None:
+        scope = Scope(WayOut("return -1;"), usable, depth=depth)
+        start = self.random.choice(self.lifetimes())
         if self.program.chance(0.2):
             counter = self.program.local_name("step")
             body = self.repeat(start(self.in_loop(scope, counter)), counter)
@@ -73,17 +84,16 @@ class Generator:
         return [line for _ in range(self.random.randint(1, 2)) for line in self.statement(scope.deeper())]
 
     def statement(self, scope: Scope) -> Code:
-        choices = [self.use, self.use, self.give_up, self.checked_use, self.renew]
+        choices = self.simple_statements()
         if scope.loop:
             choices += [self.leave_iteration] * 2
         if scope.depth < MAX_DEPTH:
             choices += [self.branch, self.loop, self.loop, self.switch]
-        if scope.depth < MAX_DEPTH and self.program.buffer_count < MAX_BUFFERS:
-            choices += [self.lifetime, self.lifetime, self.optional, self.ladder, self.one_label, self.pair,
-                        self.alias, self.call]
+        if scope.depth < MAX_DEPTH and self.program.buffer_count < self.max_buffers:
+            choices += [*self.lifetimes(), self.call]
         return self.random.choice(choices)(scope)
 
-    def resource(self) -> Resource:
+    def resource(self, scope: Scope) -> Resource:
         kind = self.random.random()
         if kind < 0.3:
             return Object(self.program)
@@ -152,7 +162,7 @@ class Generator:
         return start + self.body(scope.holding(resource)) + resource.release()
 
     def lifetime(self, scope: Scope) -> Code:
-        return self.live(scope, self.resource())
+        return self.live(scope, self.resource(scope))
 
     def optional(self, scope: Scope) -> Code:
         """Acquires and releases under the same condition, or under a flag that remembers it."""
@@ -160,7 +170,7 @@ class Generator:
         if self.program.chance(0.4):
             flag = self.program.local_name("wanted")
             guard, start = flag, plain(f"int {flag} = {self.condition(scope)};")
-        return start + self.live(scope, Guarded(self.program, self.resource(), guard))
+        return start + self.live(scope, Guarded(self.program, self.resource(scope), guard))
 
     def jumping_to(self, scope: Scope, label: str, resources: list[Resource]) -> Scope:
         for resource in resources:
@@ -172,7 +182,7 @@ class Generator:
         start: Code = []
         rungs: Code = []
         for _ in range(self.random.randint(1, 3)):
-            resource, label = self.resource(), self.program.local_name("undo")
+            resource, label = self.resource(scope), self.program.local_name("undo")
             start += resource.declare(False) + resource.acquire(scope.way_out)
             rungs = plain(f"{label}:;") + resource.release() + rungs
             scope = self.jumping_to(scope, label, [resource])
@@ -180,7 +190,7 @@ class Generator:
 
     def one_label(self, scope: Scope) -> Code:
         """Everything starts empty, and one label releases it all."""
-        resources, label = [self.resource(), self.resource()], self.program.local_name("done")
+        resources, label = [self.resource(scope), self.resource(scope)], self.program.local_name("done")
         inner = self.jumping_to(scope, label, resources)
         code = [line for resource in resources for line in resource.declare(True)]
         code += [line for resource in resources for line in resource.acquire(inner.way_out)]

@@ -12,6 +12,7 @@ int cudaFreeAsync(void *buffer, void *stream);
 int cudaMemset(void *buffer, int value, size_t bytes);
 int cudaMemcpy(void *to, const void *from, size_t bytes, int kind);
 void *calloc(size_t count, size_t bytes);
+void *realloc(void *block, size_t bytes);
 void free(void *block);
 void exit(int status);
 

@@ -24,13 +24,13 @@ from source import Program
 HERE = Path(__file__).resolve().parent
 PRELUDE = (HERE / "prelude.h").read_text()
 BATCH_SIZE, HOST = 100, 0
-RENAMES = [f"-D{name}=counted_{name}" for name in ("calloc", "free", "exit")]
+RENAMES = [f"-D{name}=counted_{name}" for name in ("calloc", "realloc", "free", "exit")]
 FINDING = re.compile(r"batch\.c:(\d+):\d+: (?:warning|error): (.*) \[([a-z-]+)\]")
 
 # The rules that can describe each fault of a run. A stale pointer is one that is used or released after its release.
 RULES = {
     "leak": {"never-freed", "leak-on-path", "leak-in-loop", "overwritten", "field-not-freed", "ineffective-release",
-             "move-discarded", "move-source-leaked", "escape-accumulates", "escape-retained"},
+             "move-discarded", "move-source-leaked", "escape-accumulates", "escape-retained", "global-not-freed"},
     "stale": {"double-free", "use-after-free", "use-after-move", "move-discarded", "escape-dangling"},
     "mismatch": {"mismatched-free"},
 }

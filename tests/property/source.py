@@ -24,6 +24,15 @@ def block(head: str, body: Code) -> Code:
     return [Line(f"{head} {{".lstrip()), *body, Line("}")]
 
 
+def indented(code: Code) -> str:
+    rows, depth = [], 0
+    for line in code:
+        depth -= line.text.startswith("}")
+        rows.append("    " * depth + line.text + "\n")
+        depth += line.text.endswith("{")
+    return "".join(rows)
+
+
 class Program:
     """Everything at file scope starts with the program's prefix, so that many programs fit in one file."""
 
@@ -66,17 +75,19 @@ class Program:
         self._planted = (line, line.text)
         line.text = line.mistakes[self.mistake]
 
+    def is_planted(self, line: Line) -> bool:
+        return self._planted is not None and line is self._planted[0]
+
+    def drop_mistake(self) -> None:
+        if self._planted:
+            self._planted[0].text = self._planted[1]
+        self.mistake, self._planted = "", None
+
     def drop_mistake_in_helper(self) -> None:
         """For a mistake that no run shows. A helper with it may be wrong for another caller, and so not clean."""
         entry = next(i for i, line in enumerate(self.lines) if line.text.startswith(f"int {self.entry}("))
-        if self._planted and any(line is self._planted[0] for line in self.lines[:entry]):
-            self._planted[0].text = self._planted[1]
-            self.mistake, self._planted = "", None
+        if any(self.is_planted(line) for line in self.lines[:entry]):
+            self.drop_mistake()
 
     def text(self) -> str:
-        rows, depth = [], 0
-        for line in self.lines:
-            depth -= line.text.startswith("}")
-            rows.append("    " * depth + line.text + "\n")
-            depth += line.text.endswith("{")
-        return "".join(rows)
+        return indented(self.lines)
