@@ -61,9 +61,9 @@ static char *identity(const Finding *finding, const Incident *incident) {
                            field);
 }
 
-GArray *rules_judge(const Analysis *analysis, Arena *arena) {
+GArray *rules_judge(const Analysis *analysis, const EmbeddedFile *unsaved, Arena *arena) {
     GArray *findings = g_array_new(false, false, sizeof(Finding));
-    g_autoptr(Sources) sources = sources_new();
+    g_autoptr(Sources) sources = sources_with(unsaved);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const GPtrArray *incidents = analysis_incidents(analysis);
     for (guint i = 0; i < incidents->len; i++) {

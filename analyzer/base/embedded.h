@@ -3,6 +3,7 @@
 #define GPULINT_BASE_EMBEDDED_H
 
 #include <stddef.h>
+#include <string.h>
 
 // A list of these ends with a null name.
 typedef struct {
@@ -10,5 +11,12 @@ typedef struct {
     const char *text; // ends in a zero byte, which `length` does not count
     size_t length;
 } EmbeddedFile;
+
+// The list may be NULL. Returns NULL if it has no such file.
+static inline const EmbeddedFile *embedded_find(const EmbeddedFile *list, const char *name) {
+    for (; list && list->name; list++)
+        if (strcmp(list->name, name) == 0) return list;
+    return NULL;
+}
 
 #endif

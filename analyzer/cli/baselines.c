@@ -179,7 +179,7 @@ static void match(const Run *run, Baseline *baseline, Sight *sight) {
 
 void baselines_match(Run *run) {
     if (!run->baselines->len) return;
-    g_autoptr(Sight) sight = sight_new(run->units, run->gaps, run->not_followed);
+    g_autoptr(Sight) sight = sight_new(run->units, run->gaps, run->not_followed, run->options->unsaved);
     for (guint i = 0; i < run->baselines->len; i++) match(run, run->baselines->pdata[i], sight);
     baselines_list_stale(run);
 }

@@ -67,6 +67,7 @@ static Fixer *run_fixer(const Scope *scope, GArray *findings, FixPurpose purpose
                           .limits = scope->run->options->limits,
                           .may_edit = may_edit,
                           .context = scope,
+                          .unsaved = scope->run->options->unsaved,
                           .max_trials = max_trials(scope->run, purpose)};
     return fixer_run(&request, findings);
 }

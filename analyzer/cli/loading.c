@@ -78,6 +78,7 @@ static ProjectRequest request_for(const Run *run, const Subproject *subproject, 
                             .cache = run->cache,
                             .context_folders = (const char *const *)options->context,
                             .lifetime_calls = {changes_lifetime, subproject->models},
+                            .unsaved = options->unsaved,
                             .sources = subproject->sources};
 }
 

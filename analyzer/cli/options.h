@@ -2,6 +2,7 @@
 #ifndef GPULINT_CLI_OPTIONS_H
 #define GPULINT_CLI_OPTIONS_H
 
+#include "base/embedded.h"
 #include "project/workers.h"
 
 #include <glib.h>
@@ -22,6 +23,7 @@ typedef struct {
     char *write_baseline;
     bool takes_database; // its files are the inputs
     gboolean update_baseline, prune_baseline, fail_on_stale, show_suppressed;
+    const EmbeddedFile *unsaved; // the server's: an editor's texts, which it does not own
     WorkerLimits limits;
     unsigned cache_mebibytes;
 } Options;

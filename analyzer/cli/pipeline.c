@@ -28,7 +28,7 @@ static bool load(Run *run, Progress *progress, GError **error) {
 // An analysis covers the subprojects that are linked with one, but speaks only for that one's files.
 static void take_results(Run *run, const Subproject *subproject) {
     const Analysis *analysis = subproject->analysis;
-    g_autoptr(GArray) findings = rules_judge(analysis, run->arena);
+    g_autoptr(GArray) findings = rules_judge(analysis, run->options->unsaved, run->arena);
     for (const Finding *each = (Finding *)findings->data; each < (Finding *)findings->data + findings->len;
          each++)
         if (run_subproject_of(run, each->where.path) == subproject)

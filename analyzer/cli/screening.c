@@ -35,7 +35,7 @@ bool screening_keeps(Finding *finding, void *context) {
 }
 
 static void apply_comments_and_settings(Run *run) {
-    suppressions_set_charsets(run->suppressions, run->charsets);
+    suppressions_set_sources(run->suppressions, run->charsets, run->options->unsaved);
     g_autoptr(GHashTable) files = analysed_files(run);
     g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(files, NULL);
     for (const char **path = paths; *path; path++) suppressions_read(run->suppressions, *path);

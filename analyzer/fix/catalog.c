@@ -104,7 +104,7 @@ static void index_names(Catalog *catalog, const Code *code, const char *path) {
 static void index_files(Catalog *catalog, GPtrArray *queue, GHashTable *queued) {
     for (guint i = 0; i < queue->len; i++) {
         Arena *scratch = arena_new();
-        const Code *code = code_read(scratch, queue->pdata[i]);
+        const Code *code = code_read(scratch, catalog->files->unsaved, queue->pdata[i]);
         if (code) index_names(catalog, code, queue->pdata[i]);
         for (const Include *include = code ? code->includes : NULL; include; include = include->next) {
             g_autofree char *header = find_header(catalog, code, include->name);

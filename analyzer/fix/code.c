@@ -4,15 +4,15 @@
 
 #include <string.h>
 
-CodeFiles code_files_new(Arena *arena) {
-    return (CodeFiles){arena, g_hash_table_new(g_str_hash, g_str_equal)};
+CodeFiles code_files_new(Arena *arena, const EmbeddedFile *unsaved) {
+    return (CodeFiles){arena, g_hash_table_new(g_str_hash, g_str_equal), unsaved};
 }
 
 void code_files_clear(CodeFiles *files) { g_hash_table_unref(files->by_path); }
 
 const Code *code_files_get(CodeFiles *files, const char *path) {
     const Code *code = g_hash_table_lookup(files->by_path, path);
-    if (!code && (code = code_read(files->arena, path)))
+    if (!code && (code = code_read(files->arena, files->unsaved, path)))
         g_hash_table_insert(files->by_path, (char *)code->path, (void *)code);
     return code;
 }

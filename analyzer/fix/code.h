@@ -3,6 +3,7 @@
 #define GPULINT_FIX_CODE_H
 
 #include "base/arena.h"
+#include "base/embedded.h"
 #include "base/location.h"
 #include "fix/formula.h"
 #include "frontend/tokens.h"
@@ -66,12 +67,13 @@ typedef struct Code {
 typedef struct {
     Arena *arena;
     GHashTable *by_path;
+    const EmbeddedFile *unsaved; // texts to take in place of the files', or NULL
 } CodeFiles;
 
-CodeFiles code_files_new(Arena *arena);
+CodeFiles code_files_new(Arena *arena, const EmbeddedFile *unsaved);
 void code_files_clear(CodeFiles *files);
 // These return NULL if the file cannot be read as text.
-const Code *code_read(Arena *arena, const char *path);
+const Code *code_read(Arena *arena, const EmbeddedFile *unsaved, const char *path);
 const Code *code_files_get(CodeFiles *files, const char *path);
 
 // A position past the end of its line or file is moved back to that end.

@@ -173,9 +173,9 @@ static void find_lines(Arena *arena, Code *code) {
     code->line_count = starts->len;
 }
 
-const Code *code_read(Arena *arena, const char *path) {
+const Code *code_read(Arena *arena, const EmbeddedFile *unsaved, const char *path) {
     const char *failure;
-    g_autoptr(GBytes) bytes = source_text(path, &failure);
+    g_autoptr(GBytes) bytes = source_text_or_unsaved(unsaved, path, &failure);
     size_t length = 0;
     const char *text = bytes ? g_bytes_get_data(bytes, &length) : NULL;
     if (!text || memchr(text, '\0', length)) return NULL;

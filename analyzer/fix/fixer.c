@@ -176,7 +176,7 @@ static void conclude(const Search *search, const Candidate *candidate) {
 Fixer *fixer_run(const FixRequest *request, GArray *findings) {
     Arena *arena = arena_new();
     Fixer *fixer = ARENA_NEW(arena, Fixer);
-    *fixer = (Fixer){code_files_new(arena), patch_new(&fixer->files),
+    *fixer = (Fixer){code_files_new(arena, request->unsaved), patch_new(&fixer->files),
                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(free_candidate);
     g_autoptr(GPtrArray) accepted = g_ptr_array_new();

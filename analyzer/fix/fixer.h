@@ -19,7 +19,8 @@ typedef struct {
     WorkerLimits limits;
     bool (*may_edit)(const char *path, const void *context);
     const void *context;
-    unsigned max_trials; // each is an analysis of the whole program
+    unsigned max_trials;         // each is an analysis of the whole program
+    const EmbeddedFile *unsaved; // an editor's texts, as the project was read with; may be NULL
 } FixRequest;
 
 typedef struct Fixer Fixer;

@@ -31,7 +31,7 @@ static int tally_add(GHashTable *tally, const Finding *finding, int amount) {
 Trials *trials_new(const FixRequest *request, CodeFiles *files) {
     Trials *trials = g_new(Trials, 1);
     *trials = (Trials){request, files, new_tally()};
-    g_autoptr(GArray) findings = rules_judge(request->analysis, files->arena);
+    g_autoptr(GArray) findings = rules_judge(request->analysis, request->unsaved, files->arena);
     for (guint i = 0; i < findings->len; i++)
         tally_add(trials->before, &g_array_index(findings, Finding, i), 1);
     return trials;
@@ -162,7 +162,7 @@ static void judge(Trial *trial, const GPtrArray *units) {
     const FixRequest *request = trial->trials->request;
     Analysis *analysis = analysis_run((IrUnit *const *)units->pdata, units->len, request->models);
     Arena *arena = arena_new();
-    g_autoptr(GArray) findings = rules_judge(analysis, arena);
+    g_autoptr(GArray) findings = rules_judge(analysis, request->unsaved, arena);
     compare_findings(trial, findings);
     // A finding also vanishes when the analysis loses sight of its buffer.
     if (count_gaps(analysis) > count_gaps(request->analysis) ||

@@ -40,9 +40,8 @@ static const char *keep_printable(Arena *arena, char *text) {
     return arena_strdup(arena, safe);
 }
 
-static BaselineKey *keys_for(const Baseline *baseline, const GPtrArray *findings) {
+static BaselineKey *keys_for(const Baseline *baseline, const GPtrArray *findings, Sources *sources) {
     Arena *arena = baseline->arena;
-    g_autoptr(Sources) sources = sources_new();
     BaselineKey *keys = ARENA_ARRAY(arena, BaselineKey, findings->len);
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
@@ -55,7 +54,8 @@ static BaselineKey *keys_for(const Baseline *baseline, const GPtrArray *findings
 }
 
 void baseline_add(Baseline *baseline, const GPtrArray *findings) {
-    const BaselineKey *keys = keys_for(baseline, findings);
+    g_autoptr(Sources) sources = sources_new();
+    const BaselineKey *keys = keys_for(baseline, findings, sources);
     for (guint i = 0; i < findings->len; i++)
         g_array_append_vals(baseline->entries, &(BaselineEntry){.key = keys[i], .state = ENTRY_MET}, 1);
 }
@@ -119,7 +119,7 @@ static EntryState state_of_unmet(const Baseline *baseline, const BaselineEntry *
 void baseline_match(Baseline *baseline, const GPtrArray *findings, Sight *sight) {
     BaselineEntry *entries = (BaselineEntry *)baseline->entries->data;
     for (guint i = 0; i < baseline->entries->len; i++) entries[i].state = ENTRY_UNREAD;
-    const BaselineKey *keys = keys_for(baseline, findings);
+    const BaselineKey *keys = keys_for(baseline, findings, sight_sources(sight));
     for (size_t i = 0; i < G_N_ELEMENTS(MATCHES); i++) pair_up(baseline, findings, keys, MATCHES[i], sight);
     for (guint i = 0; i < baseline->entries->len; i++)
         if (entries[i].state != ENTRY_MET) entries[i].state = state_of_unmet(baseline, &entries[i], sight);

@@ -31,6 +31,8 @@ struct Sight {
     const GArray *gaps, *not_followed;
     GHashTable *read;  // a set of paths
     GHashTable *files; // from a path to its File, once it has been asked about
+    const EmbeddedFile *unsaved;
+    Sources *sources;
     bool has_failure;
 };
 
@@ -76,7 +78,7 @@ static const File *file_at(Sight *sight, const char *path) {
     const char *failure;
     file = ARENA_NEW(sight->arena, File);
     file->path = arena_strdup(sight->arena, path);
-    file->text = source_text(path, &failure);
+    file->text = source_text_or_unsaved(sight->unsaved, path, &failure);
     file->tokens = tokens_of(file->text);
     file->bodies = g_array_new(false, false, sizeof(Body));
     for (guint i = 0; i < sight->units->len; i++) add_bodies(sight, file, sight->units->pdata[i]);
@@ -84,11 +86,14 @@ static const File *file_at(Sight *sight, const char *path) {
     return file;
 }
 
-Sight *sight_new(const GPtrArray *units, const GArray *gaps, const GArray *not_followed) {
+Sight *sight_new(const GPtrArray *units, const GArray *gaps, const GArray *not_followed,
+                 const EmbeddedFile *unsaved) {
     Arena *arena = arena_new();
     Sight *sight = ARENA_NEW(arena, Sight);
     *sight = (Sight){.arena = arena,
                      .units = units,
+                     .unsaved = unsaved,
+                     .sources = sources_with(unsaved),
                      .gaps = gaps,
                      .not_followed = not_followed,
                      .read = g_hash_table_new(g_str_hash, g_str_equal),
@@ -108,8 +113,11 @@ void sight_free(Sight *sight) {
     if (!sight) return;
     g_hash_table_unref(sight->read);
     g_hash_table_unref(sight->files);
+    sources_free(sight->sources);
     arena_free(sight->arena);
 }
+
+Sources *sight_sources(const Sight *sight) { return sight->sources; }
 
 bool sight_has_read(Sight *sight, const char *path) { return g_hash_table_contains(sight->read, path); }
 

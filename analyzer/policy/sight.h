@@ -3,15 +3,21 @@
 #ifndef GPULINT_POLICY_SIGHT_H
 #define GPULINT_POLICY_SIGHT_H
 
+#include "report/source.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
 typedef struct Sight Sight;
 
-// Borrows arrays of IrUnit pointers, of Gap and of NotFollowed.
-Sight *sight_new(const GPtrArray *units, const GArray *gaps, const GArray *not_followed);
+// Borrows arrays of IrUnit pointers, of Gap and of NotFollowed, and an editor's texts, which may be NULL.
+Sight *sight_new(const GPtrArray *units, const GArray *gaps, const GArray *not_followed,
+                 const EmbeddedFile *unsaved);
 void sight_free(Sight *sight);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sight, sight_free)
+
+// The lines of the files as the run read them.
+Sources *sight_sources(const Sight *sight);
 
 // Paths are absolute. Functions and buffers are spelt without spaces.
 

@@ -27,6 +27,7 @@ struct Suppressions {
     const char **known; // every rule's id and group
     GHashTable *files;  // from a path to its array of Entry
     GHashTable *charsets;
+    const EmbeddedFile *unsaved;
 };
 
 typedef struct {
@@ -132,7 +133,7 @@ static GArray *entries_of(Suppressions *suppressions, const char *path) {
     path = arena_strdup(suppressions->arena, path);
     g_hash_table_insert(suppressions->files, (char *)path, entries);
     const char *failure;
-    g_autoptr(GBytes) bytes = source_text(path, &failure);
+    g_autoptr(GBytes) bytes = source_text_or_unsaved(suppressions->unsaved, path, &failure);
     size_t length = 0;
     const char *text = bytes ? g_bytes_get_data(bytes, &length) : NULL;
     const char *charset = suppressions->charsets ? g_hash_table_lookup(suppressions->charsets, path) : NULL;
@@ -148,7 +149,7 @@ Suppressions *suppressions_new(const GPtrArray *rules) {
     Suppressions *suppressions = ARENA_NEW(arena, Suppressions);
     *suppressions = (Suppressions){
         arena, rule_names(rules),
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref), NULL};
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref), NULL, NULL};
     return suppressions;
 }
 
@@ -159,7 +160,8 @@ void suppressions_free(Suppressions *suppressions) {
     arena_free(suppressions->arena);
 }
 
-void suppressions_set_charsets(Suppressions *suppressions, GHashTable *charsets) {
+void suppressions_set_sources(Suppressions *suppressions, GHashTable *charsets, const EmbeddedFile *unsaved) {
+    suppressions->unsaved = unsaved;
     suppressions->charsets = charsets;
 }
 

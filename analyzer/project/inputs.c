@@ -42,6 +42,11 @@ GBytes *source_text(const char *path, const char **failure) {
     return *failure ? NULL : g_bytes_new_take(g_steal_pointer(&text), length);
 }
 
+GBytes *source_text_or_unsaved(const EmbeddedFile *unsaved, const char *path, const char **failure) {
+    const EmbeddedFile *file = embedded_find(unsaved, path);
+    return file ? g_bytes_new(file->text, file->length) : source_text(path, failure);
+}
+
 GBytes *source_text_without_zeros(const char *path) {
     char *text = NULL;
     size_t length = 0, kept = 0;

@@ -11,6 +11,8 @@ GArray *inputs_collect(Arena *arena, const char *const *inputs, const char *cons
 
 // Returns a source file's text, or NULL with the reason in `failure`. Never waits on a pipe or a device.
 GBytes *source_text(const char *path, const char **failure);
+// The same, but an editor's text comes first. `unsaved` has real paths, and may be NULL.
+GBytes *source_text_or_unsaved(const EmbeddedFile *unsaved, const char *path, const char **failure);
 // Enough of any file to see the names in it, even in UTF-16; or NULL.
 GBytes *source_text_without_zeros(const char *path);
 // Why no compiler would take these bytes for text, or NULL.

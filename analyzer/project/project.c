@@ -133,6 +133,7 @@ static bool load(Project *project, const ProjectRequest *request, GError **error
     drop_excluded(project, &request->settings, sources);
     g_autoptr(Database) database = load_database(project, request, error);
     g_auto(SourceFiles) files = source_files_new(arena);
+    files.unsaved = request->unsaved;
     if (!database || !configure_sources(&files, sources, database, request, error)) return false;
     read_sources(project, request, &files);
     if (!request->settings.is_chosen) settings_file_note_twin(arena, request->settings.path, project->gaps);

@@ -41,7 +41,8 @@ typedef struct {
     Cache *cache;                       // may be NULL
     const char *const *context_folders; // to read too; may be NULL
     LifetimeCalls lifetime_calls;
-    const GArray *sources; // of Source, if the inputs have been collected and shared out; else NULL
+    const EmbeddedFile *unsaved; // an editor's texts, by real path; may be NULL
+    const GArray *sources;       // of Source, if the inputs have been collected and shared out; else NULL
 } ProjectRequest;
 
 typedef struct {

@@ -14,9 +14,12 @@ static const char *const template_suffixes[] = {".in", ".cmake", ".cmake.in", ".
 static void free_text(void *file) { g_bytes_unref(((SourceFile *)file)->text); }
 
 SourceFiles source_files_new(Arena *arena) {
-    return (SourceFiles){arena, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_text),
+    return (SourceFiles){arena,
+                         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_text),
                          g_hash_table_new(g_str_hash, g_str_equal),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL), NULL};
+                         g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL),
+                         NULL,
+                         NULL};
 }
 
 void source_files_clear(SourceFiles *files) {
@@ -41,6 +44,15 @@ static SourceFile *add_file(SourceFiles *files, const char *path, GBytes *text) 
     return file;
 }
 
+// An editor's text is UTF-8, and the parser expects the encoding that the flags name.
+static GBytes *as_saved(const EmbeddedFile *unsaved, const char *charset) {
+    gsize length = 0;
+    char *text =
+        charset ? g_convert(unsaved->text, (gssize)unsaved->length, charset, "UTF-8", NULL, &length, NULL)
+                : NULL;
+    return text ? g_bytes_new_take(text, length) : g_bytes_new(unsaved->text, unsaved->length);
+}
+
 SourceFile *source_files_read(SourceFiles *files, const char *path, const char **failure) {
     SourceFile *known = g_hash_table_lookup(files->by_path, path);
     if (known && !known->generated_text) return known;
@@ -52,15 +64,18 @@ SourceFile *source_files_read(SourceFiles *files, const char *path, const char *
     g_autofree char *real = g_file_test(path, G_FILE_TEST_EXISTS) ? realpath(path, NULL) : NULL;
     known = real ? g_hash_table_lookup(files->by_path, real) : NULL;
     if (known) return known;
-    g_autoptr(GBytes) text = source_text(path, failure);
+    const EmbeddedFile *unsaved = real ? embedded_find(files->unsaved, real) : NULL;
+    g_autoptr(GBytes) text = unsaved ? as_saved(unsaved, files->charset) : source_text(path, failure);
     if (!text)
         g_hash_table_insert(files->failures, (char *)arena_strdup(files->arena, path), (char *)*failure);
     if (!text) return NULL;
     g_autoptr(GBytes) joined = with_joined_chevrons(text);
-    SourceFile *file = add_file(files, real ? real : path, joined ? joined : text);
-    if (joined)
-        file->generated_text = arena_printf(files->arena, "%.*s", (int)g_bytes_get_size(joined),
-                                            (const char *)g_bytes_get_data(joined, NULL));
+    GBytes *parsed = joined ? joined : text;
+    SourceFile *file = add_file(files, real ? real : path, parsed);
+    size_t length;
+    const char *code = g_bytes_get_data(parsed, &length);
+    if (joined || unsaved)
+        file->generated_text = arena_printf(files->arena, "%.*s", (int)length, length ? code : "");
     return file;
 }
 

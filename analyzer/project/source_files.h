@@ -14,8 +14,9 @@ typedef struct SourceFile {
     const char *path, *folder;
     GBytes *text; // in UTF-8, if the flags name another encoding
     Outline outline;
-    const char *generated_text; // for the parser, if the file is only a template or had to be mended
-    bool is_included;           // by another file, as far as the survey has got
+    const char
+        *generated_text; // for the parser, if the file is only a template, is unsaved or had to be mended
+    bool is_included;    // by another file, as far as the survey has got
     const Includer *includers;
 } SourceFile;
 
@@ -25,6 +26,7 @@ typedef struct {
     GHashTable *failures; // from a path that was tried to why it is no source file
     GHashTable *refused;  // the set of the real paths of those that exist, and that an include asked for
     const char *charset;  // of the files that are read next, or NULL
+    const EmbeddedFile *unsaved; // texts to take in place of the files', or NULL
 } SourceFiles;
 
 SourceFiles source_files_new(Arena *arena);

@@ -12,6 +12,7 @@ typedef struct {
 
 struct Sources {
     GHashTable *files; // path to SourceFile
+    const EmbeddedFile *unsaved;
 };
 
 static void source_file_free(void *data) {
@@ -32,19 +33,24 @@ static void split_lines(const char *text, size_t length, GArray *lines) {
     }
 }
 
-static SourceFile *source_file_read(const char *path) {
+static SourceFile *source_file_read(const char *path, const EmbeddedFile *unsaved) {
     SourceFile *file = g_new0(SourceFile, 1);
     file->lines = g_array_new(FALSE, FALSE, sizeof(SourceLine));
     size_t length = 0;
     // Reading a pipe a second time would wait for ever.
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-        g_file_get_contents(path, &file->contents, &length, NULL))
+    if (unsaved)
+        split_lines(unsaved->text, unsaved->length, file->lines);
+    else if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+             g_file_get_contents(path, &file->contents, &length, NULL))
         split_lines(file->contents, length, file->lines);
     return file;
 }
 
-Sources *sources_new(void) {
+Sources *sources_new(void) { return sources_with(NULL); }
+
+Sources *sources_with(const EmbeddedFile *unsaved) {
     Sources *sources = g_new(Sources, 1);
+    sources->unsaved = unsaved;
     sources->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, source_file_free);
     return sources;
 }
@@ -58,7 +64,7 @@ bool sources_line(Sources *sources, const char *path, uint32_t number, SourceLin
     if (!path || number == 0) return false;
     SourceFile *file = g_hash_table_lookup(sources->files, path);
     if (!file) {
-        file = source_file_read(path);
+        file = source_file_read(path, embedded_find(sources->unsaved, path));
         g_hash_table_insert(sources->files, g_strdup(path), file);
     }
     if (number > file->lines->len) return false;

@@ -2,6 +2,8 @@
 #ifndef GPULINT_REPORT_SOURCE_H
 #define GPULINT_REPORT_SOURCE_H
 
+#include "base/embedded.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -16,6 +18,8 @@ typedef struct {
 } SourceLine;
 
 Sources *sources_new(void);
+// Takes the texts of a list, which it borrows and which may be NULL, in place of their files.
+Sources *sources_with(const EmbeddedFile *unsaved);
 void sources_free(Sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 

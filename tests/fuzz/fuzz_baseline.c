@@ -13,7 +13,7 @@ bool fuzz_read(const char *bytes, size_t length) {
     g_ptr_array_add(findings, &finding);
     g_autoptr(GPtrArray) units = g_ptr_array_new();
     g_autoptr(GArray) nothing = g_array_new(false, false, 1);
-    g_autoptr(Sight) sight = sight_new(units, nothing, nothing);
+    g_autoptr(Sight) sight = sight_new(units, nothing, nothing, NULL);
     baseline_match(baseline, findings, sight);
     g_free(baseline_render(baseline));
     return true;

@@ -10,7 +10,7 @@ typedef struct {
 
 static Bench *bench_new(void) {
     Bench *bench = g_new(Bench, 1);
-    bench->files = code_files_new(arena_new());
+    bench->files = code_files_new(arena_new(), NULL);
     bench->patch = patch_new(&bench->files);
     return bench;
 }

@@ -29,7 +29,7 @@ static const char *new_lines(Baseline *baseline, Finding *now, size_t count) {
     g_autoptr(GPtrArray) pointers = pointers_to(now, count);
     g_autoptr(GPtrArray) units = g_ptr_array_new();
     g_autoptr(GArray) nothing = g_array_new(false, false, 1);
-    g_autoptr(Sight) sight = sight_new(units, nothing, nothing);
+    g_autoptr(Sight) sight = sight_new(units, nothing, nothing, NULL);
     baseline_match(baseline, pointers, sight);
     g_autoptr(GString) lines = g_string_new(NULL);
     for (size_t i = 0; i < count; i++)
