@@ -15,7 +15,7 @@ struct Fixes {
 };
 
 typedef struct {
-    const Run *run;
+    Run *run;
     const Subproject *subproject;
 } Scope;
 
@@ -67,6 +67,7 @@ static Fixer *run_fixer(const Scope *scope, GArray *findings, FixPurpose purpose
                           .limits = scope->run->options->limits,
                           .may_edit = may_edit,
                           .context = scope,
+                          .progress = progress_listener(&scope->run->progress),
                           .unsaved = scope->run->options->unsaved,
                           .max_trials = max_trials(scope->run, purpose)};
     return fixer_run(&request, findings);
@@ -96,6 +97,7 @@ Fixes *fixes_find(Run *run, FixPurpose purpose) {
         findings_to_fix(run, purpose == FIXES_AS_EDITS && run->options->prune_baseline);
     for (guint i = 0; i < run->subprojects->len; i++)
         fix_subproject(fixes, &(Scope){run, run->subprojects->pdata[i]}, findings, purpose);
+    progress_erase(&run->progress);
     return fixes;
 }
 

@@ -1,6 +1,7 @@
 // Where the settings and the command line both speak, the command line comes later or takes their place.
 #include "cli/loading.h"
 
+#include "cli/terminal.h"
 #include "report/words.h"
 
 enum { SHOWN_FILES = 10 };
@@ -56,7 +57,7 @@ static bool changes_lifetime(const char *function, void *models) {
     return false;
 }
 
-static ProjectRequest request_for(const Run *run, const Subproject *subproject, Progress *progress) {
+static ProjectRequest request_for(Run *run, const Subproject *subproject) {
     const Options *options = run->options;
     const Config *config = subproject->config;
     const char *top = run_top(run)->root;
@@ -65,8 +66,7 @@ static ProjectRequest request_for(const Run *run, const Subproject *subproject, 
                             .database = options->database ? options->database : config->database,
                             .cuda_path = options->cuda_path ? options->cuda_path : config->cuda_path,
                             .limits = options->limits,
-                            .on_progress = progress_update,
-                            .context = progress,
+                            .progress = progress_listener(&run->progress),
                             .settings = {.flags = config->flags,
                                          .folder = config->folder,
                                          .excludes = is_excluded,
@@ -84,8 +84,8 @@ static ProjectRequest request_for(const Run *run, const Subproject *subproject, 
 
 static void add_charset(void *path, void *charset, void *all) { g_hash_table_insert(all, path, charset); }
 
-bool load_sources(Run *run, Subproject *subproject, Progress *progress, GError **error) {
-    ProjectRequest request = request_for(run, subproject, progress);
+bool load_sources(Run *run, Subproject *subproject, GError **error) {
+    ProjectRequest request = request_for(run, subproject);
     const Project *project = subproject->project = project_load(&request, error);
     if (!project) return false;
     for (guint i = 0; i < project->units->len; i++) {

@@ -7,10 +7,11 @@
 #include "cli/loading.h"
 #include "cli/screening.h"
 #include "cli/subprojects.h"
+#include "cli/terminal.h"
 #include "report/words.h"
 #include "rules/rules.h"
 
-static bool load(Run *run, Progress *progress, GError **error) {
+static bool load(Run *run, GError **error) {
     if (!subprojects_find(run, error) || !baselines_load(run, error)) return false;
     Subproject **first = (Subproject **)run->subprojects->pdata, **end = first + run->subprojects->len;
     for (Subproject **each = first; each < end; each++) {
@@ -18,7 +19,7 @@ static bool load(Run *run, Progress *progress, GError **error) {
         run->shows_notes |= run->options->notes || (*each)->config->notes;
     }
     for (Subproject **each = first; each < end; each++)
-        if (!load_sources(run, *each, progress, error)) return false;
+        if (!load_sources(run, *each, error)) return false;
     context_find_focus(run);
     return true;
 }
@@ -59,7 +60,8 @@ static void judge(Run *run) {
     for (guint i = 0; i < run->subprojects->len; i++) {
         Subproject *subproject = run->subprojects->pdata[i];
         g_autoptr(GPtrArray) units = linkage_units(subproject);
-        subproject->analysis = analysis_run((IrUnit *const *)units->pdata, units->len, subproject->models);
+        subproject->analysis = analysis_run((IrUnit *const *)units->pdata, units->len, subproject->models,
+                                            progress_listener(&run->progress));
         take_results(run, subproject);
     }
     g_array_sort(run->not_followed, compare_files); // stable
@@ -154,12 +156,11 @@ static ProjectWork work_done(const Run *run) {
 
 Run *pipeline_run(const Options *options, GError **error) {
     g_autoptr(Run) run = run_new(options);
-    Progress progress = progress_start(!options->quiet);
     gint64 started = g_get_monotonic_time();
-    bool is_loaded = load(run, &progress, error);
+    bool is_loaded = load(run, error);
     gint64 parsed = g_get_monotonic_time();
     if (is_loaded && (!options->dump_ir || options->dump_summaries)) judge(run);
-    progress_erase(&progress);
+    progress_erase(&run->progress);
     if (!is_loaded) return NULL;
     complete_report(run);
     ProjectWork work = work_done(run);

@@ -23,6 +23,7 @@ Run *run_new(const Options *options) {
     g_autoptr(GPtrArray) rules = all_rules();
     *run = (Run){
         .options = options,
+        .progress = progress_start(!options->quiet),
         .subprojects = g_ptr_array_new_with_free_func(free_subproject),
         .owners = g_hash_table_new(g_str_hash, g_str_equal),
         .configs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)config_free),

@@ -3,6 +3,7 @@
 #define GPULINT_CLI_RUN_H
 
 #include "cli/options.h"
+#include "cli/progress.h"
 #include "engine/engine.h"
 #include "policy/baseline.h"
 #include "policy/config.h"
@@ -39,6 +40,7 @@ typedef struct {
     GHashTable *charsets; // likewise
     GHashTable *focus;    // with a context, the set of the paths to report on; else NULL
     bool shows_notes;
+    Progress progress;
     Arena *arena;
     GArray *gaps, *not_followed; // in every file, the context's too
     GArray *unscreened;          // the findings before any were left out

@@ -1,4 +1,4 @@
-// Errors, the notice of assumed flags, and the progress line.
+// Errors, notices and timings.
 #include "cli/terminal.h"
 
 #include "cli/options.h"
@@ -8,9 +8,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { QUIET_MICROSECONDS = 500000, REDRAW_MICROSECONDS = 100000, SHOWN_FOLDERS = 6 };
+enum { SHOWN_FOLDERS = 6 };
 
 int fail_with(const GError *error) {
     g_autofree char *message = report_printable(error->message);
@@ -75,25 +74,4 @@ void print_timings(const ProjectWork *work, gint64 reading, gint64 analysing) {
             "analysis %.3f s\n",
             (double)reading / G_USEC_PER_SEC, work->parsed_files, work->cached_files, work->built_headers,
             (double)analysing / G_USEC_PER_SEC);
-}
-
-Progress progress_start(bool is_wanted) {
-    is_wanted = is_wanted && isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    return (Progress){is_wanted ? g_get_monotonic_time() + QUIET_MICROSECONDS : G_MAXINT64, false};
-}
-
-void progress_update(size_t done, size_t total, void *data) {
-    Progress *progress = data;
-    gint64 now = g_get_monotonic_time();
-    if (now < progress->next_draw && !(progress->is_drawn && done == total)) return;
-    if (done < total)
-        fprintf(stderr, "\r\033[Kparsing: %zu of %zu files", done, total);
-    else
-        fputs("\r\033[Kfollowing buffers", stderr);
-    *progress = (Progress){now + REDRAW_MICROSECONDS, true};
-}
-
-void progress_erase(Progress *progress) {
-    if (progress->is_drawn) fputs("\r\033[K", stderr);
-    progress->is_drawn = false;
 }

@@ -13,15 +13,4 @@ void print_timings(const ProjectWork *work, gint64 reading, gint64 analysing);
 // One notice of the flags that were guessed, if any were. It names the project if there are several.
 void print_assumptions(const Project *project, bool names_root);
 
-// A line that shows only on a terminal, and only once a run has gone on for a while.
-typedef struct {
-    gint64 next_draw;
-    bool is_drawn;
-} Progress;
-
-Progress progress_start(bool is_wanted);
-// Takes a Progress. With `done` at `total`, says that the analysis is running.
-void progress_update(size_t done, size_t total, void *data);
-void progress_erase(Progress *progress);
-
 #endif

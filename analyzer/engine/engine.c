@@ -46,7 +46,7 @@ static void check_owners(const Analysis *analysis, const Function *function) {
     }
 }
 
-Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models) {
+Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models, ProgressListener progress) {
     Arena *arena = arena_new();
     Analysis *analysis = ARENA_NEW(arena, Analysis);
     Program *program = program_link(arena, units, unit_count, models);
@@ -59,7 +59,7 @@ Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models
                            .not_followed = g_array_new(false, false, sizeof(NotFollowed)),
                            .gaps = g_array_new(false, false, sizeof(Gap))};
     dispatches_find(program);
-    rounds_run(program, analysis->groups, analysis->arenas);
+    rounds_run(program, analysis->groups, analysis->arenas, progress);
     owners_build_table(program);
     EACH_FUNCTION(function, program) {
         if (owners_need_check(function)) check_owners(analysis, function);

@@ -2,6 +2,7 @@
 #ifndef GPULINT_ENGINE_ENGINE_H
 #define GPULINT_ENGINE_ENGINE_H
 
+#include "base/progress.h"
 #include "ir/ir.h"
 #include "model/model.h"
 
@@ -11,7 +12,7 @@
 typedef struct Analysis Analysis;
 
 // The units and the models must outlive the analysis.
-Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models);
+Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models, ProgressListener progress);
 void analysis_free(Analysis *analysis);
 
 // An array of `const Incident *`, which lives as long as the analysis.

@@ -20,6 +20,8 @@ typedef struct {
     uint32_t *analysed_in; // by group; 0 for never
     uint32_t *changed_in;  // by function: when its summary last changed
     uint32_t news_in;      // the latest round that gave a new fact
+    ProgressListener progress;
+    size_t begun, total; // functions: those that have been analysed at least once, and all
 } Schedule;
 
 static const CallGroup *group_at(const Schedule *schedule, guint index) {
@@ -100,6 +102,8 @@ static guint run_round(Schedule *schedule, guint first) {
          end++) {
         if (!needs_analysis(schedule, end)) continue;
         publish(schedule, group_at(schedule, end), group_analyse(schedule->program, group_at(schedule, end)));
+        if (!schedule->analysed_in[end]) schedule->begun += group_at(schedule, end)->count;
+        progress_tell(schedule->progress, STAGE_ANALYSING, schedule->begun, schedule->total);
         schedule->analysed_in[end] = schedule->round;
     }
     bool has_news = false;
@@ -108,12 +112,13 @@ static guint run_round(Schedule *schedule, guint first) {
     return has_news ? 0 : end;
 }
 
-void rounds_run(Program *program, const GArray *groups, GPtrArray *arenas) {
+void rounds_run(Program *program, const GArray *groups, GPtrArray *arenas, ProgressListener progress) {
     g_autofree uint32_t *analysed_in = g_new0(uint32_t, groups->len);
     g_autofree uint32_t *changed_in = g_new0(uint32_t, program->function_count);
     bool checks_serial_form = IS_DEBUG_BUILD && program->function_count <= MAX_CHECKED_FUNCTIONS;
     g_autoptr(Directory) directory = checks_serial_form ? directory_new(program) : NULL;
-    Schedule schedule = {program, groups, arenas, directory, 0, analysed_in, changed_in, 0};
+    Schedule schedule = {program, groups, arenas, directory, 0, analysed_in, changed_in, 0, progress, 0, 0};
+    for (guint i = 0; i < groups->len; i++) schedule.total += group_at(&schedule, i)->count;
     for (guint next = 0; next < groups->len;) next = run_round(&schedule, next);
     EACH_FUNCTION(function, program) {
         if (function->outcome) facts_join_final(function->outcome->observations);

@@ -2,9 +2,10 @@
 #ifndef GPULINT_ENGINE_ROUNDS_H
 #define GPULINT_ENGINE_ROUNDS_H
 
+#include "base/progress.h"
 #include "engine/link/call_graph.h"
 
 // The results live in arenas, which are added to `arenas`.
-void rounds_run(Program *program, const GArray *groups, GPtrArray *arenas);
+void rounds_run(Program *program, const GArray *groups, GPtrArray *arenas, ProgressListener progress);
 
 #endif

@@ -26,7 +26,7 @@ typedef struct {
     Fixer *fixer;
     Workshop workshop;
     Trials *trials;
-    unsigned trial_count;
+    unsigned trial_count, candidate_count;
     GPtrArray *accepted; // of Candidate, each of which begins with its Attempt
 } Search;
 
@@ -119,6 +119,8 @@ static Fault try_group(Search *search, GPtrArray *group) {
     g_ptr_array_extend(all, group, NULL, NULL);
     if (!search->trials) search->trials = trials_new(search->request, &search->fixer->files);
     search->trial_count++;
+    progress_tell(search->request->progress, STAGE_TRYING_FIXES, search->accepted->len,
+                  search->candidate_count);
     return trials_run(search->trials, all);
 }
 
@@ -185,6 +187,7 @@ Fixer *fixer_run(const FixRequest *request, GArray *findings) {
     Search search = {request, fixer, workshop, .accepted = accepted};
     for (guint i = 0; i < findings->len; i++)
         add_candidate(&search, candidates, &g_array_index(findings, Finding, i));
+    search.candidate_count = candidates->len;
     settle(&search, (Candidate *const *)candidates->pdata, candidates->len);
     // In the order of the trial that passed, which decides the order of releases at one spot.
     for (guint i = 0; i < accepted->len; i++) conclude(&search, accepted->pdata[i]);

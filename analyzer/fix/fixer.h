@@ -21,6 +21,7 @@ typedef struct {
     const void *context;
     unsigned max_trials;         // each is an analysis of the whole program
     const EmbeddedFile *unsaved; // an editor's texts, as the project was read with; may be NULL
+    ProgressListener progress;
 } FixRequest;
 
 typedef struct Fixer Fixer;

@@ -160,7 +160,8 @@ static size_t count_gaps(const Analysis *analysis) {
 
 static void judge(Trial *trial, const GPtrArray *units) {
     const FixRequest *request = trial->trials->request;
-    Analysis *analysis = analysis_run((IrUnit *const *)units->pdata, units->len, request->models);
+    Analysis *analysis =
+        analysis_run((IrUnit *const *)units->pdata, units->len, request->models, (ProgressListener){0});
     Arena *arena = arena_new();
     g_autoptr(GArray) findings = rules_judge(analysis, request->unsaved, arena);
     compare_findings(trial, findings);

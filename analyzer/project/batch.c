@@ -104,8 +104,7 @@ static void take_unit(size_t job, const GByteArray *result, const char *failure,
 
 static void show_progress(size_t finished, void *context) {
     const Batch *batch = context;
-    if (batch->request->on_progress)
-        batch->request->on_progress(finished, batch->waiting->len, batch->request->context);
+    progress_tell(batch->request->progress, STAGE_PARSING, finished, batch->waiting->len);
 }
 
 static int compare_weights(const void *left, const void *right) {
@@ -133,8 +132,9 @@ static void run_batch(Project *project, const ProjectRequest *request, GPtrArray
         request->cache ? parse_cache_new(request->cache, project->toolchain, request->limits) : NULL;
     Batch batch = {project, request, parses, waiting};
     g_autoptr(GArray) plans = plan_shared_headers(project->arena, waiting);
-    SharedHeaders headers = {project->arena, project->toolchain, request->limits, request->cache,
-                             parses,         .plans = plans};
+    SharedHeaders headers = {
+        project->arena, project->toolchain,           request->limits, request->cache, parses,
+        .plans = plans, .progress = request->progress};
     shared_headers_recall(&headers);
     recall_units(&batch);
     if (waiting->len) parse_waiting(&batch, &headers);

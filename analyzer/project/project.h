@@ -2,6 +2,7 @@
 #ifndef GPULINT_PROJECT_PROJECT_H
 #define GPULINT_PROJECT_PROJECT_H
 
+#include "base/progress.h"
 #include "cache/cache.h"
 #include "frontend/toolchain.h"
 #include "ir/ir.h"
@@ -35,8 +36,7 @@ typedef struct {
     const char *database;     // compile_commands.json or its folder; NULL to look in the usual places
     const char *cuda_path;    // as for toolchain_new
     WorkerLimits limits;
-    void (*on_progress)(size_t done, size_t total, void *context); // may be NULL
-    void *context;
+    ProgressListener progress;
     ProjectSettings settings;
     Cache *cache;                       // may be NULL
     const char *const *context_folders; // to read too; may be NULL

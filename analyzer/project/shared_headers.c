@@ -85,6 +85,11 @@ static void build(size_t job, GByteArray *result, void *context) {
 }
 
 // Without it the sources only take longer.
+static void show_progress(size_t finished, void *context) {
+    const Building *building = context;
+    progress_tell(building->headers->progress, STAGE_PRECOMPILING, finished, building->plans->len);
+}
+
 static void take_built(size_t job, const GByteArray *result, const char *failure, void *context) {
     const Building *building = context;
     const SharedHeader *plan = building->plans->pdata[job];
@@ -122,7 +127,7 @@ bool shared_headers_provide(SharedHeaders *headers, int stop) {
         if (!headers->folder) headers->folder = g_dir_make_tmp("gpulint-XXXXXX", NULL);
         if (headers->folder && !restore(headers, plan, recalled)) g_ptr_array_add(unbuilt, plan);
     }
-    Jobs jobs = {unbuilt->len, build, take_built, NULL, &(Building){headers, unbuilt}};
+    Jobs jobs = {unbuilt->len, build, take_built, show_progress, &(Building){headers, unbuilt}};
     return workers_run(&jobs, headers->limits, stop);
 }
 

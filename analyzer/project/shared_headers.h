@@ -2,6 +2,7 @@
 #ifndef GPULINT_PROJECT_SHARED_HEADERS_H
 #define GPULINT_PROJECT_SHARED_HEADERS_H
 
+#include "base/progress.h"
 #include "project/parse_cache.h"
 #include "project/source.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     GArray *plans;      // of SharedHeader
     char *folder;       // NULL until it is needed
     size_t built_count;
+    ProgressListener progress;
 } SharedHeaders;
 
 // Fills in the `basis` of the users of each header that the cache knows, which costs less than providing it.

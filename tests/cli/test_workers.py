@@ -100,6 +100,6 @@ class Workers(ProjectTest):
                 shown.extend(os.read(reader, 4096))
             except BlockingIOError:
                 pass
-            return b"parsing: 1 of 2 files" in shown
+            return b"[" + b"=" * 12 + b" " * 12 + b"] parsing: 1 of 2 files" in shown
 
         wait_until(has_progress)
