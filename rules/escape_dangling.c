@@ -1,10 +1,30 @@
 // escape-dangling: a function leaves a pointer where it outlives the call, and releases the buffer.
 #include "rules/rule.h"
 
-static bool fits(const Incident *incident) { return incident->kind == INCIDENT_DANGLING; }
+static bool fits(const Incident *incident) {
+    return incident->kind == INCIDENT_DANGLING || incident->kind == INCIDENT_CALLBACK_DANGLING;
+}
+
+static void write_callback_finding(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
+    const char *stream = phrase_stream(writer, incident->race->stream);
+    writer_point_at(writer, incident->at, "this pointer outlives the variable");
+    writer->finding.message =
+        SAY(writer, "a host function on %s gets the address of `%s`, and may run after `%s` returns", stream,
+            incident->name, writer->finding.function);
+    tell_step(writer, incident->race->queued, SAY(writer, "the host function is queued on %s", stream));
+    tell_decisions(writer);
+    writer->finding.help =
+        SAY(writer, "synchronise %s before returning, or give the host function a copy on the heap to free",
+            stream);
+}
 
 static void write_finding(FindingWriter *writer) {
     const Incident *incident = writer->incident;
+    if (incident->race) {
+        write_callback_finding(writer);
+        return;
+    }
     const char *name = incident->name, *buffers = phrase_buffers(writer), *place = incident->source;
     writer_point_at(writer, incident->stored, "this pointer outlives the buffer");
     const char *function = writer->finding.function, *release = phrase_call(writer, incident->released);

@@ -17,6 +17,10 @@ const char *phrase_call(FindingWriter *writer, const Step *step) {
     return callee ? SAY(writer, "`%s` (%s)", callee, place) : SAY(writer, "the call at %s", place);
 }
 
+const char *phrase_stream(FindingWriter *writer, const char *name) {
+    return name ? SAY(writer, "`%s`", name) : "the default stream";
+}
+
 static const char *phrase_bytes(FindingWriter *writer, uint64_t bytes) {
     static const char *const UNITS[] = {"KiB", "MiB", "GiB", "TiB"};
     if (bytes < 1024) return SAY(writer, "%u byte%s", (unsigned)bytes, bytes == 1 ? "" : "s");

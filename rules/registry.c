@@ -13,6 +13,9 @@
     X(DOUBLE_FREE)                                                                                           \
     X(USE_AFTER_FREE)                                                                                        \
     X(MISMATCHED_FREE)                                                                                       \
+    X(RELEASE_RACES_STREAM)                                                                                  \
+    X(USE_RACES_ALLOCATION)                                                                                  \
+    X(RELEASE_IN_CALLBACK)                                                                                   \
     X(LEAK_IN_LOOP)                                                                                          \
     X(OVERWRITTEN)                                                                                           \
     X(LEAK_ON_PATH)                                                                                          \

@@ -54,6 +54,8 @@ const char *phrase_release(FindingWriter *writer);
 const char *phrase_releaser(FindingWriter *writer);
 // "file.c:12, 20": where the buffer is lost.
 const char *phrase_exits(FindingWriter *writer);
+// "`copy`", or "the default stream" for NULL
+const char *phrase_stream(FindingWriter *writer, const char *name);
 // "file.c:12"
 const char *short_place(Arena *arena, Location where);
 const char *phrase_place(FindingWriter *writer, Location where);

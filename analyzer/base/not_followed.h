@@ -21,6 +21,7 @@ typedef enum {
     REASON_GETTER,         // a getter may take it back from the handle that it was lent to
     REASON_NO_DESTRUCTOR,  // a struct leaves with it, and no code releases that field
     REASON_GLOBAL,         // a global keeps it, and no code releases that global
+    REASON_UNKNOWN_STREAM, // whether it races with queued work depends on a stream of unknown origin
     REASON_LOST_CODE,      // code that did not parse names it; that has a notice of its own
 
     // gpulint's own limits.

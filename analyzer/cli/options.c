@@ -33,6 +33,7 @@ const char *options_help(void) {
            "\n"
            "Findings:\n"
            "  --select RULES            report only these rules or groups: leak, move, escape, release, "
+           "stream, "
            "advice\n"
            "  --ignore RULES            leave these rules or groups out\n"
            "  --notes                   show notes too\n"

@@ -7,6 +7,7 @@
 #include "engine/group.h"
 #include "engine/link/dispatch.h"
 #include "engine/link/linker.h"
+#include "engine/link/stream_facts.h"
 #include "engine/ownership/owners.h"
 #include "engine/rounds.h"
 #include "engine/settle.h"
@@ -59,6 +60,7 @@ Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models
                            .not_followed = g_array_new(false, false, sizeof(NotFollowed)),
                            .gaps = g_array_new(false, false, sizeof(Gap))};
     dispatches_find(program);
+    program->streams = stream_facts_find(program);
     rounds_run(program, analysis->groups, analysis->arenas, progress);
     owners_build_table(program);
     EACH_FUNCTION(function, program) {

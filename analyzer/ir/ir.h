@@ -100,6 +100,7 @@ typedef struct {
     uint8_t result_shape; // IR_CALL: IrShape of the result
     bool is_virtual;      // IR_CALL: an override of the callee may run in its place
     bool is_implicit;     // IR_CALL: a destructor or a `cleanup` function that the source does not spell
+    bool has_stream;      // IR_LAUNCH: its last argument is its stream
     bool may_jump;        // IR_LOST: the code holds a return, goto, break or continue
     IrId target, value;
     IrId first_argument, argument_count;

@@ -142,6 +142,7 @@ static void pass_instruction(Stream *s, void *item) {
     pass_byte(s, &instruction->kind);
     pass_byte(s, &instruction->result_shape);
     pass_bool(s, &instruction->is_virtual);
+    pass_bool(s, &instruction->has_stream);
     pass_bool(s, &instruction->is_implicit);
     pass_bool(s, &instruction->may_jump);
     pass_id(s, &instruction->target);

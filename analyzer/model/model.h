@@ -18,6 +18,7 @@ typedef struct {
     bool is_pooled;      // comes from a cache, so allocating it again and again is cheap
     bool is_duty;        // a registration or a mapping of memory that exists already, named by that memory
     bool is_shared;      // it comes with references that others took, so no release is known to be the last
+    bool is_reused;      // its pool may hand a released block out again at once, for any stream
 } Family;
 
 enum { MODEL_RESULT = -1, MODEL_NOWHERE = -2, MODEL_LAST = -3, MODEL_NEXT_TO_LAST = -4 };
@@ -101,6 +102,8 @@ typedef enum {
     RESULT_NEVER,   // it does not return
 } ResultKind;
 
+typedef struct Queueing Queueing;
+
 // Whatever no effect mentions is borrowed: the callee uses it, and does not own it.
 typedef struct {
     const char *name;
@@ -113,6 +116,8 @@ typedef struct {
     bool uses_end;
     const Effect *effects; // in the order in which they happen
     uint32_t effect_count;
+    const Queueing *queueing; // NULL where the file does not say, so the call may wait for anything
+    bool is_per_thread;       // called by the name that it has where each thread has its own default stream
 } Model;
 
 // False for no model.

@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-static const char *const family_keys[] = {
-    "noun",   "release",       "memory",      "quiet", "counted", "pooled",
-    "like",   "ends-at-reset", "acquired-by", "at",    "size",    "result",
-    "status", "released-by",   "retained-by", "duty",  "shared",  NULL};
+static const char *const family_keys[] = {"noun",   "release", "memory",        "quiet",       "counted",
+                                          "pooled", "like",    "ends-at-reset", "acquired-by", "at",
+                                          "size",   "result",  "status",        "released-by", "retained-by",
+                                          "duty",   "shared",  "reused",        NULL};
 
 static void read_text(const Reader *reader, const Node *node, const char **text) {
     const char *given = document_text(reader->document, node);
@@ -46,6 +46,7 @@ void declare_family(const Reader *reader, const Node *node) {
     read_flag(reader, node_get(node, "counted"), &family->is_counted);
     read_flag(reader, node_get(node, "duty"), &family->is_duty);
     read_flag(reader, node_get(node, "shared"), &family->is_shared);
+    read_flag(reader, node_get(node, "reused"), &family->is_reused);
     read_flag(reader, node_get(node, "pooled"), &family->is_pooled);
     read_flag(reader, node_get(node, "ends-at-reset"), &family->ends_at_reset);
 }

@@ -6,8 +6,9 @@
 
 enum { FORMAT_VERSION = 1 };
 
-static const char *const file_keys[] = {"version",   "enabled", "result",   "ends-at-reset", "families",
-                                        "functions", "unknown", "uses-end", "uses-last",     NULL};
+static const char *const file_keys[] = {"version",   "enabled",   "result",  "ends-at-reset",
+                                        "families",  "functions", "unknown", "uses-end",
+                                        "uses-last", "streams",   NULL};
 // In the order of ResultKind.
 static const char *const result_kinds[] = {"other", "status", "pointer", "pure", "never", NULL};
 
@@ -19,8 +20,7 @@ void state_name(const Reader *reader, const Node *node, const char *name, const 
     if (!document_failed(reader->document)) registry_add_name(reader->set, name, reader->origin, model);
 }
 
-// The names that one item of a list stands for.
-static GPtrArray *expand_names(const Reader *reader, const Node *item) {
+GPtrArray *expand_names(const Reader *reader, const Node *item) {
     GPtrArray *expanded = g_ptr_array_new_with_free_func(g_free);
     const char *text = document_text(reader->document, item);
     const char *problem = text ? name_expand(text, expanded) : NULL;
@@ -134,6 +134,7 @@ void read_definitions(ModelSet *set, Document *document, const char *origin) {
     };
     read_section(&reader, "families", define_family);
     read_section(&reader, "functions", define_function);
+    read_section(&reader, "streams", define_queueing);
     read_names(&reader, node_get(root, "unknown"), NULL);
     read_uses(&reader, node_get(root, "uses-end"), true);
     read_uses(&reader, node_get(root, "uses-last"), false);

@@ -22,7 +22,10 @@ void read_definitions(ModelSet *set, Document *document, const char *origin);
 void declare_family(const Reader *reader, const Node *node);
 void define_family(const Reader *reader, const Node *node);
 void define_function(const Reader *reader, const Node *node);
+void define_queueing(const Reader *reader, const Node *node);
 
+// The names that one item of a list stands for.
+GPtrArray *expand_names(const Reader *reader, const Node *item);
 // Gives `model` to one name, which `node` states.
 void state_name(const Reader *reader, const Node *node, const char *name, const Model *model);
 // Gives `model` to each name in a text or a list.

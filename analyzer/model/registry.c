@@ -11,12 +11,13 @@ typedef struct {
     uint32_t stated_count;
 } Release;
 
-// A name under `uses-end` or `uses-last`.
+// A name under `uses-end`, `uses-last` or `streams`.
 typedef struct {
     const char *name, *origin;
     unsigned rank; // the highest one that matches decides
     bool do_end;
-} Uses;
+    const Queueing *queueing;
+} Listed;
 
 enum { SLOT_CHUNK_BYTES = 256 };
 
@@ -30,7 +31,8 @@ ModelSet *registry_new(void) {
         .releases = g_array_new(FALSE, FALSE, sizeof(Release)),
         .exact = g_hash_table_new(g_str_hash, g_str_equal),
         .patterns = g_ptr_array_new(),
-        .uses = g_array_new(FALSE, FALSE, sizeof(Uses)),
+        .uses = g_array_new(FALSE, FALSE, sizeof(Listed)),
+        .queueings = g_array_new(FALSE, FALSE, sizeof(Listed)),
         .slots = g_string_chunk_new(SLOT_CHUNK_BYTES),
         .resolved = g_hash_table_new(g_str_hash, g_str_equal),
     };
@@ -45,6 +47,7 @@ void model_set_free(ModelSet *set) {
     g_hash_table_unref(set->exact);
     g_ptr_array_unref(set->patterns);
     g_array_unref(set->uses);
+    g_array_unref(set->queueings);
     g_string_chunk_free(set->slots);
     g_hash_table_unref(set->resolved);
     arena_free(set->arena);
@@ -126,10 +129,20 @@ void registry_add_name(ModelSet *set, const char *name, const char *origin, cons
     if (g_hash_table_size(set->resolved)) g_hash_table_remove_all(set->resolved);
 }
 
+static Listed *list_name(ModelSet *set, GArray *list, const char *name, const char *origin) {
+    Listed listed = {.name = arena_strdup(set->arena, name),
+                     .origin = origin,
+                     .rank = name_is_pattern(name) ? pattern_length(name) : G_MAXUINT};
+    g_array_append_val(list, listed);
+    return &g_array_index(list, Listed, list->len - 1);
+}
+
 void registry_add_uses(ModelSet *set, const char *name, const char *origin, bool do_end) {
-    Uses uses = {arena_strdup(set->arena, name), origin,
-                 name_is_pattern(name) ? pattern_length(name) : G_MAXUINT, do_end};
-    g_array_append_val(set->uses, uses);
+    list_name(set, set->uses, name, origin)->do_end = do_end;
+}
+
+void registry_add_queueing(ModelSet *set, const char *name, const char *origin, const Queueing *queueing) {
+    list_name(set, set->queueings, name, origin)->queueing = queueing;
 }
 
 const char *registry_slot(ModelSet *set, const char *name) {
@@ -162,15 +175,21 @@ static bool lends_a_buffer(const Model *model) {
     return false;
 }
 
+static const Listed *best_listed(const GArray *list, const NameEntry *entry, const char *name,
+                                 const char *plain) {
+    const Listed *best = NULL;
+    for (guint i = 0; i < list->len; i++) {
+        const Listed *listed = &g_array_index(list, Listed, i);
+        if (listed->origin != entry->origin || (best && listed->rank < best->rank)) continue;
+        if (pattern_matches(listed->name, name) || pattern_matches(listed->name, plain)) best = listed;
+    }
+    return best;
+}
+
 // Where the file does not say, a function counts as reviewed if it is named in full. A pattern also covers
 // setters and callbacks that its author never saw.
 static bool uses_end(const ModelSet *set, const NameEntry *entry, const char *name, const char *plain) {
-    const Uses *best = NULL;
-    for (guint i = 0; i < set->uses->len; i++) {
-        const Uses *uses = &g_array_index(set->uses, Uses, i);
-        if (uses->origin != entry->origin || (best && uses->rank < best->rank)) continue;
-        if (pattern_matches(uses->name, name) || pattern_matches(uses->name, plain)) best = uses;
-    }
+    const Listed *best = best_listed(set->uses, entry, name, plain);
     return best ? best->do_end : !name_is_pattern(entry->name) && !lends_a_buffer(entry->model);
 }
 
@@ -183,6 +202,9 @@ static Model *resolve(ModelSet *set, const char *name) {
     model->name = name_is_pattern(entry->name) ? name : entry->name;
     model->library = entry->origin;
     model->uses_end = uses_end(set, entry, name, plain);
+    const Listed *listed = best_listed(set->queueings, entry, name, plain);
+    model->queueing = listed ? listed->queueing : NULL;
+    model->is_per_thread = g_str_has_suffix(name, "_ptsz") || g_str_has_suffix(name, "_ptds");
     return model;
 }
 

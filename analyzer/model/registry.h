@@ -27,6 +27,7 @@ struct ModelSet {
     GHashTable *exact;   // NameEntry by name
     GPtrArray *patterns; // NameEntry, in the order in which they were stated
     GArray *uses;        // the names under `uses-end` and `uses-last`, in the order in which they were stated
+    GArray *queueings;   // likewise, those under `streams`
     GStringChunk *slots; // the names of slots, once each
     GHashTable *resolved; // the answers of model_set_find so far
 };
@@ -49,6 +50,8 @@ void registry_link(ModelSet *set);
 void registry_add_name(ModelSet *set, const char *name, const char *origin, const Model *model);
 // States whether the uses of a name or pattern end with the call. It applies to the models of that file only.
 void registry_add_uses(ModelSet *set, const char *name, const char *origin, bool do_end);
+// States what a name or pattern does to streams; likewise for that file only. `queueing` must last.
+void registry_add_queueing(ModelSet *set, const char *name, const char *origin, const Queueing *queueing);
 
 // The same pointer for the same name.
 const char *registry_slot(ModelSet *set, const char *name);

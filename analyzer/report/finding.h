@@ -13,7 +13,7 @@ typedef enum { LEVEL_NOTE, LEVEL_WARNING, LEVEL_ERROR } Level;
 
 typedef struct {
     const char *id;    // also names its page, rules/ID.md
-    const char *group; // leak, move, escape, release or advice
+    const char *group; // leak, move, escape, release, stream or advice
     Level level;       // the usual one; a finding has its own
 } RuleInfo;
 

@@ -28,6 +28,8 @@ static const struct {
         {"a release that could not release it is assumed to be for other objects of its struct",
          "add the callers of that release to the run"},
     [REASON_GETTER] = {"it is lent to a handle, from which a getter may take it back", RUN_IT},
+    [REASON_UNKNOWN_STREAM] = {"its order with queued work depends on a stream or an event of unknown origin",
+                               "add the file that creates the stream to the run"},
     [REASON_NO_DESTRUCTOR] = {"a struct keeps it, and no code that could be followed releases that field",
                               "add the file with the struct's destructor to the run, or write one"},
     [REASON_GLOBAL] = {"a global keeps it, and no code that could be followed releases that global",

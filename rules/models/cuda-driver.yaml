@@ -207,3 +207,31 @@ uses-end:
 uses-last:
   - "*"
   - cuMemAllocFromPoolAsync
+
+streams:
+  "*":
+  cuStreamCreate{,WithPriority}: {creates: "*0", flags: 1}
+  cuEventCreate: {creates: "*0"}
+  cuMemAlloc{,FromPool}Async: {allocates: "*0", on: last}
+  cuMemFreeAsync: {frees: 0, on: 1}
+  cuMemFree: {frees-now: 0}
+  cuMem{FreeHost,HostUnregister}: {unpins: 0}
+  cuMemcpy*: {queues: all, waits: true}
+  cuMemcpy{,HtoD,DtoH}: {queues: 0, and: 1, waits: true}
+  cuMemcpyDtoD: {queues: 0, and: 1}
+  cuMemcpy*Async: {queues: all, on: last}
+  cuMemcpy{,HtoD,DtoH,DtoD}Async: {queues: 0, and: 1, on: 3}
+  cuMemset*: {queues: 0}
+  cuMemset*Async: {queues: 0, on: last}
+  cuLaunch{,Cooperative}Kernel: {launches: 9, on: 8}
+  cuGraphLaunch: {queues: 0, on: 1}
+  cu{LaunchHostFunc,StreamAddCallback}: {calls: 1, with: 2, on: 0}
+  cuEventRecord{,WithFlags}: {records: 0, on: 1}
+  cuStreamWaitEvent: {awaits: 1, on: 0}
+  cuStreamSynchronize: {finishes: 0}
+  cuStreamQuery: {finishes: 0, query: true}
+  cuEventSynchronize: {finishes-event: 0}
+  cuEventQuery: {finishes-event: 0, query: true}
+  cu{CtxSynchronize,CtxDestroy,DevicePrimaryCtxReset}: {finishes-all: true}
+  # These order streams in ways that are not followed.
+  cu{StreamWaitValue*,StreamBatchMemOp,CtxWaitEvent,CtxRecordEvent,ArrayDestroy}: {finishes-all: true}

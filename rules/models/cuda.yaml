@@ -153,3 +153,33 @@ uses-end:
 uses-last:
   - "*"
   - cudaMallocFromPoolAsync
+
+streams:
+  "*":
+  cudaStreamCreate: {creates: "*0"}
+  cudaStreamCreateWith{Flags,Priority}: {creates: "*0", flags: 1}
+  cudaEventCreate{,WithFlags}: {creates: "*0"}
+  cudaMalloc{,FromPool}Async: {allocates: "*0", on: last}
+  cudaFreeAsync: {frees: 0, on: 1}
+  cudaMemcpy*: {queues: all, waits: true}
+  cudaMemcpy: {queues: 0, and: 1, waits: true, direction: 3}
+  cudaMemcpy*Async: {queues: all, on: last}
+  cudaMemcpyAsync: {queues: 0, and: 1, on: 4}
+  cudaMemcpy2DAsync: {queues: 0, and: 2, on: 7}
+  cudaMemset*: {queues: 0}
+  cudaMemset*Async: {queues: 0, on: last}
+  cudaLaunch{,Cooperative}Kernel: {launches: 3, on: 5}
+  cudaGraphLaunch: {queues: 0, on: 1}
+  cudaLaunchHostFunc: {calls: 1, with: 2, on: 0}
+  cudaStreamAddCallback: {calls: 1, with: 2, on: 0}
+  cudaEventRecord{,WithFlags}: {records: 0, on: 1}
+  cudaStreamWaitEvent: {awaits: 1, on: 0}
+  cudaStreamSynchronize: {finishes: 0}
+  cudaStreamQuery: {finishes: 0, query: true}
+  cudaEventSynchronize: {finishes-event: 0}
+  cudaEventQuery: {finishes-event: 0, query: true}
+  cudaDevice{Synchronize,Reset}: {finishes-all: true}
+  cudaFree: {frees-now: 0}
+  cuda{FreeHost,HostUnregister}: {unpins: 0}
+  # These wait, or order streams in ways that are not followed.
+  cuda{ThreadSynchronize,ThreadExit,FreeArray,FreeMipmappedArray,WaitExternalSemaphoresAsync}: {finishes-all: true}

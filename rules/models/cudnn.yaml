@@ -116,3 +116,10 @@ uses-last:
   - cudnnGetFusedOps*
   # These give pointers into the weights.
   - cudnnGet{RNNWeightParams,RNNLinLayer*,MultiHeadAttnWeights}
+
+streams:
+  "*":
+  cudnn{Activation,Batch,Convolution,Dropout,LRN,MultiHeadAttn,Normalization,Pooling,RNN,Softmax}*{Forward,Backward}*:
+    {queues: all, on-handle: 0}
+  cudnn{Add,Op,Reduce,Scale,Set,Transform}Tensor: {queues: all, on-handle: 0}
+  cudnn{Find*,Destroy}: {finishes-all: true}

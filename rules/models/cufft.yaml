@@ -23,3 +23,7 @@ uses-end:
   - cufftSet{AutoAllocation,PlanPropertyInt64,Stream,WorkArea}
   - cufftXt{Exec*,GetSizeMany,MakePlanMany,Memcpy,QueryPlan}
 uses-last: "*"
+
+streams:
+  cufft{Plan*,Create,MakePlan*,Set*,Get*,Estimate*}:
+  cufft{XtExec,Exec*}: {queues: all, on-handle: 0}

@@ -24,3 +24,7 @@ uses-end:
   - curandSet{Generator,PseudoRandom,QuasiRandom}*
   - curandSetStream
 uses-last: "*"
+
+streams:
+  curand{Create*,Set*,Get*}:
+  curandGenerate*: {queues: all, on-handle: 0}

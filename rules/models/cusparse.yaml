@@ -158,3 +158,7 @@ uses-end:
 uses-last:
   - "*"
   - cusparse[SDCZ]*{_analysis,_numericBoost}
+
+streams:
+  cusparse{Create*,Destroy[A-Z]*,Set*,Get*,*_bufferSize}:
+  cusparse{SpMV,SpMM,SDDMM,Axpby,Gather,Scatter,SparseToDense}: {queues: all, on-handle: 0}

@@ -177,3 +177,39 @@ uses-last:
   - "*"
   - hipMallocFromPoolAsync
   - hipblasSet*
+
+streams:
+  "*":
+  hipStreamCreate: {creates: "*0"}
+  hipStreamCreateWith{Flags,Priority}: {creates: "*0", flags: 1}
+  hipEventCreate{,WithFlags}: {creates: "*0"}
+  hipMalloc{,FromPool}Async: {allocates: "*0", on: last}
+  hipFreeAsync: {frees: 0, on: 1}
+  hipMemcpy*: {queues: all, waits: true}
+  hipMemcpy: {queues: 0, and: 1, waits: true, direction: 3}
+  hipMemcpy*Async: {queues: all, on: last}
+  hipMemcpyAsync: {queues: 0, and: 1, on: 4}
+  hipMemcpy2DAsync: {queues: 0, and: 2, on: 7}
+  hipMemset*: {queues: 0}
+  hipMemset*Async: {queues: 0, on: last}
+  hipLaunch{,Cooperative}Kernel: {launches: 3, on: 5}
+  hipGraphLaunch: {queues: 0, on: 1}
+  hipLaunchHostFunc: {calls: 1, with: 2, on: 0}
+  hipStreamAddCallback: {calls: 1, with: 2, on: 0}
+  hipEventRecord{,WithFlags}: {records: 0, on: 1}
+  hipStreamWaitEvent: {awaits: 1, on: 0}
+  hipStreamSynchronize: {finishes: 0}
+  hipStreamQuery: {finishes: 0, query: true}
+  hipEventSynchronize: {finishes-event: 0}
+  hipEventQuery: {finishes-event: 0, query: true}
+  hipDevice{Synchronize,Reset}: {finishes-all: true}
+  hipMemcpy{HtoD,DtoH,DtoD}Async: {queues: 0, and: 1, on: 3}
+  hipMemcpyWithStream: {queues: 0, and: 1, on: 4, waits: true}
+  hipModuleLaunchKernel: {launches: 9, on: 8}
+  hipFree: {frees-now: 0}
+  hip{blas[SDCZH][a-z]*,blasGemm*,fftExec*,randGenerate*}: {queues: all, on-handle: 0}
+  rocblas_{[sdczh]gem,[sdczh]axpy,[sdcz]scal,[sdcz]copy,[sdcz]trs,gemm}*: {queues: all, on-handle: 0}
+  # Unlike CUDA, HIP says that releasing pinned memory waits for the device. The rest may wait too.
+  hip{HostFree,FreeHost,HostUnregister,FreeArray,CtxSynchronize,StreamWaitValue*,WaitExternalSemaphoresAsync}: {finishes-all: true}
+  hip{blas[SDCZH]dot*,blas*nrm2*,blas*asum*,blasI[a-z]*,blasGet[MV]*,blasSet[MV]*,sparse*,solver*}: {finishes-all: true}
+  rocblas_*: {finishes-all: true}

@@ -108,3 +108,8 @@ uses-last:
   - "{bsearch,basename,dirname,getopt,getopt_long,pthread_attr_setstack}"
   - std::{max,min}_element
 uses-end: ["pthread_{mutex,cond,rwlock,barrier}_*", "_mm*", "std::*ostream*operator<<"]
+
+# Another thread may have waited for the device.
+streams:
+  "*":
+  pthread_{join,cond_wait,cond_timedwait,barrier_wait}: {finishes-all: true}

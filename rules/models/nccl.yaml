@@ -35,3 +35,9 @@ uses-end:
   - ncclComm{Count,CuDevice,UserRank,GetAsyncError,Finalize,Destroy,Abort}
   - ncclMem{Alloc,Free}
 uses-last: "*"
+
+streams:
+  nccl{Get*,CommCount,CommCuDevice,CommUserRank,CommGetAsyncError,CommInit*,MemAlloc}:
+  nccl{AllReduce,AllGather,AlltoAll,Reduce,ReduceScatter,Broadcast,Bcast,Gather,Scatter,Send,Recv}: {queues: all, on: last}
+  ncclGroupStart: {begins-group: true}
+  ncclGroupEnd: {ends-group: true}

@@ -81,7 +81,7 @@ class Installed(unittest.TestCase):
         self.assertLessEqual({"--fix", "--simulate", "never-freed"}, set(names))
         self.assertEqual([name for name in names if name not in entries], [])
         headings = re.findall(r"^\.SS ([a-z]+)$", page, re.MULTILINE)
-        self.assertEqual(sorted(headings), ["advice", "escape", "leak", "move", "release"])
+        self.assertEqual(sorted(headings), ["advice", "escape", "leak", "move", "release", "stream"])
 
     def test_the_lint_target_reads_every_target_with_its_flags(self):
         self.configure("add_executable(train main.c)\ntarget_link_libraries(train drop gpulint::headers)\n"

@@ -12,6 +12,7 @@
 #include "engine/execute/operands.h"
 
 #include "engine/execute/model_loans.h"
+#include "engine/execute/model_streams.h"
 #include "engine/state/loans.h"
 #include <string.h>
 
@@ -348,6 +349,7 @@ void call_by_model(Frame *frame, const Model *model) {
         return;
     }
     for (uint32_t i = 0; i < model->effect_count; i++) run_effect(&call, &model->effects[i]);
+    model_queue(&call);
     lifetime_note_moves(frame, first_track);
     if (model->status.argument != MODEL_NOWHERE) {
         const Value *address = place_address(&call, model->status);

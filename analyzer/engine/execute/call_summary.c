@@ -9,9 +9,11 @@
 #include "engine/state/memory_write.h"
 #include "engine/state/outcome.h"
 #include "engine/state/spell.h"
+#include "engine/state/streams.h"
 #include "engine/state/value.h"
 #include "engine/summary/aliasing.h"
 #include "engine/summary/binding.h"
+#include "engine/summary/stream_log.h"
 
 enum { MAX_STEPS_OF_CALL = 10000, STEPS_PER_EFFECT = 50 };
 
@@ -246,7 +248,9 @@ static void apply(Binding *binding) {
     apply_effects(binding);
     if (summary->is_destructor) log_destruction(frame, summary);
     RAISE(frame, on_call, binding);
+    stream_log_replay(binding);
     apply_writes(binding);
+    streams_flush(frame);
     lifetime_note_moves(frame, first_track);
     apply_captures(frame, summary);
     if (resets) lifetime_reset_device(frame, resets);

@@ -5,6 +5,7 @@
 #include "engine/state/doors.h"
 #include "engine/state/lasting.h"
 #include "engine/state/memory_write.h"
+#include "engine/state/streams.h"
 #include "engine/state/value.h"
 
 enum { MAX_UNKNOWN_CALLS = 256 };
@@ -106,6 +107,7 @@ void call_unknown(Frame *frame, Reason reason, const Symbol *callee) {
     Cause cause = {reason, true, callee};
     bool has_no_body = reason == REASON_NO_BODY;
     for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) call_unknown_pass(frame, i, cause);
+    streams_note_unknown_code(frame);
     if (has_no_body && !frame->now.target)
         g_array_append_val(frame->blind_calls,
                            ((BlindCall){frame->path, ++frame->order, callee, frame->now.instruction}));

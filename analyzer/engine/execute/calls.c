@@ -10,6 +10,7 @@
 #include "engine/state/doors.h"
 #include "engine/state/lasting.h"
 #include "engine/state/outcome.h"
+#include "engine/state/streams.h"
 #include "engine/state/value.h"
 #include "engine/summary/summary.h"
 
@@ -102,6 +103,7 @@ static void call_any_of(Frame *frame, const FunctionList *targets) {
             call_unknown_pass(frame, i, on_loan(REASON_MANY_TARGETS));
         else if (lasting >> i & 1U)
             lasting_mark_argument(frame, i);
+    streams_note_unknown_code(frame);
     call_return(frame, frame_vague(frame, REASON_MANY_TARGETS));
 }
 

@@ -3,11 +3,13 @@
 
 #include "engine/execute/calls.h"
 #include "engine/execute/evaluate.h"
+#include "engine/execute/model_streams.h"
 #include "engine/state/doors.h"
 #include "engine/state/lasting.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/loans.h"
 #include "engine/state/memory_write.h"
+#include "engine/state/streams.h"
 #include "engine/state/value.h"
 
 static const IrExpr *expr_at(const Frame *frame, IrId id) { return &frame->function->ir->exprs[id]; }
@@ -63,6 +65,7 @@ static void evaluate_arguments(Frame *frame, const IrInstruction *call) {
 }
 
 static void launch(Frame *frame, const IrInstruction *instruction) {
+    launch_queue(frame);
     for (uint32_t i = 0; i < instruction->argument_count; i++) {
         bool is_copy = call_argument_is_aggregate(frame, i);
         if (!call_argument(frame, i)->is_transient || (is_copy && frame->capture_order))
@@ -108,6 +111,7 @@ static void run_lost_code(Frame *frame, const IrInstruction *instruction) {
     for (uint32_t i = 0; i < instruction->argument_count; i++) {
         EACH_CHOICE(choice, frame->now.arguments[i]) forget_place(frame, choice->term, choice->guard);
     }
+    streams_note_unknown_code(frame);
     if (instruction->may_jump) forget_all_buffers(frame);
 }
 

@@ -1,6 +1,8 @@
 // Builds the call graph and cuts it into strongly connected groups (Tarjan's method, without recursion).
 #include "engine/link/call_graph.h"
 
+#include "model/queueing.h"
+
 typedef struct {
     uint32_t number, lowest; // number 0: not visited yet
     const FunctionList *next_callee;
@@ -16,6 +18,7 @@ typedef struct {
 } Search;
 
 static bool handles_buffers(const Model *model) {
+    if (model && model->queueing && model->queueing->kind == QUEUEING_CALLBACK) return true;
     for (uint32_t i = 0; model && i < model->effect_count; i++) {
         const Effect *effect = &model->effects[i];
         if (effect->kind == EFFECT_TRIM) return true;

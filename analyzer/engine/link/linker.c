@@ -237,11 +237,15 @@ static Program *new_program(Arena *arena, size_t unit_count) {
                          .held = {.key = "held", .name = ""},
                          .duty = {.key = "duty", .name = ""},
                          .loan = {.key = "loan", .name = "", .is_loan = true},
+                         .contents_slots = g_hash_table_new(NULL, NULL),
                          .recalled_slots = g_hash_table_new(NULL, NULL)};
     return program;
 }
 
-void program_clear(Program *program) { g_hash_table_unref(program->recalled_slots); }
+void program_clear(Program *program) {
+    g_hash_table_unref(program->contents_slots);
+    g_hash_table_unref(program->recalled_slots);
+}
 
 Program *program_link(Arena *arena, IrUnit *const *irs, size_t unit_count, ModelSet *models) {
     g_autoptr(GHashTable) records = g_hash_table_new(g_str_hash, g_str_equal);

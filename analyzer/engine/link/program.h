@@ -101,7 +101,10 @@ typedef struct Program {
     // Fields that exist only in the analysis: a library's reference count, what an object keeps alive,
     // the registration or mapping of a block of memory, and a holder's slots.
     Field references, held, duty, loan;
-    GHashTable *recalled_slots; // the numbers of those that some call reads back
+    GHashTable
+        *contents_slots; // the numbers of the slots under which some call takes another holder's loans over
+    GHashTable *recalled_slots;        // the numbers of those that some call reads back
+    const struct StreamFacts *streams; // NULL where no release can race with queued work
 } Program;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument names a variable to declare

@@ -24,11 +24,14 @@ static bool note_initial_value(const Function *function, const IrInstruction *as
     return true;
 }
 
-static void note_recalls(const Program *program, const Model *model) {
-    for (uint32_t i = 0; model && i < model->effect_count; i++)
-        if (model->effects[i].kind == EFFECT_RECALL && model->effects[i].slot)
-            g_hash_table_add(program->recalled_slots,
-                             GSIZE_TO_POINTER(program_slot_number(model->effects[i].slot)));
+static void note_slots(const Program *program, const Model *model) {
+    for (uint32_t i = 0; model && i < model->effect_count; i++) {
+        const Effect *effect = &model->effects[i];
+        if (!effect->slot) continue;
+        void *slot = GSIZE_TO_POINTER(program_slot_number(effect->slot));
+        if (effect->kind == EFFECT_RECALL) g_hash_table_add(program->recalled_slots, slot);
+        if (effect->only_contents) g_hash_table_add(program->contents_slots, slot);
+    }
 }
 
 static void note_setter(Arena *arena, const Function *function, const IrInstruction *assignment) {
@@ -78,7 +81,7 @@ static void scan_function(const Program *program, const Function *function) {
     for (IrId i = 0; i < ir->argument_count; i++) note_argument(function, ir->arguments[i].value);
     for (const IrInstruction *at = ir->instructions; at < ir->instructions + ir->instruction_count; at++) {
         if (at->kind == IR_CALL) note_exposed(function, at->target);
-        note_recalls(program, call_model(function, at));
+        note_slots(program, call_model(function, at));
         note_passed_functions(program->arena, function, at);
         if (at->kind != IR_ASSIGN || note_initial_value(function, at)) continue;
         note_exposed(function, at->target);

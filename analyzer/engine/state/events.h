@@ -4,6 +4,7 @@
 #define GPULINT_ENGINE_STATE_EVENTS_H
 
 #include "engine/state/frame.h"
+#include "engine/state/queued.h"
 
 // How a buffer is released.
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct Subscriber {
     void (*on_use)(Frame *frame, Track *track, Guard here, const Step *inner);
     // Before it takes effect.
     void (*on_release)(Frame *frame, Term *pointer, Guard here, const Release *release);
+    void (*on_stream)(Frame *frame, const StreamOp *op); // likewise
     // After the callee's effects, and before its stores.
     void (*on_call)(Frame *frame, struct Binding *call);
     void (*on_return_from_call)(Frame *frame, struct Binding *call);

@@ -240,10 +240,11 @@ typedef struct Frame {
     EffectCall last_effect;
     uint32_t capture_order; // when the capture that is under way began, or 0
     bool ends_capture;
-    Guard context_retained; // where the function holds a reference of its own to the device's context
-    uint32_t context_order; // and since when
-    Guard reset;            // where the device was reset
-    Step trimmed;           // the latest trim of a pool
+    struct Streams *streams; // NULL until needed (streams.h)
+    Guard context_retained;  // where the function holds a reference of its own to the device's context
+    uint32_t context_order;  // and since when
+    Guard reset;             // where the device was reset
+    Step trimmed;            // the latest trim of a pool
     uint32_t trim_order;
     Guard trimmed_on;
 } Frame;

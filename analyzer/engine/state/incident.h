@@ -17,6 +17,11 @@ typedef enum {
     INCIDENT_LATE_USE,
     INCIDENT_SECOND_RELEASE,
     INCIDENT_DANGLING, // a function returns with a released buffer left where its caller can reach it
+    // Queued work; each has a Race.
+    INCIDENT_RELEASE_RACE,      // nothing orders a release after work that uses the buffer
+    INCIDENT_ALLOCATION_RACE,   // nor a use after the allocation
+    INCIDENT_CALLBACK_RELEASE,  // a stream's host function releases a GPU buffer
+    INCIDENT_CALLBACK_DANGLING, // a function returns before the host function that has its variable has run
 } IncidentKind;
 
 typedef enum { WRONG_FAMILY, WRONG_INTERIOR, WRONG_ADDRESS } WrongRelease;
@@ -42,6 +47,17 @@ typedef struct {
     const struct Function *function;
     const struct Field *field;
 } Destructor;
+
+// The queued work that an incident's own step is not ordered after.
+typedef struct Race {
+    const Step *queued;
+    const Step *reused;              // the next use of a block that went back to a pool, or NULL
+    const char *stream, *own_stream; // of the work, and of the step or the reuse; NULL for the default stream
+    const char *callback;            // the host function's name, if the work is one
+    bool is_by_host;                 // the step or the reuse is on no stream
+    bool is_allocation;              // the work is the buffer's allocation
+    bool is_callers_choice;          // arguments decide it, so it is reported at the calls, if there are any
+} Race;
 
 // Names a latent incident across summaries.
 typedef struct {
@@ -86,6 +102,7 @@ typedef struct Incident {
     const char *filler;           // the function that filled the field before a refill
     WrongRelease wrong;
     Destructor destructor;
+    const Race *race;
 
     const Decision *decisions;
     uint32_t decision_count;

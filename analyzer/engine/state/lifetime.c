@@ -8,6 +8,7 @@
 #include "engine/state/memory_write.h"
 #include "engine/state/outcome.h"
 #include "engine/state/spell.h"
+#include "engine/state/streams.h"
 #include "engine/state/value.h"
 
 // Further uses of the caller's buffer are left out of the summary.
@@ -28,6 +29,7 @@ Track *lifetime_acquire(Frame *frame, Lineage lineage, Guard guard, const Step *
     track->order = ++frame->order;
     track->loop = frame->loop;
     if (!lineage.family->is_quiet) frame->buffer_order = track->order;
+    streams_note_acquisition(frame, track, inner);
     return track;
 }
 
@@ -59,6 +61,7 @@ void lifetime_use(Frame *frame, const Value *pointers, Guard guard, const Step *
             root->track->is_used = true;
             root->track->used_order = frame->order + 1;
             root->track->last_use = frame->path;
+            streams_note_use(frame, root->track, guard, inner);
         }
         if (frame->capture_order && frame->now.touched == IR_NONE) note_captured(frame, choice->term, inner);
         bool was_released = root->track && root->track->released;
@@ -98,6 +101,7 @@ static void release_whole(Frame *frame, Term *pointer, Guard here, const Release
         return;
     }
     RAISE(frame, on_release, pointer, here, release);
+    streams_note_release(frame, pointer, release->effect->families[0], here, release->inner);
     Event *event = frame_log(frame, track, EVENT_RELEASED, here, release->inner);
     if (!effect_is_quiet(release->effect)) frame->buffer_order = event->order;
     event->effect = release->effect;

@@ -90,6 +90,40 @@ const Value *loans_recall(Frame *frame, const Value *holders, LoanSlot slot) {
     return value_finish(frame, &builder);
 }
 
+const Value *loans_peek(Frame *frame, const Value *holders, LoanSlot slot) {
+    ValueBuilder builder;
+    value_start(&builder);
+    EACH_CHOICE(holder, holders) {
+        const Value *held = can_hold(holder->term)
+                                ? memory_load(frame, slot_address(frame, holder->term, slot, NULL))
+                                : frame_fresh(frame, 0)->alone;
+        value_add_all(frame, &builder, holder->guard, held);
+    }
+    return value_finish(frame, &builder);
+}
+
+// Loans that were taken over have slots with no name. A later store to the slot that they came under ends
+// them.
+bool loans_is_in_force(const Frame *frame, const Term *address) {
+    if (!term_is_loan(address) || !address->cell) return false;
+    for (const Term *slot = address->number < 0 ? first_part(address->left) : NULL; slot;
+         slot = slot->next_sibling)
+        if (term_is_loan(slot) && slot->cell && slot->written_at > address->written_at &&
+            g_hash_table_contains(frame->program->contents_slots, GSIZE_TO_POINTER(slot->number)))
+            return false;
+    return true;
+}
+
+// A capture in a callee cannot tell memory from handles, and a graph needs only the first.
+static void use_captured(Frame *frame, const Value *views, Guard guard, const Step *inner) {
+    EACH_CHOICE(view, views) {
+        const Track *track = view->term->root->track;
+        const Event *release = track ? frame_last_event(frame, track, EVENT_RELEASED, GUARD_ALWAYS) : NULL;
+        if (!release || !release->effect || release->effect->families[0]->is_memory)
+            lifetime_use(frame, view->term->alone, both(frame, guard, view->guard), inner);
+    }
+}
+
 // A slot whose key is not known may be any of the others.
 static bool has_unknown_key(const Term *holder) {
     for (const Term *slot = first_part(holder); slot; slot = slot->next_sibling)
@@ -102,9 +136,11 @@ void loans_operate(Frame *frame, const Value *holders, Guard guard, const Step *
         Term *holder = choice->term;
         if (term_is_provided(holder) && holder->track) holder->track->is_operated = true;
         if (has_unknown_key(holder)) continue;
-        for (Term *slot = first_part(holder); slot; slot = slot->next_sibling)
-            if (term_is_loan(slot) && slot->cell)
-                lifetime_use(frame, memory_load(frame, slot), both(frame, guard, choice->guard), inner);
+        for (Term *slot = first_part(holder); slot; slot = slot->next_sibling) {
+            if (!loans_is_in_force(frame, slot)) continue;
+            (slot->number < 0 ? use_captured : lifetime_use)(frame, memory_load(frame, slot),
+                                                             both(frame, guard, choice->guard), inner);
+        }
     }
 }
 
@@ -117,7 +153,7 @@ void loans_end_capture(Frame *frame, const Value *graphs, Guard guard) {
     frame->ends_capture = true;
     EACH_TRACK(track, frame) {
         if (!began || track->captured_order < began || track->order > began || track->released) continue;
-        if (track_is_buffer(track) && track->lineage.family->is_memory)
+        if (track_is_buffer(track) ? track->lineage.family->is_memory : term_is_provided(track->term))
             loans_lend(frame, graphs, (LoanSlot){0}, track->term->alone, guard);
     }
 }

@@ -19,6 +19,10 @@ void loans_note_stored(Frame *frame, const Value *views);
 // The holders take over the loans of `sources`.
 void loans_inherit(Frame *frame, const Value *holders, const Value *sources, Guard guard);
 const Value *loans_recall(Frame *frame, const Value *holders, LoanSlot slot);
+// What is in the slot: views, or what was there on entry. Unknown for a holder that is not followed.
+const Value *loans_peek(Frame *frame, const Value *holders, LoanSlot slot);
+// Whether the address is a slot with a loan that still counts.
+bool loans_is_in_force(const Frame *frame, const Term *address);
 // The holders do their work, which uses all that they were lent.
 void loans_operate(Frame *frame, const Value *holders, Guard guard, const Step *inner);
 

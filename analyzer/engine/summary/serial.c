@@ -241,6 +241,22 @@ static void pass_scratch(Stream *s, Scratch *scratch) {
     pass_step(s, &scratch->released);
 }
 
+static void pass_party(Stream *s, SavedParty *party) {
+    PASS(s, party->term);
+    PASS(s, party->traits);
+    pass_buffer(s, &party->buffer);
+}
+
+static void pass_op(Stream *s, SavedOp *op) {
+    PASS(s, op->kind);
+    PASS(s, op->is_loose);
+    PASS(s, op->guard);
+    PASS(s, op->stream);
+    PASS(s, op->subject);
+    PASS(s, op->other);
+    pass_step(s, &op->step);
+}
+
 static void pass_dropped_move(Stream *s, DroppedMove *move) {
     if (!move) return;
     pass_buffer(s, &move->buffer);
@@ -265,6 +281,8 @@ static void pass_tables(Stream *s, Summary *summary) {
     PASS_EACH(SavedChoice, s, summary->choices, summary->choice_count, pass_choice);
     PASS_EACH(SavedLatent, s, summary->latents, summary->latent_count, pass_latent);
     PASS_EACH(SavedApart, s, summary->aparts, summary->apart_count, pass_apart);
+    PASS_EACH(SavedParty, s, summary->parties, summary->party_count, pass_party);
+    PASS_EACH(SavedOp, s, summary->ops, summary->op_count, pass_op);
 }
 
 static void pass_summary(Stream *s, Summary *summary) {

@@ -6,6 +6,7 @@
 #define GPULINT_ENGINE_SUMMARY_SUMMARY_H
 
 #include "engine/state/frame.h"
+#include "engine/state/parties.h"
 #include <stdio.h>
 
 // Index 0 is "none". The `entity` of an object is its SavedObject.
@@ -84,6 +85,22 @@ typedef struct {
     uint32_t written, read;
 } SavedApart;
 
+// A party to the stream operations. With no term it lives only inside the function.
+typedef struct {
+    uint32_t term;
+    Traits traits;
+    Buffer buffer;
+} SavedParty;
+
+// Parties count from 1.
+typedef struct {
+    uint8_t kind; // OpKind
+    bool is_loose;
+    Guard guard;
+    uint32_t stream, subject, other;
+    const Step *step;
+} SavedOp;
+
 struct Summary {
     const Function *function;
     const SavedTerm *terms;
@@ -106,6 +123,9 @@ struct Summary {
     uint64_t kept_parameters;    // bit i: it releases or keeps something that parameter i leads to
     uint64_t lasting_parameters; // likewise for a lasting use
     bool begins_capture, ends_capture;
+    const SavedParty *parties;
+    const SavedOp *ops; // in order
+    uint32_t party_count, op_count;
 };
 
 // Writes terms and guards into a summary's tables.

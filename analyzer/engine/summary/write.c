@@ -3,6 +3,7 @@
 #include "engine/state/doors.h"
 #include "engine/state/loans.h"
 #include "engine/summary/aliasing.h"
+#include "engine/summary/stream_log.h"
 #include "engine/summary/writer.h"
 
 enum { CROWDED_CELLS = 100, MAX_ARGUMENT_TESTS = 6, MAX_LATENTS = 150 };
@@ -190,4 +191,5 @@ void summary_write(Saver *saver, Summary *summary) {
     summary->choices = keep_array(arena, choices);
     summary->choice_count = choices->len;
     aliasing_write(saver, summary);
+    stream_log_write(saver, summary);
 }

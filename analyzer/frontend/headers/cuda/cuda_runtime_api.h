@@ -6,6 +6,15 @@
 
 #include <driver_types.h>
 
+// The names that the calls go by where each thread has its own default stream.
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define cudaMemcpy cudaMemcpy_ptds
+#define cudaMemcpyAsync cudaMemcpyAsync_ptsz
+#define cudaMallocAsync cudaMallocAsync_ptsz
+#define cudaFreeAsync cudaFreeAsync_ptsz
+#define cudaStreamSynchronize cudaStreamSynchronize_ptsz
+#endif
+
 #ifdef __cplusplus
 #define GPULINT_OR(value) = value
 #else

@@ -150,6 +150,7 @@ Operand emit_call(Body *b, const Call *call, const IrArgument *given, uint32_t g
          (IrInstruction){.kind = call->is_launch ? IR_LAUNCH : IR_CALL,
                          .result_shape = type_shape(takes_wanted_type ? want->type : call->result),
                          .is_virtual = call->is_virtual,
+                         .has_stream = call->stream != NULL,
                          .is_implicit = call->is_implicit,
                          .target = slot.address,
                          .value = call->function ? make_function(b, call->function) : call->callee,
