@@ -40,7 +40,8 @@ void model_lend(ModelCall *call, const Effect *effect, Guard guard) {
     const Value *holders = place_value(call, effect->place);
     int index = argument_index(call, effect->source);
     if (effect->only_contents) {
-        if (effect->slot) loans_lend(frame, holders, slot_of(call, effect), value_constant(frame, 0), guard);
+        if (effect->slot && !call->made)
+            loans_lend(frame, holders, slot_of(call, effect), value_constant(frame, 0), guard);
         loans_inherit(frame, holders, place_value(call, effect->source), guard);
     } else if (index >= 0 && (effect->source.field || effect->source.is_each)) {
         EACH_CHOICE(choice, frame->now.arguments[index]) {

@@ -90,15 +90,8 @@ static void queue_work(ModelCall *call, StreamOp op, const Value *stream) {
     if (host_waits(call)) streams_perform(frame, op);
 }
 
-// A slot shows a default stream and one that is not followed alike, as null.
 static const Value *stream_of_handle(Frame *frame, const Value *handles) {
-    ValueBuilder builder;
-    value_start(&builder);
-    const Value *lent = loans_peek(frame, handles, (LoanSlot){QUEUEING_STREAM_SLOT, NULL});
-    EACH_CHOICE(stream, lent)
-    value_add(frame, &builder, stream->guard,
-              term_is_null(stream->term) ? frame_fresh(frame, 0) : stream->term);
-    return value_finish(frame, &builder);
+    return streams_in_slot(frame, loans_peek(frame, handles, (LoanSlot){QUEUEING_STREAM_SLOT, NULL}));
 }
 
 static void queue_on_stream(ModelCall *call, OpKind kind) {

@@ -2,6 +2,7 @@
 #include "engine/state/streams.h"
 
 #include "engine/state/events.h"
+#include "engine/state/value.h"
 
 #include <string.h>
 
@@ -23,7 +24,7 @@ Party *streams_party(Frame *frame, Term *term) {
 static bool is_empty_slot(const Term *term) {
     if (term->kind != TERM_INITIAL || !term_is_loan(term->left)) return false;
     const Track *handle = term->left->left->track;
-    return track_is_object(handle) && !handle->gone;
+    return track_is_object(handle) && !handle->gone && !handle->acquired_at.inner;
 }
 
 Party *streams_stream(Frame *frame, Term *term) {
@@ -33,6 +34,15 @@ Party *streams_stream(Frame *frame, Term *term) {
         term = term_constant(&frame->terms, is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM);
     if (is_empty_slot(term)) term = term_constant(&frame->terms, LEGACY_STREAM);
     return streams_party(frame, term->kind == TERM_VIEW ? term->left : term);
+}
+
+const Value *streams_in_slot(Frame *frame, const Value *contents) {
+    ValueBuilder builder;
+    value_start(&builder);
+    EACH_CHOICE(stream, contents)
+    value_add(frame, &builder, stream->guard,
+              term_is_null(stream->term) ? frame_fresh(frame, 0) : stream->term);
+    return value_finish(frame, &builder);
 }
 
 Party *streams_buffer(Frame *frame, Term *pointer) {

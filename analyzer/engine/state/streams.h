@@ -24,6 +24,9 @@ Party *streams_party(Frame *frame, Term *term);
 // The stream that a value names: a handle's slot is read as its stream, and 0 as the function's default
 // stream.
 Party *streams_stream(Frame *frame, Term *term);
+// A handle's slot shows a default stream and one that is not followed alike, as null. This makes both
+// unknown.
+const Value *streams_in_slot(Frame *frame, const Value *contents);
 // The buffer that the pointer leads into, or NULL if work on that cannot matter.
 Party *streams_buffer(Frame *frame, Term *pointer);
 // The paths on which every call succeeds, without their tests of statuses.

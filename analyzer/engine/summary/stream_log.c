@@ -72,9 +72,11 @@ static const Value *read_party(Binding *call, const SavedParty *saved) {
     Frame *frame = call->frame;
     if (saved->term) {
         const Value *value = binding_term(call, saved->term);
+        const SavedTerm *terms = call->summary->terms;
+        if (terms[terms[saved->term].left].entity == &frame->program->loan)
+            value = streams_in_slot(frame, value);
         Term *only = value->count == 1 ? value->choices[0].term : NULL;
-        bool is_new =
-            only && only->kind == TERM_OBJECT && call->summary->terms[saved->term].kind == TERM_OBJECT;
+        bool is_new = only && only->kind == TERM_OBJECT && terms[saved->term].kind == TERM_OBJECT;
         if (is_new) streams_party(frame, only)->traits = saved->traits;
         return value->count <= MAX_CHOICES ? value : frame_fresh(frame, 0)->alone;
     }
