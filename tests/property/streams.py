@@ -179,7 +179,7 @@ class Device:
             if not self.is_after(op.stream, self.allocations[op.buffer]):
                 self.races.add(("use-races-allocation", op.buffer))
         elif op.name in ("free", "free_now", "unpin"):
-            if not all(self.is_after(work[0], use) for use in self.uses[op.buffer]):
+            if not all(self.is_after(work[0], use) for use in self.uses[op.buffer][op.name != "free":]):
                 self.races.add(("release-races-stream", op.buffer))
         elif op.name == "record":
             self.clocks[op.event] = dict(self.clocks[op.stream])

@@ -3,11 +3,23 @@
 #include "engine/checks/race.h"
 #include "engine/execute/loops.h"
 #include "engine/state/outcome.h"
+#include "model/queueing.h"
+
+// A call that takes no stream does its work on pinned memory before it returns.
+static bool is_by_blocking_call(const Queued *work) {
+    const Step *api = step_innermost(&work->op.step);
+    const Model *model = call_model(api->function, api->instruction);
+    return model && model->queueing && model->queueing->stream.argument == MODEL_NOWHERE &&
+           model->queueing->handle.argument == MODEL_NOWHERE;
+}
 
 // Which work a release has to come after.
 static bool must_precede(const Queued *work, const StreamOp *release) {
     if (release->kind == OP_FREE_DATA) return work->op.kind == OP_CALLBACK;
-    return release->kind != OP_FREE_NOW || release->subject->traits.is_ordered;
+    if (release->kind == OP_UNPIN) return !is_by_blocking_call(work);
+    // A plain release of stream-ordered memory asks only that its accesses be complete.
+    return release->kind != OP_FREE_NOW ||
+           (release->subject->traits.is_ordered && work->op.kind != OP_ALLOCATE);
 }
 
 static void check_own_work(Frame *frame, const StreamOp *op, IncidentKind kind) {

@@ -94,7 +94,7 @@ const Value *loans_peek(Frame *frame, const Value *holders, LoanSlot slot) {
     ValueBuilder builder;
     value_start(&builder);
     EACH_CHOICE(holder, holders) {
-        const Value *held = can_hold(holder->term)
+        const Value *held = can_hold(holder->term) && slot.name
                                 ? memory_load(frame, slot_address(frame, holder->term, slot, NULL))
                                 : frame_fresh(frame, 0)->alone;
         value_add_all(frame, &builder, holder->guard, held);
