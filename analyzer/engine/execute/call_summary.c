@@ -160,7 +160,8 @@ static void plan_write_at(Binding *binding, const SavedWrite *write, Store store
     value_start(&scalars);
     for (uint32_t i = 0; i < write->choice_count; i++) {
         const SavedChoice *saved = &binding->summary->choices[write->first_choice + i];
-        Guard guard = binding_guard(binding, saved->guard);
+        bool is_otherwise = i > 0 && saved->guard == GUARD_ALWAYS;
+        Guard guard = is_otherwise ? guard_not(frame->guards, changed) : binding_guard(binding, saved->guard);
         if (!overlap(frame, guard, frame->path)) continue;
         const Value *value = binding_term(binding, saved->term);
         EACH_CHOICE(choice, value) {

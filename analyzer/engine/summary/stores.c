@@ -132,11 +132,23 @@ static Reason cause_of_vagueness(const Choice *choices, uint32_t count) {
     return cause ? cause : REASON_TANGLED;
 }
 
+// An allocator with several kinds of memory fails in many ways, and each success is simple. Its null then
+// needs no guard: it is the result wherever no other is.
+static const Choice *tangled_failure(const Writer *writer, const Term *address) {
+    if (address->kind != TERM_LOCAL || !value_has_object(address->cell)) return NULL;
+    EACH_CHOICE(choice, address->cell) {
+        if (term_is_null(choice->term) && !writer_is_small(writer, writer_tidy(writer, choice->guard)))
+            return choice;
+    }
+    return NULL;
+}
+
 static void write_cell(Writer *writer, Term *address, bool is_covered) {
     Choice kept[VALUE_MAX_CHOICES + 1];
     uint32_t count = 0;
+    const Choice *failure = tangled_failure(writer, address);
     EACH_CHOICE(choice, address->cell) {
-        if (!is_covered && is_unchanged(address, choice->term)) continue;
+        if (choice == failure || (!is_covered && is_unchanged(address, choice->term))) continue;
         Guard guard = writer_tidy(writer, choice->guard);
         bool is_one_too_many = choice->term->root->kind == TERM_OBJECT && !choice->term->root->saved &&
                                writer->saver->objects->len >= MAX_OBJECTS;
@@ -146,6 +158,7 @@ static void write_cell(Writer *writer, Term *address, bool is_covered) {
         }
         if (guard) kept[count++] = (Choice){guard, visible_term(writer->frame, choice->term)};
     }
+    if (failure) kept[count++] = (Choice){GUARD_ALWAYS, failure->term};
     if (!count) return;
     if (says_little(writer->frame, kept, count) && (count > 1 || term_anchor(address)->kind == TERM_GLOBAL)) {
         give_up_on(writer, address, cause_of_vagueness(kept, count));

@@ -51,7 +51,7 @@ typedef struct {
 } SavedEffect;
 
 typedef struct {
-    Guard guard;
+    Guard guard; // "always" after other choices means wherever none of those holds
     uint32_t term;
 } SavedChoice;
 
