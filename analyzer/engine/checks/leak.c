@@ -3,6 +3,7 @@
 
 #include "engine/checks/checks.h"
 #include "engine/checks/loss.h"
+#include "engine/link/flow.h"
 #include "engine/logic/algebra.h"
 #include "engine/state/doors.h"
 #include "engine/state/holders.h"
@@ -61,6 +62,14 @@ static void dismiss(Frame *frame, Track *track, Guard exists, Guard lost) {
         track->ruled_out = either(frame, track->ruled_out, lost);
 }
 
+// Every path to the return tried to acquire the buffer, and went on to use it. So the return does not stand
+// for a failure to get it, and the paths that did not get it are no excuse.
+static bool comes_after_use(const Frame *frame, const Track *track, const Branch *exit, Guard holding) {
+    return holding && !unless(frame, holding, track->first_use) &&
+           track->acquired_at.function == frame->function &&
+           flow_must_pass(frame->function->ir, track->acquired_at.instruction, exit->block);
+}
+
 // Whatever decides to take it, a return that loses the buffer on every path is at fault as it is written.
 static Guard losing_returns(const Frame *frame, const Track *track, Guard lost) {
     Guard losing = GUARD_NEVER;
@@ -69,7 +78,10 @@ static Guard losing_returns(const Frame *frame, const Track *track, Guard lost) 
         if (branch->order < track->order) break;
         if (branch->block->exit != IR_RETURN) continue;
         Guard taken = both(frame, branch->then, frame->returned);
-        if (!unless(frame, taken, lost)) losing = either(frame, losing, taken);
+        Guard holding = both(frame, taken, track->acquired);
+        if (unless(frame, holding, lost)) continue;
+        if (holding == taken || comes_after_use(frame, track, branch, holding))
+            losing = either(frame, losing, holding);
     }
     return frame_as_written(frame, losing);
 }

@@ -162,3 +162,22 @@ Flow *flow_build(Arena *arena, const IrFunction *function) {
     list_blocks(&builder);
     return flow;
 }
+
+bool flow_must_pass(const IrFunction *function, const IrInstruction *instruction, const IrBlock *goal) {
+    IrId index = (IrId)(instruction - function->instructions);
+    g_autofree bool *is_seen = g_new0(bool, function->block_count);
+    g_autoptr(GArray) pending = g_array_new(false, true, sizeof(IrId));
+    g_array_set_size(pending, 1); // the entry
+    for (guint i = 0; i < pending->len; i++) {
+        IrId id = g_array_index(pending, IrId, i);
+        const IrBlock *block = &function->blocks[id];
+        bool has_it =
+            index >= block->first_instruction && index - block->first_instruction < block->instruction_count;
+        if (is_seen[id] || has_it) continue;
+        if (block == goal) return false;
+        is_seen[id] = true;
+        if (block->exit <= IR_BRANCH) g_array_append_val(pending, block->then);
+        if (block->exit == IR_BRANCH) g_array_append_val(pending, block->otherwise);
+    }
+    return true;
+}

@@ -23,5 +23,7 @@ typedef struct {
 
 Flow *flow_build(Arena *arena, const IrFunction *function);
 bool loop_contains(const Flow *flow, const Loop *loop, IrId block);
+// Whether every way from the entry to the end of `goal` runs the instruction.
+bool flow_must_pass(const IrFunction *function, const IrInstruction *instruction, const IrBlock *goal);
 
 #endif

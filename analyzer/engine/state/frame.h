@@ -98,6 +98,7 @@ typedef struct Track {
     GiveUp *give_ups;    // one for each reason
     uint32_t gone_order; // when `gone` last grew
     Guard used, last_use;
+    Guard first_use; // of an object: the path of its first use after the call that made it
     Step used_at;
     Event *events; // the latest first
     struct Incident *misuse;

@@ -62,6 +62,8 @@ void lifetime_use(Frame *frame, const Value *pointers, Guard guard, const Step *
             root->track->used_order = frame->order + 1;
             root->track->last_use = frame->path;
             streams_note_use(frame, root->track, guard, inner);
+            if (!root->track->first_use && root->track->acquired_at.instruction != frame->now.instruction)
+                root->track->first_use = frame->path;
         }
         if (frame->capture_order && frame->now.touched == IR_NONE) note_captured(frame, choice->term, inner);
         bool was_released = root->track && root->track->released;
