@@ -6,7 +6,7 @@ set_target_properties(print_models PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_C
 target_link_libraries(print_models PRIVATE gpulint_model)
 
 foreach(library cuda cuda-driver cublas cudnn curand cufft cusparse cusolver nccl npp hip opencl ggml onnxruntime torch
-                arrayfire mlx)
+                arrayfire mlx magma)
   add_test(NAME models.${library}
            COMMAND ${GPULINT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_headers.py $<TARGET_FILE:print_models>
                    ${library} ${GPULINT_MODEL_HEADERS})

@@ -71,6 +71,7 @@ LIBRARIES = {
                       "torch/csrc/inductor/aoti_runtime/interface.h")),
     "arrayfire": Library(("af/*.h",)),
     "mlx": Library(("mlx/c/*.h",)),
+    "magma": Library(("magma_auxiliary.h", "magma_?.h", "magmablas_?.h"), "magma_free(_pinned)?"),  # two are macros
 }
 
 
@@ -159,6 +160,8 @@ def plain(found: Type) -> str:
     """One spelling for a type, its const twin, and `struct x *` and `x_t` where a library uses both."""
     if found.base.startswith(("ggml_", "hipGraphicsResource")) and found.stars:
         return found.base + "_t"
+    if re.fullmatch(r"magma\w*_ptr", found.base):  # plain pointers, but under OpenCL
+        return "void*" + "*" * found.stars
     return found.base.replace("Const", "") + "*" * found.stars
 
 
