@@ -97,6 +97,7 @@ static Guess *suggest_inside(Learner *learner, Guess *scope, const char *name, G
     if (scope && strcmp(guess_short_name(scope), name) == 0) return NULL; // a constructor
     g_autofree char *full_name = scope ? g_strconcat(scope->name, "::", name, NULL) : g_strdup(name);
     const Guess *earlier = known_guess(learner, full_name);
+    if (earlier && earlier->target) return earlier->target;
     // What is both called and a scope is a class.
     bool is_class = earlier && MIN(earlier->kind, kind) == GUESS_OBJECT_FUNCTION &&
                     MAX(earlier->kind, kind) == GUESS_SCOPE;
@@ -108,20 +109,22 @@ static Guess *suggest_inside(Learner *learner, Guess *scope, const char *name, G
     return guess;
 }
 
-// The path from `name` on is declared in `scope`, which is NULL for the global one.
-static void suggest_path(Learner *learner, Guess *scope, Cursor name, GuessKind least) {
+// The path from `name` on is declared in `scope`, which is NULL for the global one. Returns its guess, or
+// NULL.
+static Guess *suggest_path(Learner *learner, Guess *scope, Cursor name, GuessKind least) {
     Path path = path_around(name);
     // What `using a::b` declares shows only in the uses of `b`, and those have errors of their own.
-    if (follows(&path, "using")) return;
+    if (follows(&path, "using")) return NULL;
     for (; name.at <= path.last.at; name.at += 2) {
         g_autofree char *text = word_text(peek(name, 0));
         scope = suggest_inside(learner, scope, text,
                                name.at < path.last.at ? GUESS_SCOPE : MAX(least, kind_of_path(&path)));
-        if (!scope) return;
+        if (!scope) return NULL;
     }
-    if (!scope || !path.is_template || scope->template_kinds) return;
+    if (!scope || !path.is_template || scope->template_kinds) return scope;
     scope->template_kinds = arena_strdup(learner->guesses->arena, path.template_kinds);
     learner->has_news = true;
+    return scope;
 }
 
 static long past_brackets(Cursor open) {
@@ -208,8 +211,13 @@ void learn_missing_type(Learner *learner, const char *message) {
 void learn_namespace(Learner *learner, const char *message) {
     (void)message;
     Cursor use = cursor_at_error(learner, true);
-    if (sees_name(use, 0) && path_around(use).first.at == use.at)
-        suggest_path(learner, NULL, use, GUESS_NAMESPACE);
+    if (!sees_name(use, 0) || path_around(use).first.at != use.at) return;
+    Guess *target = suggest_path(learner, NULL, use, GUESS_NAMESPACE);
+    if (!target || !sees(use, -1, "=")) return;
+    // The alias failed too, but needs no stand-in of its own.
+    g_autofree char *name = word_text(peek(use, -2));
+    Guess *alias = strcmp(name, target->name) != 0 ? suggest(learner, name, GUESS_DECLARED) : NULL;
+    if (alias) alias->target = target;
 }
 
 static void make_object(Learner *learner, const char *type) {

@@ -61,6 +61,7 @@ static void write_scoped(GString *out, const Guess *guess, bool is_in_class) {
     } else if (is_scope || guess->kind >= GUESS_INTEGER_TYPE) {
         write_class(out, guess);
     } else if (guess->kind >= GUESS_FUNCTION) {
+        if (!is_in_class) g_string_append_printf(out, "::gpulint_any %s(GPULINT_LISTS);\n", name);
         write_template_heading(out, guess->template_kinds);
         g_string_append_printf(out, ", class... A> %s::gpulint_any %s(A &&...);\n",
                                is_in_class ? "static " : "", name);

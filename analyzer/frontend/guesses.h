@@ -52,6 +52,7 @@ typedef struct Guess {
     const char *name; // with its scope: `vendor::Image`
     GuessKind kind;
     struct Guess *scope, *first_inner, *next_inner;
+    struct Guess *target;       // of the `a` in `namespace a = b`
     const char *template_kinds; // of a template: for each argument, `t` for a type or `n` for a number
     bool is_alias;              // of the guess with the same name and no scope
     bool is_tag;                // of a struct that is only ever written `struct name`

@@ -18,7 +18,8 @@
 
 #include <string.h>
 
-enum { MAX_REPAIRS = 3 };
+// Past the usual number, repairs go on only while each one helps.
+enum { USUAL_REPAIRS = 3, MAX_REPAIRS = 6 };
 
 #define PROBE_PATH BUNDLED_FOLDER "/probe.c"
 #define SHARED_PATH BUNDLED_FOLDER "/shared.h"
@@ -119,6 +120,7 @@ static Attempt repair(const Parser *parser, Attempt best, Guesses *guesses, bool
         attempt_free(is_better ? best : next);
         if (is_better) best = next;
         *used |= is_better;
+        has_news &= is_better || round + 1 < USUAL_REPAIRS;
     }
     return best;
 }

@@ -36,6 +36,9 @@ GPULINT_SHIFT(<<) GPULINT_SHIFT(>>)
 template <class A> typename when<is_any<A>::value>::any operator<<(A &&, std::ostream &(*)(std::ostream &));
 }
 
+// For a call with a braced list, from which no template can tell a type.
+#define GPULINT_LISTS ::gpulint_any, ::gpulint_any = 0, ::gpulint_any = 0, ::gpulint_any = 0, ::gpulint_any = 0, ::gpulint_any = 0
+
 #define GPULINT_BASE(Name) \
     template <class... A> explicit Name(A &&...); \
     virtual ~Name();
@@ -58,6 +61,7 @@ template <class A> typename when<is_any<A>::value>::any operator<<(A &&, std::os
         operator T &() const volatile; \
         operator long() const; \
         template <class... A> gpulint_any operator()(A &&...) const; \
+        gpulint_any operator()(GPULINT_LISTS) const; \
         template <class A> gpulint_any &operator[](A &&) const; \
         gpulint_any *operator->() const; \
         gpulint_any &operator*() const; \

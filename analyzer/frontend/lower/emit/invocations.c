@@ -97,6 +97,16 @@ static IrArgument lower_default_argument(Body *b, const Call *call, uint32_t ind
     return argument;
 }
 
+// Whether the argument before a variadic function's `...` is a format that prints an address.
+static bool prints_addresses(Body *b, const Call *call, uint32_t given_count) {
+    uint32_t fixed = call->type->parameter_count;
+    if (fixed <= given_count || fixed - given_count >= call->argument_count) return false;
+    CXCursor format = unwrap(b, call->arguments[fixed - given_count - 1])->cursor;
+    if (format.kind != CXCursor_StringLiteral || (call->function && strstr(call->function->name, "scan")))
+        return false;
+    return strstr(keep_string(b->arena, clang_getCursorSpelling(format)), "%p") != NULL;
+}
+
 static uint32_t lower_arguments(Body *b, const Call *call, uint32_t given_count, IrArgument *arguments) {
     uint32_t count = 0, total = MAX(given_count + call->argument_count, call->type->parameter_count);
     for (uint32_t i = given_count; i < total; i++) {
@@ -104,6 +114,9 @@ static uint32_t lower_arguments(Body *b, const Call *call, uint32_t given_count,
         arguments[count++] = node && !is_omitted(b, node) ? lower_argument(b, call, i, node)
                                                           : lower_default_argument(b, call, i);
     }
+    bool only_prints = prints_addresses(b, call, given_count);
+    for (uint32_t i = call->type->parameter_count - given_count; only_prints && i < count; i++)
+        arguments[i].is_read_only = true;
     if (call->stream)
         arguments[count++] =
             (IrArgument){.value = lower_value(b, call->stream), .span = node_span(b, call->stream)};
