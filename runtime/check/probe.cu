@@ -1,16 +1,11 @@
 // For scripts/gpu-check: asks a real GPU the questions that the tracker's design rests on. The argument names
 // one.
+#include "probing.h"
+
 #include <chrono>
-#include <cstdio>
-#include <cstring>
 #include <cublas_v2.h>
-#include <cuda_runtime.h>
-#include <dlfcn.h>
+#include <cuda.h>
 #include <unistd.h>
-
-#define SHOW(call) std::printf("%s: %s\n", #call, cudaGetErrorName(call))
-
-constexpr size_t MIB = 1 << 20;
 
 template <typename Work> static double microseconds_each(int times, Work work) {
     auto start = std::chrono::steady_clock::now();
@@ -60,18 +55,15 @@ static struct Global {
 static void destructor() { SHOW(cudaMalloc(&global.buffer, MIB)); }
 
 // Reads NVML's first device, which gpu-check makes CUDA's first too.
-struct Nvml {
+struct Nvml : Library {
     struct Process {
         unsigned pid;
         unsigned long long used;
         unsigned gpu_instance, compute_instance;
     };
-    void *library = dlopen("libnvidia-ml.so.1", RTLD_LAZY), *device = nullptr;
+    void *device = nullptr;
 
-    template <typename... Arguments> bool call(const char *name, Arguments... arguments) {
-        void *function = library ? dlsym(library, name) : nullptr;
-        return function && reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
-    }
+    Nvml() : Library("nvidia-ml") {}
     bool open() { return call("nvmlInit_v2") && call("nvmlDeviceGetHandleByIndex_v2", 0U, &device); }
     long long device_bytes() {
         unsigned long long total_free_used[3] = {};
@@ -86,12 +78,6 @@ struct Nvml {
         return 0;
     }
 };
-
-static long long used_bytes() {
-    size_t free_bytes = 0, total = 0;
-    cudaMemGetInfo(&free_bytes, &total);
-    return total - free_bytes;
-}
 
 static void readings() {
     Nvml nvml;
@@ -151,19 +137,126 @@ static void ownership() {
     SHOW(cudaFree(workspace));
 }
 
-int main(int argc, char **argv) {
-    const struct {
-        const char *name;
-        void (*ask)();
-    } questions[] = {{"first-call", first_call}, {"kinds", kinds},       {"cost", cost},
-                     {"destructor", destructor}, {"readings", readings}, {"capture", capture},
-                     {"ownership", ownership}};
-    std::setvbuf(stdout, nullptr, _IOLBF, 0); // to keep in step with the callbacks' log
-    for (const auto &question : questions) {
-        if (argc != 2 || std::strcmp(argv[1], question.name) != 0) continue;
-        question.ask();
-        return 0;
+__device__ int symbol;
+
+// Each borrower ends first. The release of what it was lent must then succeed.
+static void borrowers() {
+    char *lent = nullptr;
+    void *address = nullptr, *object = nullptr, *dnn = nullptr;
+    auto lend = [&](const char *borrower, auto use) {
+        if (cudaMalloc(&lent, 16 * MIB) != cudaSuccess) return;
+        bool was_used = use();
+        std::printf("%s: %s\n", borrower,
+                    !was_used                       ? "not tried"
+                    : cudaFree(lent) == cudaSuccess ? "borrows"
+                                                    : "TAKES OVER");
+    };
+    lend("a texture object", [&] {
+        cudaResourceDesc resource = {cudaResourceTypeLinear};
+        resource.res.linear = {lent, cudaCreateChannelDesc<float>(), MIB};
+        cudaTextureDesc description = {};
+        cudaTextureObject_t texture = 0;
+        return cudaCreateTextureObject(&texture, &resource, &description, nullptr) == cudaSuccess &&
+               cudaDestroyTextureObject(texture) == cudaSuccess;
+    });
+    lend("cufftSetWorkArea", [&] {
+        Library fft("cufft");
+        int plan = 0;
+        return fft.call("cufftPlan1d", &plan, 1000, 0x29, 1) && fft.call("cufftSetWorkArea", plan, lent) &&
+               fft.call("cufftDestroy", plan);
+    });
+    lend("a cuSPARSE descriptor", [&] {
+        Library sparse("cusparse");
+        return sparse.call("cusparseCreateDnVec", &object, int64_t(16), lent, CUDA_R_32F) &&
+               sparse.call("cusparseDestroyDnVec", object);
+    });
+    lend("cuDNN's dropout state", [&] {
+        Library cudnn("cudnn");
+        return cudnn.call("cudnnCreate", &dnn) && cudnn.call("cudnnCreateDropoutDescriptor", &object) &&
+               cudnn.call("cudnnSetDropoutDescriptor", object, dnn, 0.5F, lent, 16 * MIB, 1ULL) &&
+               cudnn.call("cudnnDestroyDropoutDescriptor", object);
+    });
+    SHOW(cudaGetSymbolAddress(&address, symbol));
+    SHOW(cudaFree(address));
+}
+
+// The second context's buffer goes with it, and the first context's does not.
+static void contexts() {
+    void *kept = nullptr;
+    CUcontext second = nullptr;
+    CUdeviceptr doomed = 0;
+    SHOW(cudaMalloc(&kept, 2 * MIB));
+    long long before = used_bytes();
+#if CUDA_VERSION >= 13000
+    if (cuCtxCreate(&second, nullptr, 0, 0) != CUDA_SUCCESS) return;
+#else
+    if (cuCtxCreate(&second, 0, 0) != CUDA_SUCCESS) return;
+#endif
+    std::printf("a second context takes %lld MiB\n", (used_bytes() - before) >> 20);
+    cuMemAlloc(&doomed, 4 * MIB);
+    cuCtxDestroy(second);
+    SHOW(cudaMemset(kept, 0, 2 * MIB));
+    SHOW(cudaFree(kept));
+}
+
+static void nccl() {
+    Library library("nccl");
+    void *communicator = nullptr, *buffer = nullptr;
+    int device = 0;
+    long long before = used_bytes();
+    if (!library.call("ncclCommInitAll", &communicator, 1, &device)) return;
+    std::printf("a communicator takes %lld MiB\n", (used_bytes() - before) >> 20);
+    if (library.call("ncclMemAlloc", &buffer, 8 * MIB)) library.call("ncclMemFree", buffer);
+    library.call("ncclCommDestroy", communicator);
+    std::printf("%lld MiB are left after it\n", (used_bytes() - before) >> 20);
+}
+
+// What a simulated peak leaves out.
+static void overheads() {
+    static const char *const handles[][2] = {
+        {"cublas", "cublasCreate_v2"},       {"cublasLt", "cublasLtCreate"}, {"cudnn", "cudnnCreate"},
+        {"curand", "curandCreateGenerator"}, {"cufft", "cufftCreate"},       {"cusparse", "cusparseCreate"},
+        {"cusolver", "cusolverDnCreate"}};
+    Nvml nvml;
+    long long before = nvml.open() ? nvml.device_bytes() : 0;
+    SHOW(cudaFree(nullptr));
+    std::printf("the context takes %lld MiB (NVML), and %lld MiB are in use (cudaMemGetInfo)\n",
+                (nvml.device_bytes() - before) >> 20, used_bytes() >> 20);
+    for (const auto &names : handles) {
+        Library library(names[0]);
+        void *handle = nullptr;
+        before = used_bytes();
+        // Only cuRAND reads the second argument: its default generator.
+        if (library.call(names[1], &handle, 100))
+            std::printf("%s takes %lld KiB\n", names[1], (used_bytes() - before) >> 10);
     }
-    std::fputs("no such question\n", stderr);
-    return 2;
+}
+
+// Slow enough for the launcher's readings to see each buffer.
+static void slow_leak() {
+    SHOW(cudaFree(nullptr));
+    for (int step = 0; step < 8; step++) {
+        void *lost = nullptr;
+        void *scratch = nullptr;
+        if (cudaMalloc(&scratch, 256) == cudaSuccess) cudaFree(scratch);
+        usleep(100000);
+        cudaMalloc(&lost, 64 * MIB);
+    }
+    usleep(100000);
+}
+
+int main(int argc, char **argv) {
+    return answer(argc, argv,
+                  {{"first-call", first_call},
+                   {"kinds", kinds},
+                   {"cost", cost},
+                   {"destructor", destructor},
+                   {"readings", readings},
+                   {"capture", capture},
+                   {"ownership", ownership},
+                   {"borrowers", borrowers},
+                   {"contexts", contexts},
+                   {"nccl", nccl},
+                   {"overheads", overheads},
+                   {"slow-leak", slow_leak}});
 }

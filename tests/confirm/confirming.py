@@ -55,10 +55,11 @@ class Outcome:
         return runtime
 
 
-def execute(*command: Argument, folder: Path | None = None, **environment: Argument) -> Outcome:
+def execute(*command: Argument, folder: Path | None = None, seconds: Any = HANG_SECONDS,
+            **environment: Argument) -> Outcome:
     variables = {**os.environ, **{name: str(value) for name, value in environment.items()}}
     done = subprocess.run([str(word) for word in command], cwd=folder, env=variables, capture_output=True,
-                          timeout=HANG_SECONDS, check=False)
+                          timeout=seconds, check=False)
     return Outcome(done.returncode, done.stdout.decode(), done.stderr.decode(errors="replace"))
 
 

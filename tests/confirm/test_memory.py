@@ -208,6 +208,8 @@ class Snapshot(ConfirmTest):
             elif event["action"] in ("free_completed", "segment_free"):
                 table = live["alloc" if event["action"] == "free_completed" else "segment_alloc"]
                 self.assertEqual(table.pop(event["addr"]), event["size"])
+            for address in live["alloc"]:
+                self.assertTrue(any(0 <= address - start < size for start, size in live["segment_alloc"].items()))
             most = max(most, sum(live["alloc"].values()))
         segments = snapshot["segments"]
         self.assertEqual({segment["address"]: segment["total_size"] for segment in segments}, live["segment_alloc"])
@@ -224,7 +226,8 @@ class Snapshot(ConfirmTest):
                          {"filename": str(HERE / "programs" / "memory.c"), "line": line("wrapper"),
                           "name": "device_bytes"})
         self.assertTrue(snapshot["gpulint"]["simulated"])
-        self.assertEqual(self.replay(self.snapshot("pool 3")), 5)
+        for scenario in ["pool 3", "pool_destroyed 3"]:
+            self.assertEqual(self.replay(self.snapshot(scenario)), 5)
 
     def test_running_out_is_an_event(self):
         snapshot = self.snapshot("exhaust", "--device-memory", "62MiB")

@@ -177,6 +177,7 @@ static void draw_axes(const Chart *chart) {
     }
 }
 
+// The label stands above the plot, where nothing can cross it.
 static void draw_peak(const Chart *chart, const Peak *peak, const int64_t *totals) {
     const Timeline *timeline = &chart->run->timeline;
     size_t slot = MIN(timeline_slot(timeline, peak->moment.time), TIMELINE_SLOTS - 1);
@@ -187,7 +188,7 @@ static void draw_peak(const Chart *chart, const Peak *peak, const int64_t *total
                 "<line class=\"peak\" x1=\"%s\" x2=\"%s\" y1=\"%d\" y2=\"%d\"/><circle class=\"peak\" "
                 "cx=\"%s\" cy=\"%d\" r=\"4\"/>"
                 "<text class=\"peak\" x=\"%s\" dx=\"%d\" y=\"%d\" text-anchor=\"%s\">peak %s</text>\n",
-                x.text, x.text, y, TOP + HEIGHT, x.text, y, x.text, is_late ? -6 : 6, y - 8,
+                x.text, x.text, TOP - 16, TOP + HEIGHT, x.text, y, x.text, is_late ? -6 : 6, TOP - 6,
                 is_late ? "end" : "start", bytes_text(peak->most.bytes).text);
 }
 

@@ -19,11 +19,12 @@ static const char *growth_text(Execution *run, const Result *result) {
 
 static const char *delta_text(Execution *run, const Delta *delta) {
     if (!delta->is_measured) return arena_printf(run->arena, "no memory delta: %s", delta->explanation);
-    return arena_printf(
-        run->arena, "measured%s%s: %s %s, ledger %s%s%s", delta->is_after_warm_up ? " after warm-up" : "",
-        delta->is_partial ? " over part of the run" : "", reading_text(run, delta->source).text,
-        change_text(delta->measured).text, change_text(delta->ledger.bytes).text,
-        delta->explanation ? "; " : "", delta->explanation ? delta->explanation : "");
+    return arena_printf(run->arena, "measured%s%s: %s %s, ledger of all buffers %s%s%s",
+                        delta->is_after_warm_up ? " after warm-up" : "",
+                        delta->is_partial ? " over part of the run" : "",
+                        reading_text(run, delta->source).text, change_text(delta->measured).text,
+                        change_text(delta->ledger.bytes).text, delta->explanation ? "; " : "",
+                        delta->explanation ? delta->explanation : "");
 }
 
 GPtrArray *result_details(Execution *run, const Result *result) {

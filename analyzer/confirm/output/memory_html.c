@@ -64,7 +64,7 @@ static void append_peak(const Section *section, const Peak *peak, bool is_highes
     html_append(section->html, is_highest ? "<h2 id=\"peak\">At the peak</h2>\n" : "<details>");
     html_append_element(section->html, is_highest ? "p" : "summary", "note", peak_text(run, peak));
     if (kinds) html_append_element(section->html, "p", "soft", kinds);
-    append_shares(section, shares, peak->most.bytes);
+    if (!peak_is_at_shortage(run, peak)) append_shares(section, shares, peak->most.bytes);
     if (!is_highest) html_append(section->html, "</details>\n");
 }
 

@@ -63,11 +63,8 @@ static void print_other_peaks(Execution *run, const Peak *highest, Printer *out)
 static void print_peak(const Confirmation *confirmation, const Peak *peak, Printer *out) {
     Execution *run = confirmation->run;
     g_autoptr(GArray) shares = shares_of_peak(confirmation, peak);
-    const Shortage *shortage = &peak->process->shortage;
     print_heading(out, STYLE_CYAN, "peak", peak_text(run, peak));
-    bool is_listed_below =
-        shortage->stack && shortage->peak == peak && shortage->held_bytes == peak->most.bytes;
-    if (!is_listed_below) print_shares(confirmation, shares, peak->most.bytes, out);
+    if (!peak_is_at_shortage(run, peak)) print_shares(confirmation, shares, peak->most.bytes, out);
     print_remark(out, kinds_text(run, shares));
     print_other_peaks(run, peak, out);
     if (execution_is_simulated(run)) print_remark(out, SIMULATED_PEAK_CAVEAT);

@@ -135,6 +135,12 @@ GPtrArray *shortage_details(Execution *run, const Shortage *shortage, const GArr
     return details;
 }
 
+bool peak_is_at_shortage(const Execution *run, const Peak *peak) {
+    const Shortage *shortage = &peak->process->shortage;
+    return run->processes->len == 1 && shortage->stack && shortage->peak == peak &&
+           shortage->held_bytes == peak->most.bytes;
+}
+
 GPtrArray *shortages_to_show(const Execution *run) {
     GPtrArray *shortages = g_ptr_array_new();
     for (size_t i = 0; i < run->processes->len && shortages->len < SHORTAGES_SHOWN; i++) {

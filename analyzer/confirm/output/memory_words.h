@@ -24,6 +24,8 @@ const char *callers_text(Execution *run, const Share *share);
 const char *fate_text(const Confirmation *confirmation, const Share *share);
 unsigned percent_of(uint64_t part, uint64_t whole);
 
+// Whether the peak's buffers are those that its process held when it ran out, and need no list of their own.
+bool peak_is_at_shortage(const Execution *run, const Peak *peak);
 // The shortages of the first few processes that had one. Returns an array of Shortage pointers.
 GPtrArray *shortages_to_show(const Execution *run);
 

@@ -68,11 +68,12 @@ static void append_action(Writer *writer, const char *action, const Event *event
     g_string_append_printf(writer->json, ",\"addr\":%" PRIu64 "}", life->address);
 }
 
+// The viewer works back from the end, so it takes a released block's stack from its release.
 static void append_event(Writer *writer, const Event *event) {
     bool is_segment = event->life->origin->kind != KIND_BLOCK, is_block = !event->life->is_slab;
-    if (!event->is_end && is_segment) append_action(writer, "segment_alloc", event, true);
+    if (!event->is_end && is_segment) append_action(writer, "segment_alloc", event, !is_block);
     if (!event->is_end && is_block) append_action(writer, "alloc", event, true);
-    if (event->is_end && is_block) append_action(writer, "free_requested", event, false);
+    if (event->is_end && is_block) append_action(writer, "free_requested", event, true);
     if (event->is_end && is_block) append_action(writer, "free_completed", event, false);
     if (event->is_end && is_segment) append_action(writer, "segment_free", event, false);
 }
@@ -124,17 +125,19 @@ static void append_block(Writer *writer, uint64_t address, uint64_t bytes, const
                            life ? frames_of(writer, life->origin->stack) : "[]");
 }
 
-// `rest` is the lives after the slab's, by address. The blocks must tile the segment.
-static void append_blocks(Writer *writer, const Life *slab, Life *const *rest, size_t count) {
-    uint64_t at = slab->address, end = slab->address + slab->bytes;
+// `rest` is the lives after the slab's, by address. The blocks must tile the segment. Returns their bytes.
+static uint64_t append_blocks(Writer *writer, const Life *slab, Life *const *rest, size_t count) {
+    uint64_t at = slab->address, end = slab->address + slab->bytes, allocated = 0;
     for (size_t i = 0; i < count && rest[i]->address < end; i++) {
         const Life *block = rest[i];
         if (block->address < at || block->bytes > end - block->address) continue;
         append_block(writer, at, block->address - at, NULL);
         append_block(writer, block->address, block->bytes, block);
         at = block->address + block->bytes;
+        allocated += block->bytes;
     }
     append_block(writer, at, end - at, NULL);
+    return allocated;
 }
 
 static int compare_addresses(const void *left, const void *right) {
@@ -156,11 +159,12 @@ static void append_segments(Writer *writer, size_t device, const GPtrArray *live
                                "{\"device\":%zu,\"address\":%" PRIu64 ",\"total_size\":%" PRIu64
                                ",\"stream\":0,\"segment_type\":\"large\",\"frames\":%s,\"blocks\":[",
                                device, life->address, life->bytes, frames_of(writer, life->origin->stack));
+        uint64_t allocated = life->bytes;
         if (life->is_slab)
-            append_blocks(writer, life, (Life *const *)left->pdata + i + 1, left->len - i - 1);
+            allocated = append_blocks(writer, life, (Life *const *)left->pdata + i + 1, left->len - i - 1);
         else
             append_block(writer, life->address, life->bytes, life);
-        g_string_append(writer->json, "]}");
+        g_string_append_printf(writer->json, "],\"allocated_size\":%" PRIu64 "}", allocated);
     }
 }
 

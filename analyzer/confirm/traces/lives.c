@@ -11,6 +11,7 @@ void lives_begin(Replay *replay, uint64_t key, const Origin *origin, uint64_t ad
     if (!run->lives || !bytes || !origin->peak || origin->peak->device == PINNED_MEMORY ||
         replay->process->steps > run->wanted_steps.last)
         return;
+    if (origin->kind == KIND_BLOCK && !pools_is_lent(replay, key)) return;
     if (run->lives->len + g_hash_table_size(replay->open_lives) >= MOST_LIVES) {
         run->lives_left_out++;
         return;

@@ -2,6 +2,7 @@
 #include "confirm/traces/pools.h"
 
 #include "confirm/traces/holdings.h"
+#include "confirm/traces/lives.h"
 
 typedef struct {
     uint64_t start, bytes;
@@ -84,12 +85,14 @@ static void lend(Replay *replay, uint64_t key, Origin *borrower, Slab *slab, uin
 
 static void call_in_loans(Replay *replay, const Slab *slab) {
     GHashTableIter loans;
+    void *key = NULL;
     Loan *loan = NULL;
     g_hash_table_iter_init(&loans, replay->pools->loans);
-    while (slab->loans && g_hash_table_iter_next(&loans, NULL, (void **)&loan)) {
+    while (slab->loans && g_hash_table_iter_next(&loans, &key, (void **)&loan)) {
         if (loan->slab != slab) continue;
         move_share(replay, loan, -1);
         loan->slab = NULL;
+        lives_end(replay, GPOINTER_TO_SIZE(key));
     }
 }
 
@@ -120,6 +123,10 @@ void pools_remove(Replay *replay, uint64_t key, Origin *origin) {
 bool pools_is_slab(const Replay *replay, uint64_t key) {
     const Slab *slab = replay->pools ? slab_at(replay->pools, key) : NULL;
     return slab && slab->has_served;
+}
+
+bool pools_is_lent(const Replay *replay, uint64_t key) {
+    return g_hash_table_contains(replay->pools->loans, GSIZE_TO_POINTER(key));
 }
 
 bool pools_is_orphan(const Replay *replay, uint64_t key) {

@@ -15,7 +15,8 @@ void pools_remove(Replay *replay, uint64_t key, Origin *origin);
 
 // Whether a buffer has ever had a block in it.
 bool pools_is_slab(const Replay *replay, uint64_t key);
-// Whether a block's slab was released under it.
+// Whether a block lies in a slab, and whether its slab was released under it.
+bool pools_is_lent(const Replay *replay, uint64_t key);
 bool pools_is_orphan(const Replay *replay, uint64_t key);
 // Notes what is still cached.
 void pools_close(Replay *replay);
