@@ -113,8 +113,9 @@ static Operand lower_conversion(Body *b, Node *node) {
     Type *type = node_type(b, node);
     Operand operand = object ? lower_expression(b, object, NULL) : no_operand(b);
     bool may_change = operand.is_place && !operand.is_temporary && !operand.type->is_const;
-    if (operand.id == IR_NONE || type_shape(type) == IR_AGGREGATE || type->kind == TYPE_REAL ||
-        (may_change && type->kind != TYPE_POINTER))
+    bool is_object = type_shape(type) == IR_AGGREGATE;
+    if (is_object) lose_value(b, operand, node_span(b, node));
+    if (operand.id == IR_NONE || is_object || type->kind == TYPE_REAL || (may_change && type_is_number(type)))
         return opaque_operand(b, type);
     operand.shape = type_shape(type);
     return convert(b, operand, type);
@@ -151,9 +152,12 @@ static Operand lower_operator(Body *b, Use use, const char *name) {
         bool is_closure = operand.type->record && operand.type->record->kind == RECORD_CLOSURE;
         if (is_closure || strcmp(name, "operator>>") == 0)
             lose_operand(b, operand, span);
-        else if (!use.only_reads && operand.shape >= IR_POINTER)
+        else if (!use.only_reads && !type_is_number(operand.type))
             lose_value(b, operand, span);
     }
+    // The result may point into the object.
+    if (left.type->is_stand_in && is_listed(name, "operator[] operator* operator+"))
+        lose_value(b, left, span);
     if (assigns && !left.type->is_stand_in) lose_operand(b, left, span);
     if (assigns) forget_object(b, left, span);
     return opaque_operand(b, node_type(b, use.node));

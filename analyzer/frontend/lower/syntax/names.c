@@ -11,6 +11,7 @@
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/records.h"
 #include "frontend/lower/tree/sources.h"
+#include "frontend/lower/tree/stand_ins.h"
 
 static Operand constant_or_declaration(Body *b, Node *node, CXCursor declaration) {
     Type *type = declaration.kind == CXCursor_VarDecl ? node_type(b, node) : b->unit->unknown_type;
@@ -62,6 +63,11 @@ Operand lower_member(Body *b, Node *node) {
         return result;
     }
     if (!clang_isDeclaration(member.kind)) return lower_unresolved_member(b, node);
-    if (child_count(b, node)) lower_effects(b, node->children);
+    // A member of an unknown class may be any buffer that another file put into the object.
+    bool is_of_this = child_count(b, node) && unwrap(b, node->children)->cursor.kind == CXCursor_CXXThisExpr;
+    if (node->child_count && !is_of_this && is_stand_in(b->unit, member))
+        lose_value(b, lower_expression(b, node->children, NULL), node_span(b, node));
+    else if (node->child_count)
+        lower_effects(b, node->children);
     return constant_or_declaration(b, node, member);
 }

@@ -94,6 +94,8 @@ const char *with_lambdas_told_apart(Unit *unit, const char *usr, CXCursor cursor
 static const char *make_key(Unit *unit, const Record *record) {
     CXCursor cursor = record->cursor;
     const char *usr = keep_string(unit->scratch, clang_getCursorUSR(cursor));
+    // Each unit writes its own stand-in, at a place of its own.
+    if (is_stand_in(unit, cursor)) return arena_printf(unit->scratch, "%s@stand-in", record->name);
     bool is_instance = is_instantiated(cursor);
     if (is_instance && record->kind != RECORD_CLOSURE) usr = with_lambdas_told_apart(unit, usr, cursor);
     if (is_instance && record->kind != RECORD_CLOSURE && !is_in_system_header(cursor)) {
