@@ -23,7 +23,7 @@ def draw_sample(rng, tree):
     name, files = rng.choice([item for item in sorted(programs().items()) if '#include "' in item[1][0].read_text()])
     for folder in {path.parent for path in files}:
         shutil.copytree(folder, tree / folder.name)
-    return name, [str(path.relative_to(SAMPLES)) for path in files]
+    return name, [str(path.relative_to(SAMPLES)) for path in files], []
 
 
 def draw_trainer(rng, tree):
@@ -33,7 +33,7 @@ def draw_trainer(rng, tree):
     bug = rng.choice(spec["bug"])
     for file, old, new in bug["edits"]:
         (tree / file).write_text((tree / file).read_text().replace(old, new))
-    return f"{folder.name} ({bug['name']})", [".", "--", *rng.choice(spec["builds"]).split()]
+    return f"{folder.name} ({bug['name']})", [".", "--", *rng.choice(spec["builds"]).split()], bug["names"]
 
 
 def included_headers(tree, arguments):
@@ -64,9 +64,12 @@ def is_accounted_for(finding, steps, after, hidden):
     return any((entry.file, entry.line) in places or entry.buffer in names for entry in after.not_followed)
 
 
-def faults(before, after, hidden):
+def faults(before, after, hidden, planted):
     old, new = warnings(before), warnings(after)
-    yield from (f"new: {key}: {new[key].message}" for key in new.keys() - old.keys())
+    for key in new.keys() - old.keys():
+        # The planted bug is real, even where the whole program is too tangled to show it.
+        if not any(re.search(rf"`[^`]*\b{name}\b", new[key].message) for name in planted):
+            yield f"new: {key}: {new[key].message}"
     for key in old.keys() - new.keys():
         if not is_accounted_for(old[key], trace(before, old[key]), after, hidden):
             yield f"lost and not listed: {key}: {old[key].message}"
@@ -78,7 +81,7 @@ def run_trial(gpulint, seed, keep):
     rng = random.Random(seed)
     with tempfile.TemporaryDirectory() as scratch:
         tree = Path(scratch)
-        name, arguments = (draw_trainer if seed % 2 else draw_sample)(rng, tree)
+        name, arguments, planted = (draw_trainer if seed % 2 else draw_sample)(rng, tree)
         headers = included_headers(tree, arguments)
         arguments = ["--cuda-path", "none", *arguments]
         before = analyse(gpulint, tree, arguments)
@@ -87,7 +90,7 @@ def run_trial(gpulint, seed, keep):
             header.unlink()
         after = analyse(gpulint, tree, arguments)
         names = [header.name for header in hidden]
-        found = list(faults(before, after, names))
+        found = list(faults(before, after, names, planted))
         if found and keep:
             shutil.copytree(tree, keep / str(seed), dirs_exist_ok=True)
     for fault in found:
