@@ -31,11 +31,18 @@ static void check_own_work(Frame *frame, const StreamOp *op, IncidentKind kind) 
     }
 }
 
-// A block from a pool may be any that went back to it before.
+// A modelled pool may hand out any block that went back to it. Of another, the very block is followed.
+static bool may_be_same_block(const Queued *work, const Party *block) {
+    const Family *family = party_family(work->op.subject);
+    if (!family || family->is_quiet) return false;
+    return family->is_reused ? family == party_family(block) && work->pool == block->pool
+                             : work->op.subject == block;
+}
+
 static void check_reuse(Frame *frame, Queue *queue, const StreamOp *use, uint32_t taken_order) {
     EACH_QUEUED(work, queue) {
         if (!work->returned || work->returned_order > taken_order) continue;
-        if (party_family(work->op.subject) != party_family(use->subject)) continue;
+        if (!may_be_same_block(work, use->subject)) continue;
         race_judge(frame, &(Hazard){INCIDENT_RELEASE_RACE, work, work->returned, use->guard, use->stream,
                                     work->returned_at, step_keep(frame->results, use->step)});
     }
@@ -53,6 +60,10 @@ static void on_stream(Frame *frame, const StreamOp *op) {
         check_reuse(frame, &frame->streams->queue, op, op->subject->taken_order);
 }
 
+static bool is_from_modelled_pool(const Party *block) {
+    return party_family(block) && party_family(block)->is_reused;
+}
+
 // What went back to a pool in this iteration is taken in the next, which does what this one did.
 static void on_iteration_end(Frame *frame, const Ending *ending) {
     const Streams *streams = frame->streams;
@@ -67,7 +78,8 @@ static void on_iteration_end(Frame *frame, const Ending *ending) {
         if (op.order && op.order < ending->run->second_order) continue;
         op.guard = both(frame, op.guard, paths);
         op.is_loose = true;
-        if (is_use(&op) && op.subject->taken_order > ending->run->second_order)
+        if (is_use(&op) && op.subject->taken_order > ending->run->second_order &&
+            is_from_modelled_pool(op.subject))
             check_reuse(frame, queue, &op, UINT32_MAX);
         queue_order(frame, queue, &op);
     }

@@ -19,16 +19,20 @@ static void perform_on_each(Frame *frame, StreamOp op, const Value *subjects) {
     }
 }
 
+// Work on the caller's device memory is left out where nothing could race with it.
+static bool may_race(Frame *frame, Term *pointer) {
+    if (track_is_object(pointer->track)) return pointer->track->lineage.family->is_memory;
+    return term_is_provided(pointer) &&
+           (frame->program->streams->has_ordered_memory || streams_party(frame, pointer)->taken_order);
+}
+
 // A holder's work uses what it was lent.
 static void use_buffers(Frame *frame, StreamOp op, const Value *pointers, unsigned depth) {
     Guard guard = op.guard;
     EACH_CHOICE(pointer, pointers) {
         Term *root = pointer->term->root;
         op.guard = both(frame, guard, pointer->guard);
-        bool is_memory = track_is_object(root->track)
-                             ? root->track->lineage.family->is_memory
-                             : frame->program->streams->has_ordered_memory && term_is_provided(root);
-        if (is_memory) perform_on_each(frame, op, root->alone);
+        if (may_race(frame, root)) perform_on_each(frame, op, root->alone);
         for (Term *slot = root->first_child; slot && depth < MAX_HOLDER_DEPTH; slot = slot->next_sibling)
             if (loans_is_in_force(frame, slot)) use_buffers(frame, op, memory_load(frame, slot), depth + 1);
     }
@@ -133,6 +137,26 @@ static void perform_on_host(ModelCall *call, OpKind kind) {
         perform_on_each(call->frame, op, place_value(call, queueing->subject));
 }
 
+// The pool is the first pointer among the arguments, the block aside.
+static Party *pool_of(ModelCall *call, const Effect *effect) {
+    Frame *frame = call->frame;
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) {
+        bool is_pointer = frame->function->ir->exprs[call_argument(frame, i)->value].shape == IR_POINTER;
+        if (!is_pointer || (int)i == argument_index(call, effect->place)) continue;
+        Term *pool = value_single(frame->now.arguments[i]);
+        return streams_party(frame, pool ? pool : frame_fresh(frame, 0));
+    }
+    return NULL;
+}
+
+static void deal_with_pool(ModelCall *call, const Effect *effect) {
+    if (!effect->family_count || !effect->families[0]->is_reused) return;
+    bool takes = effect->kind == EFFECT_ACQUIRE;
+    const Value *blocks = takes ? call->made : place_value(call, effect->place);
+    StreamOp op = {.kind = takes ? OP_TAKE : OP_GIVE, .guard = GUARD_ALWAYS, .other = pool_of(call, effect)};
+    if (blocks) perform_on_each(call->frame, op, blocks);
+}
+
 void model_queue(ModelCall *call) {
     Frame *frame = call->frame;
     const Queueing *queueing = call->model->queueing;
@@ -143,6 +167,7 @@ void model_queue(ModelCall *call) {
     }
     if (model_has_effect(call->model, EFFECT_BEGIN_CAPTURE)) perform_on_host(call, OP_BEGIN_CAPTURE);
     if (model_has_effect(call->model, EFFECT_END_CAPTURE)) perform_on_host(call, OP_END_CAPTURE);
+    for (uint32_t i = 0; i < call->model->effect_count; i++) deal_with_pool(call, &call->model->effects[i]);
     // Only the paths on which calls succeed are judged, so a query counts wherever its answer is looked at.
     if (queueing->is_query && !frame->now.target) return;
     switch (queueing->kind) {

@@ -86,7 +86,8 @@ static bool note_call(const Program *program, StreamFacts *facts, const Function
     facts->is_per_thread[function->unit - program->units] |= model->is_per_thread;
     facts->has_ordered_memory |= kind == QUEUEING_ALLOCATE || kind == QUEUEING_FREE || acquires_reused(model);
     if (kind == QUEUEING_CREATE) note_creation(program->arena, facts, function, call);
-    return facts->has_ordered_memory || kind == QUEUEING_UNPIN || kind == QUEUEING_CALLBACK;
+    return facts->has_ordered_memory || kind == QUEUEING_UNPIN || kind == QUEUEING_CALLBACK ||
+           kind == QUEUEING_CREATE;
 }
 
 const StreamFacts *stream_facts_find(const Program *program) {

@@ -29,7 +29,6 @@ Track *lifetime_acquire(Frame *frame, Lineage lineage, Guard guard, const Step *
     track->order = ++frame->order;
     track->loop = frame->loop;
     if (!lineage.family->is_quiet) frame->buffer_order = track->order;
-    streams_note_acquisition(frame, track, inner);
     return track;
 }
 
@@ -61,11 +60,11 @@ void lifetime_use(Frame *frame, const Value *pointers, Guard guard, const Step *
             root->track->is_used = true;
             root->track->used_order = frame->order + 1;
             root->track->last_use = frame->path;
-            streams_note_use(frame, root->track, guard, inner);
             if (!root->track->first_use && root->track->acquired_at.instruction != frame->now.instruction)
                 root->track->first_use = frame->path;
         }
         if (frame->capture_order && frame->now.touched == IR_NONE) note_captured(frame, choice->term, inner);
+        if (frame->streams) streams_note_use(frame, root, both(frame, guard, choice->guard), inner);
         bool was_released = root->track && root->track->released;
         if (!was_released && !term_is_provided(root)) continue;
         Guard chosen = both(frame, guard, choice->guard);

@@ -16,10 +16,11 @@ typedef struct {
 typedef struct Party {
     Term *term; // for what lived only inside a callee, an unknown that stands in for it
     Traits traits;
-    const Origin *origin; // of a stream or an event that the caller provided
-    const Buffer *inner;  // of a stand-in: how the callee knew it
-    uint32_t taken_order; // when it came out of a pool
-    uint32_t saved;       // its index in the summary being written
+    const Origin *origin;     // of a stream or an event that the caller provided
+    const Buffer *inner;      // of a stand-in: how the callee knew it
+    uint32_t taken_order;     // when it came out of a pool
+    const struct Party *pool; // and that pool, if an argument named it
+    uint32_t saved;           // its index in the summary being written
     struct Party *next, *next_equal_hash;
 } Party;
 

@@ -137,8 +137,9 @@ static void enqueue(const Frame *frame, Queue *queue, const StreamOp *op) {
 static void end_buffer(const Frame *frame, Queue *queue, const StreamOp *op) {
     EACH_QUEUED(work, queue) {
         Guard ended = work->op.subject == op->subject ? both(frame, work->op.guard, op->guard) : GUARD_NEVER;
-        work->op.guard = unless(frame, work->op.guard, ended);
+        if (op->kind != OP_GIVE) work->op.guard = unless(frame, work->op.guard, ended);
         if (!ended || op->kind != OP_GIVE) continue;
+        work->pool = op->other;
         work->returned = either(frame, work->returned, ended);
         work->returned_at = op->step;
         work->returned_order = op->order;
@@ -149,7 +150,10 @@ void queue_apply(const Frame *frame, Queue *queue, const StreamOp *op) {
     queue_order(frame, queue, op);
     if (!op->subject) return;
     if (op->kind == OP_ALLOCATE) op->subject->traits.is_ordered = true;
-    if (op->kind == OP_TAKE) op->subject->taken_order = op->order;
+    if (op->kind == OP_TAKE) {
+        op->subject->taken_order = op->order;
+        op->subject->pool = op->other;
+    }
     if (op->kind >= OP_WORK && op->kind <= OP_ALLOCATE) enqueue(frame, queue, op);
     if ((op->kind >= OP_FREE && op->kind <= OP_FREE_DATA) || op->kind == OP_GIVE)
         end_buffer(frame, queue, op);

@@ -26,7 +26,7 @@ typedef enum {
     OP_FREE_NOW,  // releases `subject` and, unless that is stream-ordered, waits first
     OP_UNPIN,     // releases the pinned memory `subject`
     OP_FREE_DATA, // releases the plain host memory `subject`
-    OP_TAKE,      // `subject` comes out of a pool
+    OP_TAKE,      // `subject` comes out of a pool, which is `other` if an argument names it
     OP_GIVE,      // and goes back
     OP_TOUCH,     // the host reads or writes the pool's block `subject`
 } OpKind;
@@ -60,7 +60,8 @@ typedef struct {
     Ordering done; // the host has seen it end
     Mark marks[MAX_MARKS];
     uint32_t mark_count;
-    // Where its buffer has gone back to a pool instead.
+    // Where its buffer has gone back to a pool.
+    const Party *pool;
     Guard returned;
     Step returned_at;
     uint32_t returned_order;

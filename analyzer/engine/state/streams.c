@@ -113,7 +113,7 @@ static bool simplify(const Frame *frame, StreamOp *op) {
                           (op->subject->traits.is_ordered || term_is_provided(op->subject->term));
     if (op->kind == OP_FREE_NOW && !may_be_ordered)
         *op = (StreamOp){.kind = OP_FINISH_ALL, .guard = op->guard};
-    return op->kind != OP_TAKE || (op->subject && !op->subject->taken_order);
+    return op->kind < OP_TAKE || op->subject;
 }
 
 static void perform_on(Frame *frame, StreamOp op, Guard paths) {
@@ -128,6 +128,7 @@ static void perform_on(Frame *frame, StreamOp op, Guard paths) {
     op.step = frame_step(frame, op.step.inner);
     op.loop = frame->loop;
     op.order = ++frame->order;
+    streams->has_taken |= op.kind == OP_TAKE;
     RAISE(frame, on_stream, &op);
     queue_apply(frame, &streams->queue, &op);
     log_op(frame, op);
@@ -160,25 +161,20 @@ void streams_flush(Frame *frame) {
     streams->deferred_count = 0;
 }
 
-void streams_note_acquisition(Frame *frame, const Track *track, const Step *inner) {
-    if (track->lineage.family->is_reused) note(frame, OP_TAKE, track->term, track->acquired, inner);
-}
-
 // The host's own calls report no status.
 static bool is_by_host(const Step *use) {
     const Model *model = call_model(use->function, use->instruction);
     return use->instruction->kind == IR_ASSIGN || (model && model->result != RESULT_STATUS);
 }
 
-void streams_note_use(Frame *frame, const Track *track, Guard guard, const Step *inner) {
-    if (!track->lineage.family->is_reused || !frame->now.instruction) return;
+void streams_note_use(Frame *frame, Term *buffer, Guard guard, const Step *inner) {
+    if (!frame->streams->has_taken || !frame->now.instruction || !streams_party(frame, buffer)->taken_order)
+        return;
     Step use = {frame->function, frame->now.instruction, inner};
-    if (is_by_host(step_innermost(&use))) note(frame, OP_TOUCH, track->term, on_path(frame, guard), inner);
+    if (is_by_host(step_innermost(&use))) note(frame, OP_TOUCH, buffer, on_path(frame, guard), inner);
 }
 
 void streams_note_release(Frame *frame, Term *pointer, const Family *family, Guard guard, const Step *inner) {
-    if (family->is_reused)
-        note(frame, OP_GIVE, pointer, guard, inner);
-    else if (family->is_quiet && frame->streams && frame->streams->queue.count)
+    if (family->is_quiet && frame->streams && frame->streams->queue.count)
         note(frame, OP_FREE_DATA, pointer, guard, inner);
 }

@@ -14,6 +14,7 @@ typedef struct Streams {
     // What a callee's summary does to pools' blocks and to host memory. It counts as coming after its log.
     StreamOp deferred[MAX_DEFERRED];
     uint32_t log_count, deferred_count;
+    bool has_taken;           // some block has come out of a pool
     uint32_t callers_buffers; // the logged pieces of work on them
     Guard path, successes;    // the latest answer of streams_successes
 } Streams;
@@ -36,9 +37,8 @@ Guard streams_successes(Frame *frame, Guard guard);
 void streams_perform(Frame *frame, StreamOp op);
 // Code that is not followed runs, and may wait for anything.
 void streams_note_unknown_code(Frame *frame);
-// A buffer is acquired, used or released. Guards are absolute.
-void streams_note_acquisition(Frame *frame, const Track *track, const Step *inner);
-void streams_note_use(Frame *frame, const Track *track, Guard guard, const Step *inner);
+// A buffer is used or released. Only the release's guard is absolute.
+void streams_note_use(Frame *frame, Term *buffer, Guard guard, const Step *inner);
 void streams_note_release(Frame *frame, Term *pointer, const Family *family, Guard guard, const Step *inner);
 // After a callee's summary.
 void streams_flush(Frame *frame);

@@ -18,7 +18,8 @@ static bool is_unsavable(const void *terms, uint32_t symbol) {
 
 static bool is_visible(const Party *party) {
     const Term *term = party->term;
-    bool is_outer = term->kind < TERM_LOCAL || term->kind == TERM_OBJECT || term_is_provided(term);
+    bool is_outer = term->kind < TERM_LOCAL || term->root->kind == TERM_OBJECT ||
+                    term->root->kind == TERM_GLOBAL || term_is_provided(term->root);
     return is_outer && is_savable(term);
 }
 
@@ -106,7 +107,9 @@ static void replay_op(Binding *call, const SavedOp *saved, const Value *const *v
                        .guard = both(frame, guard, chosen),
                        .stream = saved->stream ? streams_stream(frame, stream->term) : NULL,
                        .subject = saved->subject ? read_subject(frame, saved->kind, subject->term) : NULL,
-                       .other = saved->other ? streams_party(frame, other->term->root) : NULL,
+                       .other = saved->other ? streams_party(frame, saved->kind == OP_WORK ? other->term->root
+                                                                                           : other->term)
+                                             : NULL,
                        .step.inner = saved->step,
                        .is_loose = saved->is_loose});
     }
