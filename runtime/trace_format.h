@@ -79,8 +79,17 @@ typedef enum {
     RECORD_LEFT_RUNNING, // site: the pid of a process that the launcher stopped waiting for
     // From version 3. It has no site.
     RECORD_WORK, // bytes: the launches and synchronisations since the last such record
+    // From version 3, and only on the simulator. It has a site.
+    RECORD_RACE, // address: a buffer; bytes: a TraceRace
     RECORD_TYPE_LIMIT,
 } TraceRecordType;
+
+typedef enum {
+    RACE_RELEASE,    // nothing orders the release after the work on the buffer
+    RACE_ALLOCATION, // nor the use after its allocation
+    RACE_CALLBACK,   // the release is made by a stream's host function
+    RACE_COUNT,
+} TraceRace;
 
 typedef enum {
     KIND_DEVICE,

@@ -28,7 +28,8 @@ static const char *const type_names[] = {[RECORD_MODULE] = "module",
                                          [RECORD_CONTEXT_DESTROY] = "destroy-context",
                                          [RECORD_ORPHAN_END] = "orphan-end",
                                          [RECORD_LEFT_RUNNING] = "left-running",
-                                         [RECORD_WORK] = "work"};
+                                         [RECORD_WORK] = "work",
+                                         [RECORD_RACE] = "race"};
 
 static void print_text(const unsigned char *text, uint64_t bytes) {
     putchar(' ');

@@ -1,5 +1,6 @@
 // The CUDA runtime's errors, devices, streams and events.
 #include "simulator/memory.h"
+#include "simulator/ordering.h"
 #include "simulator/simulator.h"
 
 #include <stdio.h>
@@ -61,11 +62,13 @@ CALL(cudaDeviceSetLimit, enum cudaLimit limit, size_t value) { return cudaSucces
 CALL(cudaDeviceSetCacheConfig, enum cudaFuncCache configuration) { return cudaSuccess; }
 
 CALL(cudaDeviceReset, void) {
+    ordering_finish_all();
     memory_free_context(context_primary(device_current()));
     return cudaSuccess;
 }
 
 CALL(cudaDeviceSynchronize, void) {
+    ordering_finish_all();
     device_synchronise();
     return cudaSuccess;
 }
@@ -79,21 +82,49 @@ static cudaError_t create(void *result) {
     return cudaSuccess;
 }
 
-CALL(cudaStreamCreate, cudaStream_t *result) { return create((void *)result); }
-CALL(cudaStreamCreateWithFlags, cudaStream_t *result, unsigned flags) { return create((void *)result); }
-CALL(cudaStreamCreateWithPriority, cudaStream_t *result, unsigned flags, int priority) {
-    return create((void *)result);
+CALL(cudaStreamCreate, cudaStream_t *result) { return cudaStreamCreateWithFlags(result, 0); }
+CALL(cudaStreamCreateWithFlags, cudaStream_t *result, unsigned flags) {
+    cudaError_t status = create((void *)result);
+    if (status == cudaSuccess) ordering_create_stream(*result, flags);
+    return status;
 }
-CALL(cudaStreamDestroy, cudaStream_t stream) { return cudaSuccess; }
-CALL(cudaStreamQuery, cudaStream_t stream) { return cudaSuccess; }
-CALL(cudaStreamSynchronize, cudaStream_t stream) { return cudaDeviceSynchronize(); }
-CALL(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_t event, unsigned flags) { return cudaSuccess; }
+CALL(cudaStreamCreateWithPriority, cudaStream_t *result, unsigned flags, int priority) {
+    return cudaStreamCreateWithFlags(result, flags);
+}
+CALL(cudaStreamDestroy, cudaStream_t stream) {
+    ordering_destroy_stream(stream);
+    return cudaSuccess;
+}
+CALL(cudaStreamQuery, cudaStream_t stream) {
+    ordering_finish(stream);
+    return cudaSuccess;
+}
+CALL(cudaStreamSynchronize, cudaStream_t stream) {
+    device_synchronise();
+    return cudaStreamQuery(stream);
+}
+CALL(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+    ordering_await(stream, event);
+    return cudaSuccess;
+}
 CALL(cudaEventCreate, cudaEvent_t *result) { return create((void *)result); }
 CALL(cudaEventCreateWithFlags, cudaEvent_t *result, unsigned flags) { return create((void *)result); }
-CALL(cudaEventDestroy, cudaEvent_t event) { return cudaSuccess; }
-CALL(cudaEventRecord, cudaEvent_t event, cudaStream_t stream) { return cudaSuccess; }
-CALL(cudaEventQuery, cudaEvent_t event) { return cudaSuccess; }
-CALL(cudaEventSynchronize, cudaEvent_t event) { return cudaDeviceSynchronize(); }
+CALL(cudaEventDestroy, cudaEvent_t event) {
+    ordering_destroy_event(event);
+    return cudaSuccess;
+}
+CALL(cudaEventRecord, cudaEvent_t event, cudaStream_t stream) {
+    ordering_record(event, stream);
+    return cudaSuccess;
+}
+CALL(cudaEventQuery, cudaEvent_t event) {
+    ordering_finish_event(event);
+    return cudaSuccess;
+}
+CALL(cudaEventSynchronize, cudaEvent_t event) {
+    device_synchronise();
+    return cudaEventQuery(event);
+}
 
 CALL(cudaDeviceGetStreamPriorityRange, int *least, int *greatest) {
     if (least) *least = 0;
@@ -115,10 +146,26 @@ CALL(cudaEventElapsedTime, float *milliseconds, cudaEvent_t start, cudaEvent_t e
 }
 
 CALL(cudaLaunchHostFunc, cudaStream_t stream, cudaHostFn_t function, void *argument) {
+    ordering_enter_callback(stream);
     function(argument);
+    ordering_leave_callback();
     return cudaSuccess;
 }
 
+CALL(cudaStreamAddCallback, cudaStream_t stream, cudaStreamCallback_t function, void *argument,
+     unsigned flags) {
+    ordering_enter_callback(stream);
+    function(stream, cudaSuccess, argument);
+    ordering_leave_callback();
+    return cudaSuccess;
+}
+
+CALL(cudaEventRecordWithFlags, cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+    return cudaEventRecord(event, stream);
+}
+
+ALSO_NAMED(cudaStreamAddCallback, _ptsz);
+ALSO_NAMED(cudaEventRecordWithFlags, _ptsz);
 ALSO_NAMED(cudaStreamIsCapturing, _ptsz);
 ALSO_NAMED(cudaStreamQuery, _ptsz);
 ALSO_NAMED(cudaStreamSynchronize, _ptsz);

@@ -1,6 +1,7 @@
-// The CUDA runtime's calls that allocate, copy and free, and its pools. All work is done at once, so a stream
-// is always idle. The toolkit's header declares what is defined here.
+// The CUDA runtime's calls that allocate, copy and free, and its pools. All work is done at once, and only
+// its order is kept (ordering.h). The toolkit's header declares what is defined here.
 #include "simulator/memory.h"
+#include "simulator/ordering.h"
 #include "simulator/simulator.h"
 
 #include <string.h>
@@ -49,21 +50,31 @@ CALL(cudaMallocArray, cudaArray_t *result, const struct cudaChannelFormatDesc *f
 }
 
 CALL(cudaMallocFromPoolAsync, void **result, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
-    return runtime_result(memory_allocate(result, size, KIND_POOL, pool));
+    cudaError_t status = memory_allocate(result, size, KIND_POOL, pool);
+    if (status == cudaSuccess) ordering_allocate(stream, *result);
+    return runtime_result(status);
 }
 
 CALL(cudaMallocAsync, void **result, size_t size, cudaStream_t stream) {
     return cudaMallocFromPoolAsync(result, size, NULL, stream);
 }
 
-CALL(cudaFree, void *pointer) { return runtime_result(memory_free(pointer, KIND_DEVICE)); }
-CALL(cudaFreeAsync, void *pointer, cudaStream_t stream) { return cudaFree(pointer); }
-CALL(cudaFreeHost, void *pointer) { return runtime_result(memory_free(pointer, KIND_PINNED)); }
-CALL(cudaFreeArray, cudaArray_t array) { return runtime_result(memory_free(array, KIND_ARRAY)); }
+static cudaError_t free_now(void *pointer, TraceKind kind) {
+    ordering_free_now(pointer);
+    return runtime_result(memory_free(pointer, kind));
+}
+
+CALL(cudaFree, void *pointer) { return free_now(pointer, KIND_DEVICE); }
+CALL(cudaFreeAsync, void *pointer, cudaStream_t stream) {
+    ordering_free(stream, pointer);
+    return runtime_result(memory_free(pointer, KIND_DEVICE));
+}
+CALL(cudaFreeHost, void *pointer) { return free_now(pointer, KIND_PINNED); }
+CALL(cudaFreeArray, cudaArray_t array) { return free_now(array, KIND_ARRAY); }
 CALL(cudaHostRegister, void *pointer, size_t size, unsigned flags) {
     return runtime_result(memory_register(pointer, size));
 }
-CALL(cudaHostUnregister, void *pointer) { return runtime_result(memory_free(pointer, KIND_REGISTERED)); }
+CALL(cudaHostUnregister, void *pointer) { return free_now(pointer, KIND_REGISTERED); }
 
 CALL(cudaHostGetDevicePointer, void **result, void *host, unsigned flags) {
     *result = host;
@@ -89,13 +100,27 @@ CALL(cudaMemGetInfo, size_t *free_bytes, size_t *total) {
 
 // ---- Copies and fills
 
+// For a call on the default stream that waits, unless the copy is within the device.
+static cudaError_t wait_for_copy(cudaError_t status, enum cudaMemcpyKind kind) {
+    if (kind != cudaMemcpyDeviceToDevice) ordering_finish(NULL);
+    return status;
+}
+
+// Likewise for a fill, which waits only for host memory.
+static cudaError_t wait_for_fill(cudaError_t status, const void *to) {
+    TraceKind kind = KIND_DEVICE;
+    if (memory_start(to, &kind) && kind != KIND_DEVICE && kind != KIND_POOL) ordering_finish(NULL);
+    return status;
+}
+
 CALL(cudaMemcpy, void *to, const void *from, size_t size, enum cudaMemcpyKind kind) {
-    return runtime_result(memory_copy(to, from, size));
+    return wait_for_copy(cudaMemcpyAsync(to, from, size, kind, NULL), kind);
 }
 
 CALL(cudaMemcpyAsync, void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
      cudaStream_t stream) {
-    return cudaMemcpy(to, from, size, kind);
+    if (size) ordering_queue(stream, to, from);
+    return runtime_result(memory_copy(to, from, size));
 }
 
 CALL(cudaMemcpyPeer, void *to, int to_device, const void *from, int from_device, size_t size) {
@@ -104,40 +129,42 @@ CALL(cudaMemcpyPeer, void *to, int to_device, const void *from, int from_device,
 
 CALL(cudaMemcpyPeerAsync, void *to, int to_device, const void *from, int from_device, size_t size,
      cudaStream_t stream) {
-    return cudaMemcpy(to, from, size, cudaMemcpyDefault);
+    return cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream);
 }
 
 CALL(cudaMemcpy2D, void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
      size_t height, enum cudaMemcpyKind kind) {
-    cudaError_t status = cudaSuccess;
-    for (size_t row = 0; row < height && status == cudaSuccess; row++)
-        status = cudaMemcpy((char *)to + row * to_pitch, (const char *)from + row * from_pitch, width, kind);
-    return status;
+    return wait_for_copy(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, NULL), kind);
 }
 
 CALL(cudaMemcpy2DAsync, void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
      size_t height, enum cudaMemcpyKind kind, cudaStream_t stream) {
-    return cudaMemcpy2D(to, to_pitch, from, from_pitch, width, height, kind);
+    cudaError_t status = cudaSuccess;
+    if (width && height) ordering_queue(stream, to, from);
+    for (size_t row = 0; row < height && status == cudaSuccess; row++)
+        status = memory_copy((char *)to + row * to_pitch, (const char *)from + row * from_pitch, width);
+    return runtime_result(status);
 }
 
 CALL(cudaMemset, void *to, int value, size_t size) {
-    unsigned char byte = (unsigned char)value;
-    return runtime_result(memory_fill(to, &byte, 1, size));
+    return wait_for_fill(cudaMemsetAsync(to, value, size, NULL), to);
 }
 
 CALL(cudaMemsetAsync, void *to, int value, size_t size, cudaStream_t stream) {
-    return cudaMemset(to, value, size);
+    return cudaMemset2DAsync(to, size, value, size, 1, stream);
 }
 
 CALL(cudaMemset2D, void *to, size_t pitch, int value, size_t width, size_t height) {
-    cudaError_t status = cudaSuccess;
-    for (size_t row = 0; row < height && status == cudaSuccess; row++)
-        status = cudaMemset((char *)to + row * pitch, value, width);
-    return status;
+    return wait_for_fill(cudaMemset2DAsync(to, pitch, value, width, height, NULL), to);
 }
 
 CALL(cudaMemset2DAsync, void *to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
-    return cudaMemset2D(to, pitch, value, width, height);
+    unsigned char byte = (unsigned char)value;
+    cudaError_t status = cudaSuccess;
+    if (width && height) ordering_queue(stream, to, NULL);
+    for (size_t row = 0; row < height && status == cudaSuccess; row++)
+        status = memory_fill((char *)to + row * pitch, &byte, 1, width);
+    return runtime_result(status);
 }
 
 // ---- Pools

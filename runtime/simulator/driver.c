@@ -1,5 +1,6 @@
 // The CUDA driver's context, memory, stream and event calls, on the same books as the runtime's.
 #include "simulator/memory.h"
+#include "simulator/ordering.h"
 #include "simulator/simulator.h"
 
 #include <cuda.h>
@@ -105,10 +106,7 @@ CALL(cuCtxDestroy_v2, CUcontext context) {
     return CUDA_SUCCESS;
 }
 
-CALL(cuCtxSynchronize, void) {
-    device_synchronise();
-    return CUDA_SUCCESS;
-}
+CALL(cuCtxSynchronize, void) { return (CUresult)cudaDeviceSynchronize(); }
 
 CALL(cuGetErrorName, CUresult status, const char **name) {
     *name = cudaGetErrorName((cudaError_t)status);
@@ -127,7 +125,7 @@ CALL(cuMemAllocManaged, CUdeviceptr *result, size_t size, unsigned flags) {
     return allocate(result, size, KIND_MANAGED, NULL);
 }
 CALL(cuMemAllocAsync, CUdeviceptr *result, size_t size, CUstream stream) {
-    return allocate(result, size, KIND_POOL, NULL);
+    return cuMemAllocFromPoolAsync(result, size, NULL, stream);
 }
 CALL(cuMemAllocHost_v2, void **result, size_t size) {
     return (CUresult)memory_allocate(result, size, KIND_PINNED, NULL);
@@ -135,21 +133,31 @@ CALL(cuMemAllocHost_v2, void **result, size_t size) {
 CALL(cuMemHostAlloc, void **result, size_t size, unsigned flags) { return cuMemAllocHost_v2(result, size); }
 
 CALL(cuMemAllocFromPoolAsync, CUdeviceptr *result, size_t size, CUmemoryPool pool, CUstream stream) {
-    return allocate(result, size, KIND_POOL, pool);
+    CUresult status = allocate(result, size, KIND_POOL, pool);
+    if (status == CUDA_SUCCESS) ordering_allocate(stream, host(*result));
+    return status;
 }
 
 CALL(cuMemAllocPitch_v2, CUdeviceptr *result, size_t *pitch, size_t width, size_t height, unsigned element) {
     return (CUresult)memory_allocate_rows((void **)result, pitch, width, height);
 }
 
-CALL(cuMemFree_v2, CUdeviceptr pointer) { return (CUresult)memory_free(host(pointer), KIND_DEVICE); }
-CALL(cuMemFreeAsync, CUdeviceptr pointer, CUstream stream) { return cuMemFree_v2(pointer); }
-CALL(cuMemFreeHost, void *pointer) { return (CUresult)memory_free(pointer, KIND_PINNED); }
+static CUresult free_now(void *pointer, TraceKind kind) {
+    ordering_free_now(pointer);
+    return (CUresult)memory_free(pointer, kind);
+}
+
+CALL(cuMemFree_v2, CUdeviceptr pointer) { return free_now(host(pointer), KIND_DEVICE); }
+CALL(cuMemFreeAsync, CUdeviceptr pointer, CUstream stream) {
+    ordering_free(stream, host(pointer));
+    return (CUresult)memory_free(host(pointer), KIND_DEVICE);
+}
+CALL(cuMemFreeHost, void *pointer) { return free_now(pointer, KIND_PINNED); }
 
 CALL(cuMemHostRegister_v2, void *pointer, size_t size, unsigned flags) {
     return (CUresult)memory_register(pointer, size);
 }
-CALL(cuMemHostUnregister, void *pointer) { return (CUresult)memory_free(pointer, KIND_REGISTERED); }
+CALL(cuMemHostUnregister, void *pointer) { return free_now(pointer, KIND_REGISTERED); }
 CALL(cuMemHostGetDevicePointer_v2, CUdeviceptr *result, void *pointer, unsigned flags) {
     return (CUresult)cudaHostGetDevicePointer((void **)result, pointer, flags);
 }
@@ -161,28 +169,39 @@ CALL(cuMemGetInfo_v2, size_t *free_bytes, size_t *total) {
 
 CALL(cuDeviceTotalMem_v2, size_t *total, CUdevice device) { return cuMemGetInfo_v2(NULL, total); }
 
+static CUresult queue_copy(void *to, const void *from, size_t size, CUstream stream) {
+    if (size) ordering_queue(stream, to, from);
+    return (CUresult)memory_copy(to, from, size);
+}
+
+static CUresult copy_and_wait(void *to, const void *from, size_t size) {
+    CUresult status = queue_copy(to, from, size, NULL);
+    ordering_finish(NULL);
+    return status;
+}
+
 CALL(cuMemcpyDtoD_v2, CUdeviceptr to, CUdeviceptr from, size_t size) {
-    return (CUresult)memory_copy(host(to), host(from), size);
+    return queue_copy(host(to), host(from), size, NULL);
 }
 CALL(cuMemcpyHtoD_v2, CUdeviceptr to, const void *from, size_t size) {
-    return (CUresult)memory_copy(host(to), from, size);
+    return copy_and_wait(host(to), from, size);
 }
-CALL(cuMemcpyDtoH_v2, void *to, CUdeviceptr from, size_t size) {
-    return (CUresult)memory_copy(to, host(from), size);
-}
+CALL(cuMemcpyDtoH_v2, void *to, CUdeviceptr from, size_t size) { return copy_and_wait(to, host(from), size); }
 CALL(cuMemcpyDtoDAsync_v2, CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
-    return cuMemcpyDtoD_v2(to, from, size);
+    return queue_copy(host(to), host(from), size, stream);
 }
 CALL(cuMemcpyHtoDAsync_v2, CUdeviceptr to, const void *from, size_t size, CUstream stream) {
-    return cuMemcpyHtoD_v2(to, from, size);
+    return queue_copy(host(to), from, size, stream);
 }
 CALL(cuMemcpyDtoHAsync_v2, void *to, CUdeviceptr from, size_t size, CUstream stream) {
-    return cuMemcpyDtoH_v2(to, from, size);
+    return queue_copy(to, host(from), size, stream);
 }
 CALL(cuMemsetD8_v2, CUdeviceptr to, unsigned char value, size_t count) {
+    ordering_queue(NULL, NULL, NULL);
     return (CUresult)memory_fill(host(to), &value, sizeof value, count);
 }
 CALL(cuMemsetD32_v2, CUdeviceptr to, unsigned value, size_t count) {
+    ordering_queue(NULL, NULL, NULL);
     return (CUresult)memory_fill(host(to), &value, sizeof value, count);
 }
 
@@ -272,16 +291,23 @@ CALL(cuMemUnmap, CUdeviceptr address, size_t size) {
 
 // ---- Streams and events
 
-CALL(cuStreamCreate, CUstream *result, unsigned flags) { return (CUresult)cudaStreamCreate(result); }
+CALL(cuStreamCreate, CUstream *result, unsigned flags) {
+    return (CUresult)cudaStreamCreateWithFlags(result, flags);
+}
 CALL(cuStreamCreateWithPriority, CUstream *result, unsigned flags, int priority) {
     return cuStreamCreate(result, flags);
 }
-CALL(cuStreamDestroy_v2, CUstream stream) { return CUDA_SUCCESS; }
-CALL(cuStreamSynchronize, CUstream stream) { return cuCtxSynchronize(); }
+CALL(cuStreamDestroy_v2, CUstream stream) { return (CUresult)cudaStreamDestroy(stream); }
+CALL(cuStreamSynchronize, CUstream stream) { return (CUresult)cudaStreamSynchronize(stream); }
 CALL(cuEventCreate, CUevent *result, unsigned flags) { return (CUresult)cudaEventCreate(result); }
-CALL(cuEventDestroy_v2, CUevent event) { return CUDA_SUCCESS; }
-CALL(cuEventRecord, CUevent event, CUstream stream) { return CUDA_SUCCESS; }
-CALL(cuEventSynchronize, CUevent event) { return cuCtxSynchronize(); }
+CALL(cuEventDestroy_v2, CUevent event) { return (CUresult)cudaEventDestroy(event); }
+CALL(cuEventRecord, CUevent event, CUstream stream) { return (CUresult)cudaEventRecord(event, stream); }
+CALL(cuEventSynchronize, CUevent event) { return (CUresult)cudaEventSynchronize(event); }
+CALL(cuStreamWaitEvent, CUstream stream, CUevent event, unsigned flags) {
+    return (CUresult)cudaStreamWaitEvent(stream, event, flags);
+}
+CALL(cuStreamQuery, CUstream stream) { return (CUresult)cudaStreamQuery(stream); }
+CALL(cuEventQuery, CUevent event) { return (CUresult)cudaEventQuery(event); }
 
 ALSO_NAMED(cuMemAllocAsync, _ptsz);
 ALSO_NAMED(cuMemAllocFromPoolAsync, _ptsz);

@@ -287,6 +287,13 @@ bool memory_describe(const void *pointer, TraceKind *kind, int *device) {
     return true;
 }
 
+const void *memory_start(const void *pointer, TraceKind *kind) {
+    LOCKED;
+    const Buffer *buffer = buffer_at(pointer);
+    if (buffer) *kind = buffer->kind;
+    return buffer ? buffer->start : NULL;
+}
+
 // Returns whether the range may be used. `*contents` is NULL for memory that the host reads for itself.
 static bool find_range(const void *pointer, size_t bytes, Contents **contents) {
     *contents = NULL;

@@ -33,6 +33,8 @@ cudaError_t memory_register(void *pointer, size_t bytes);
 cudaError_t memory_retain(void *pointer);
 // Returns false for host memory that is not pinned, and for what is not allocated.
 bool memory_describe(const void *pointer, TraceKind *kind, int *device);
+// The start of the buffer that the pointer leads into, or NULL.
+const void *memory_start(const void *pointer, TraceKind *kind);
 // These fail where a range is released or runs past its buffer's end.
 cudaError_t memory_copy(void *to, const void *from, size_t bytes);
 cudaError_t memory_fill(void *to, const void *element, size_t element_bytes, size_t count);

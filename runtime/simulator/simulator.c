@@ -2,6 +2,7 @@
 #include "simulator/simulator.h"
 
 #include "include/gpulint_marks.h"
+#include "simulator/ordering.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -23,7 +24,9 @@ void simulator_name_call(_Atomic bool *was_named, TraceNotice notice, const char
         (void)fprintf(stderr, "gpulint: the simulator lacks %s\n", name);
 }
 
+// Its stream is not known, and it may wait for its result.
 int simulator_skip_work(void) {
+    ordering_finish_all();
     gpulint_mark(MARK_WORK, NULL);
     return 0;
 }

@@ -47,6 +47,7 @@ static struct {
 
 static _Thread_local unsigned depth;
 static _Thread_local uint64_t being_released; // by the outermost call
+static _Thread_local TraceRecord race;        // that the outermost call is part of; its type is 0 for none
 static _Thread_local void (*thread_reader)(void);
 
 static void lock(void) { pthread_mutex_lock(&guards.lock); }
@@ -231,8 +232,10 @@ Call tracker_begin(const char *name, const void *caller) {
 }
 
 void tracker_end(Call *call) {
-    (void)call;
-    if (--depth == 0) being_released = 0;
+    if (--depth) return;
+    if (race.type && call->site) append_with_stack(call, race);
+    race.type = 0;
+    being_released = 0;
 }
 
 void tracker_record(Call *call, TraceRecord record) {
@@ -330,6 +333,8 @@ void gpulint_tracker_mark(int mark, const void *subject) {
         if (tracker.successor) tracker.successor(mark, subject);
     } else if (mark >= MARK_FIRST_NOTICE) {
         tracker_notice((TraceNotice)(mark - MARK_FIRST_NOTICE), 0, subject);
+    } else if (mark == MARK_RACE) {
+        if (depth) race = *(const TraceRecord *)subject;
     } else if (mark == MARK_WORK) {
         tracker_count_work();
     } else if (mark == GPULINT_MARK_TAKE || mark == GPULINT_MARK_GIVE) {

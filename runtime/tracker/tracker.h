@@ -8,8 +8,8 @@
 #define EXPORTED __attribute__((visibility("default")))
 
 // The simulator's notices come through gpulint_tracker_mark too, as the first plus a TraceNotice, and so does
-// the library work that it skips.
-enum { MARK_WORK = 99, MARK_FIRST_NOTICE = 100 };
+// the library work that it skips. A race comes as a TraceRecord, and belongs to the call that is under way.
+enum { MARK_RACE = 98, MARK_WORK = 99, MARK_FIRST_NOTICE = 100 };
 
 // An API call in progress. One operation is often several nested calls, and only the outermost counts.
 typedef struct {

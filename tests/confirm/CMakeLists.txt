@@ -83,7 +83,7 @@ endif()
 
 confirm_test(usage TRUE "")
 confirm_test(opencl ${has_opencl} "OpenCL")
-foreach(name verdicts fixtures formats bad_input attach endings contexts attribution trust memory gpu_check)
+foreach(name verdicts fixtures formats bad_input attach endings contexts attribution trust memory gpu_check streams)
   confirm_test(${name} ${has_cuda} "CUDA toolkit")
 endforeach()
 confirm_test(cupti ${has_cupti} "CUDA toolkit with CUPTI")

@@ -62,6 +62,10 @@ static int score_origin(Places *places, const Origin *origin, const Finding *fin
 }
 
 static bool rule_describes(const RuleInfo *rule, MisuseKind kind) {
+    if (kind == MISUSE_RELEASE_RACE) return rule_is(rule, "release-races-stream");
+    if (kind == MISUSE_ALLOCATION_RACE) return rule_is(rule, "use-races-allocation");
+    if (kind == MISUSE_RELEASE_IN_CALLBACK) return rule_is(rule, "release-in-callback");
+    if (rule_is_race(rule)) return false;
     if (rule_is(rule, "mismatched-free"))
         return kind != MISUSE_DOUBLE_RELEASE && kind != MISUSE_USE_AFTER_RELEASE;
     if (kind == MISUSE_WRONG_CALL || kind == MISUSE_INTERIOR) return false;
@@ -78,8 +82,8 @@ static int score_misuse(Places *places, const Misuse *misuse, const Finding *fin
     if ((fit.score || fit.may_be_any_site) && stack_passes(places, misuse->stack, finding->where))
         return fit.score + 2 * SCORE_FOR_STEP;
     // Only the first use has a finding, and the later ones belong to it.
-    bool takes_any_use =
-        rule_is(finding->rule, "escape-dangling") || misuse->kind == MISUSE_USE_AFTER_RELEASE;
+    bool takes_any_use = rule_is(finding->rule, "escape-dangling") ||
+                         misuse->kind == MISUSE_USE_AFTER_RELEASE || misuse->kind == MISUSE_ALLOCATION_RACE;
     if (fit.score && takes_any_use) return SCORE_FOR_PLACE;
     return fit.is_of_family ? score_by_function(misuse->stack, finding) : 0;
 }

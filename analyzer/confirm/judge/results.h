@@ -55,6 +55,7 @@ struct Confirmation {
 Result result_for(Finding finding);
 const char *verdict_name(Verdict verdict);
 bool rule_is(const RuleInfo *rule, const char *id);
+bool rule_is_race(const RuleInfo *rule);
 bool rule_is_misuse(const RuleInfo *rule);
 
 #endif

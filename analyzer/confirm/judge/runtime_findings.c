@@ -168,6 +168,9 @@ static void add_misuse(Execution *run, Misuse *misuse, GArray *results) {
     static const RuleInfo double_free = {"double-free", "release", LEVEL_ERROR};
     static const RuleInfo use_after_free = {"use-after-free", "release", LEVEL_ERROR};
     static const RuleInfo mismatched_free = {"mismatched-free", "release", LEVEL_ERROR};
+    static const RuleInfo release_race = {"release-races-stream", "stream", LEVEL_WARNING};
+    static const RuleInfo allocation_race = {"use-races-allocation", "stream", LEVEL_WARNING};
+    static const RuleInfo in_callback = {"release-in-callback", "stream", LEVEL_ERROR};
     static const struct {
         const RuleInfo *rule;
         const char *fault;
@@ -177,6 +180,10 @@ static void add_misuse(Execution *run, Misuse *misuse, GArray *results) {
         [MISUSE_INTERIOR] = {&mismatched_free, "is given a pointer into the middle of a buffer"},
         [MISUSE_UNKNOWN] = {&mismatched_free, "is given a pointer that is no live buffer"},
         [MISUSE_USE_AFTER_RELEASE] = {&use_after_free, "uses a buffer after its release"},
+        [MISUSE_RELEASE_RACE] = {&release_race, "releases a buffer that queued work may still use"},
+        [MISUSE_ALLOCATION_RACE] = {&allocation_race,
+                                    "uses a buffer on a stream that is not ordered after its allocation"},
+        [MISUSE_RELEASE_IN_CALLBACK] = {&in_callback, "releases a buffer inside a stream's host function"},
     };
     const Stack *stack = misuse->stack;
     Finding finding = finding_at_call(kinds[misuse->kind].rule, stack);

@@ -218,6 +218,9 @@ static void judge_misuse(Judge *judge, Result *result) {
         [MISUSE_INTERIOR] = "was given a pointer into the middle of a buffer",
         [MISUSE_UNKNOWN] = "refused a pointer that is no live buffer",
         [MISUSE_USE_AFTER_RELEASE] = "was given a buffer after its release",
+        [MISUSE_RELEASE_RACE] = "released a buffer with nothing to order that after its queued work",
+        [MISUSE_ALLOCATION_RACE] = "used a buffer with nothing to order that after its allocation",
+        [MISUSE_RELEASE_IN_CALLBACK] = "released a buffer inside a stream's host function",
     };
     const Misuse *first = result->misuses->pdata[0];
     for (size_t i = 0; i < result->misuses->len; i++)
@@ -275,6 +278,10 @@ void give_verdict(Execution *run, Places *places, Result *result) {
         judge_growth(run, result);
     else if (result->misuses->len)
         judge_misuse(judge, result);
+    else if (rule_is_race(result->finding.rule))
+        conclude(judge, result, VERDICT_NOT_EXERCISED,
+                 "no race was seen; only the simulator checks the order of streams, and only for copies, "
+                 "fills and the GPU API's own releases");
     else if (rule_is_misuse(result->finding.rule))
         judge_unseen_misuse(judge, result);
     else if (rule_is(result->finding.rule, "churn-in-loop"))

@@ -193,6 +193,10 @@ typedef enum {
     MISUSE_INTERIOR,   // a release through a pointer into the middle
     MISUSE_UNKNOWN,    // the runtime refused to release something that no tracked call had acquired
     MISUSE_USE_AFTER_RELEASE,
+    // In the order of TraceRace.
+    MISUSE_RELEASE_RACE,
+    MISUSE_ALLOCATION_RACE,
+    MISUSE_RELEASE_IN_CALLBACK,
 } MisuseKind;
 
 typedef struct {

@@ -269,6 +269,17 @@ static void use(Replay *replay, TraceKind kind, uint64_t address, bool is_host_s
         add_misuse(replay, MISUSE_USE_AFTER_RELEASE, stack, *buffer);
 }
 
+// A release that races has ended its buffer already.
+static void race(Replay *replay, const TraceRecord *record, const Stack *stack) {
+    uint64_t key = key_of(record->kind, record->address);
+    LiveBuffer *live = live_table_find(&replay->live, key);
+    const Released *released = live ? NULL : released_around(replay->released, key);
+    Released buffer = {0};
+    if (live) buffer = (Released){.bytes = bytes_of(replay, live), .origin = origin_of(replay, live)};
+    if (released) buffer = (Released){.bytes = released->bytes, .origin = released->origin};
+    if (record->bytes < RACE_COUNT) add_misuse(replay, MISUSE_RELEASE_RACE + record->bytes, stack, buffer);
+}
+
 // Giving a buffer its first contents from the host is part of setting it up.
 static void count_work(Replay *replay, const TraceRecord *record) {
     LiveBuffer *target = live_table_find(&replay->live, key_of(record->kind, record->address));
@@ -364,6 +375,7 @@ void ledger_apply(Replay *replay, const TraceRecord *record, Site *site) {
     case RECORD_ACQUIRE: acquire(replay, record, site); break;
     case RECORD_RETAIN: retain(replay, key_of(record->kind, record->address)); break;
     case RECORD_REFUSED: refuse(replay, record, stack); break;
+    case RECORD_RACE: race(replay, record, stack); break;
     case RECORD_HOLD: hold(replay, record); break;
     case RECORD_UNMAP: unmap(replay, record, stack); break;
     case RECORD_RESET: reset(replay, record->device, stack); break;
