@@ -88,9 +88,21 @@ Incident *incident_open_misuse(Frame *frame, IncidentKind kind, Track *track, co
     return track->misuse;
 }
 
+static void describe_site(Frame *frame, const Track *track, Site *site) {
+    site->buffer = track_describe(frame, track, NULL);
+    for (const Event *event = track->events; event; event = event->earlier) {
+        if (event->kind != EVENT_RELEASED || !event->step.instruction) continue;
+        StepList release = {step_keep(frame->results, event->step), site->releases};
+        site->releases = arena_copy(frame->results, &release, sizeof release);
+    }
+    for (const FieldList *each = track->lineage.claimed; each; each = each->next)
+        if (!field_is_storage(each->field)) site->field = each->field;
+}
+
 Site *frame_list(Frame *frame, const Track *track, Cause cause, Step step) {
     Site *site = ARENA_NEW(frame->results, Site);
     *site = (Site){.acquired = step_keep(frame->results, track->acquired_at), .next = frame->outcome->sites};
+    describe_site(frame, track, site);
     if (cause.reason)
         site->entry =
             (NotFollowed){cause.reason, step_location(step.instruction ? &step : &track->acquired_at),

@@ -86,6 +86,11 @@ typedef struct Fill {
     struct Fill *next;
 } Fill;
 
+typedef struct StepList {
+    const Step *step;
+    const struct StepList *next;
+} StepList;
+
 // What became of a buffer in one function.
 typedef struct Site {
     const Step *acquired;
@@ -96,6 +101,10 @@ typedef struct Site {
     const Symbol *global;     // that holds it, or NULL
     const char *owner;        // the object that it came with, as the source spells it; or NULL
     bool is_owned_here;       // this function put it in a field, and the owner check has judged that
+    // For telling an editor.
+    Buffer buffer;            // with no name
+    const StepList *releases; // in this function, the earliest first
+    const Field *field;       // the innermost that holds it, or NULL
     struct Site *next;
 } Site;
 
