@@ -1,4 +1,4 @@
-foreach(folder base ir model frontend cache project engine report policy fix confirm cli)
+foreach(folder base ir model frontend cache project engine report policy fix confirm server cli)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -15,7 +15,7 @@ from typing import Iterator
 # The parts of each folder, lowest first. A part may include those before it, and the folder's own files any of them.
 LAYERS = {
     ".": ["base", "cache", "ir", "model", "report", "frontend", "project", "policy", "engine", "rules", "fix",
-          "confirm", "cli"],
+          "confirm", "server", "cli"],
     "engine": ["link", "logic", "state", "summary", "execute", "ownership", "checks", "advice"],
     "frontend/lower": ["tree", "emit", "recovery", "cxx", "syntax"],
     "confirm": ["traces", "launch", "judge", "output"],

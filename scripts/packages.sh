@@ -31,6 +31,7 @@ need_test_packages() {
     need python3 python3 --version
     need git git --version
     need pre-commit pre-commit --version
+    need neovim nvim --version
     need python3-jsonschema has_python_module jsonschema
     need ocl-icd-opencl-dev pkg-config --exists OpenCL
     need pocl-opencl-icd test -f /etc/OpenCL/vendors/pocl.icd

@@ -6,5 +6,6 @@
 int check_command(char *const *arguments);
 int confirm_command(char *const *arguments);
 int explain_command(char *const *arguments);
+int server_command(char *const *arguments);
 
 #endif

@@ -90,15 +90,25 @@ static void fix_subproject(Fixes *fixes, const Scope *scope, const GPtrArray *al
     }
 }
 
-Fixes *fixes_find(Run *run, FixPurpose purpose) {
+static Fixes *find_for(Run *run, const GPtrArray *findings, FixPurpose purpose) {
     Fixes *fixes = g_new(Fixes, 1);
     *fixes = (Fixes){g_ptr_array_new_with_free_func((GDestroyNotify)fixer_free), 0};
-    g_autoptr(GPtrArray) findings =
-        findings_to_fix(run, purpose == FIXES_AS_EDITS && run->options->prune_baseline);
     for (guint i = 0; i < run->subprojects->len; i++)
         fix_subproject(fixes, &(Scope){run, run->subprojects->pdata[i]}, findings, purpose);
     progress_erase(&run->progress);
     return fixes;
+}
+
+Fixes *fixes_find(Run *run, FixPurpose purpose) {
+    g_autoptr(GPtrArray) findings =
+        findings_to_fix(run, purpose == FIXES_AS_EDITS && run->options->prune_baseline);
+    return find_for(run, findings, purpose);
+}
+
+Fixes *fixes_find_one(Run *run, Finding *finding) {
+    g_autoptr(GPtrArray) findings = g_ptr_array_new();
+    g_ptr_array_add(findings, finding);
+    return find_for(run, findings, FIXES_AS_EDITS);
 }
 
 void fixes_free(Fixes *fixes) {

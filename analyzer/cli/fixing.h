@@ -9,6 +9,8 @@ typedef struct Fixes Fixes;
 
 // Gives the run's findings their fixes, and under `--prune-baseline` the known ones too. Notes get none.
 Fixes *fixes_find(Run *run, FixPurpose purpose);
+// The same for one of them.
+Fixes *fixes_find_one(Run *run, Finding *finding);
 void fixes_free(Fixes *fixes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fixes, fixes_free)
 

@@ -9,6 +9,7 @@
 static int dispatch(char *const *arguments) {
     if (g_strcmp0(arguments[0], "confirm") == 0) return confirm_command(arguments + 1);
     if (g_strcmp0(arguments[0], "explain") == 0) return explain_command(arguments + 1);
+    if (g_strcmp0(arguments[0], "server") == 0) return server_command(arguments + 1);
     return check_command(arguments);
 }
 

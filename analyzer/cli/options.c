@@ -16,6 +16,7 @@ const char *options_help(void) {
            "  gpulint [OPTION...] -p DIR [-- COMPILER FLAGS]\n"
            "  gpulint confirm --help    run the program, and see which findings happen\n"
            "  gpulint explain [RULE]    list the rules, or explain one or a group\n"
+           "  gpulint server [OPTION...]  a language server, for an editor to start\n"
            "\n"
            "Input:\n"
            "  -p DIR                    the folder of compile_commands.json (default: the root, then "

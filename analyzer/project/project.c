@@ -135,6 +135,7 @@ static bool load(Project *project, const ProjectRequest *request, GError **error
     g_auto(SourceFiles) files = source_files_new(arena);
     files.unsaved = request->unsaved;
     if (!database || !configure_sources(&files, sources, database, request, error)) return false;
+    project->database = database->path;
     read_sources(project, request, &files);
     if (!request->settings.is_chosen) settings_file_note_twin(arena, request->settings.path, project->gaps);
     if (request->context_folders) project->focus = focus_find(&files, sources);

@@ -58,6 +58,7 @@ typedef struct {
     GHashTable *focus;     // with a context, the set of the paths to report on; else NULL
     GArray *gaps;          // of Gap: what was left out of the project as a whole, beside the units' own
     GHashTable *charsets;  // from a file's path to its encoding, where the flags name one
+    const char *database;  // the compile database's path, or NULL
     Relocation relocation; // of the compile database's paths
     // How each file was parsed, for parsing it again.
     Arena *arena;

@@ -56,10 +56,15 @@ static const struct {
     [REASON_REFERENCE_COUNT] = {"its release depends on a count of references that is not known", RUN_IT},
 };
 
-static void add_entry(cJSON *list, const NotFollowed *entry, const char *root) {
+char *not_followed_reason(const NotFollowed *entry) {
     const char *reason = WORDING[entry->reason].reason;
-    g_autofree char *full =
-        entry->subject ? g_strdup_printf("%s (`%s`)", reason, entry->subject) : g_strdup(reason);
+    return entry->subject ? g_strdup_printf("%s (`%s`)", reason, entry->subject) : g_strdup(reason);
+}
+
+const char *not_followed_help(const NotFollowed *entry) { return WORDING[entry->reason].help; }
+
+static void add_entry(cJSON *list, const NotFollowed *entry, const char *root) {
+    g_autofree char *full = not_followed_reason(entry);
     g_autofree char *file = path_in_project(entry->where.path, root);
     cJSON *object = sarif_append_object(list);
     sarif_add_string(object, "buffer", entry->buffer);
