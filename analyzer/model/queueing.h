@@ -7,7 +7,7 @@
 typedef enum {
     QUEUEING_NONE,
     QUEUEING_CREATE, // makes the stream or event `subject`; bit 0 of `other` is set for a non-blocking stream
-    QUEUEING_WORK,   // uses `subject` and `other`, or with no subject every argument
+    QUEUEING_WORK,   // uses `subject`, or copies `other` to it; with no subject every argument
     QUEUEING_LAUNCH, // uses what the pointers in the array `subject` point to
     QUEUEING_CALLBACK, // calls the host function `other` with `subject`
     QUEUEING_ALLOCATE, // `subject` exists from this point of the stream on

@@ -75,8 +75,8 @@ streams:
   cublas{[SDCZH][a-z]*,Gemm*,Axpy*}: {queues: all, on-handle: 0}
   cublas{Create,Set*,Get*,Lt*}:
   cublasLt{Matmul,MatrixTransform}: {queues: all, on: last}
-  cublas{Set,Get}VectorAsync: {queues: 2, and: 4, on: last}
-  cublas{Set,Get}MatrixAsync: {queues: 3, and: 5, on: last}
+  cublas{Set,Get}VectorAsync: {queues: 4, and: 2, on: last}
+  cublas{Set,Get}MatrixAsync: {queues: 5, and: 3, on: last}
   # A call that may give its result on the host waits for it.
   cublas{[SDCZ]dot*,*nrm2*,*asum*,I[a-z]amax,I[a-z]amin,DotEx,DotcEx,Nrm2Ex,AsumEx}: {queues: all, on-handle: 0, waits: true}
   cublas{Destroy,Free,Xt*,SetVector,SetMatrix,GetVector,GetMatrix}: {finishes-all: true}

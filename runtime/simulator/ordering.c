@@ -186,11 +186,12 @@ void ordering_queue(const void *stream, const void *to, const void *from) {
     TraceKind to_kind = KIND_DEVICE, from_kind = KIND_DEVICE;
     const void *target = to ? memory_start(to, &to_kind) : NULL,
                *source = from ? memory_start(from, &from_kind) : NULL;
-    // A copy with pageable memory may wait, and so may one within the host.
-    if ((to && !target) || (from && !source) || (is_pinned(to_kind) && is_pinned(from_kind))) {
+    // A copy with pageable memory is no race. One into it may wait, and so may one within the host.
+    if ((to && !target) || (is_pinned(to_kind) && is_pinned(from_kind))) {
         ordering_finish(stream);
         return;
     }
+    if (from && !source) target = NULL;
     unsigned lane = lane_of(stream);
     lock();
     advance(lane);

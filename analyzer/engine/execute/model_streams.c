@@ -88,6 +88,7 @@ static void queue_work(ModelCall *call, StreamOp op, const Value *stream) {
         streams_perform(frame, op);
     } else {
         copy_between(frame, op, subject, other);
+        op.is_source = true;
         copy_between(frame, op, other, subject);
     }
     op.kind = OP_FINISH;

@@ -40,7 +40,8 @@ typedef struct {
     Step step;
     const Loop *loop;
     uint32_t order;
-    bool is_loose; // of a callee's: it may happen on more paths than its guard says
+    bool is_source; // of a copy: `subject` is read, and `other` written
+    bool is_loose;  // of a callee's: it may happen on more paths than its guard says
 } StreamOp;
 
 typedef struct {

@@ -82,7 +82,9 @@ static bool merge_into_log(Frame *frame, const StreamOp *op) {
         if (earlier->kind != op->kind || earlier->stream != op->stream || earlier->loop != op->loop)
             return false;
         if (op->kind == OP_WORK && !op->subject && !unless(frame, op->guard, earlier->guard)) return true;
-        if (earlier->subject != op->subject || earlier->other != op->other) continue;
+        if (earlier->subject != op->subject || earlier->other != op->other ||
+            earlier->is_source != op->is_source)
+            continue;
         earlier->guard = either(frame, earlier->guard, op->guard);
         return true;
     }
@@ -105,10 +107,12 @@ static bool is_pageable(const Party *party) { return party && party->traits.is_p
 
 // Returns false for an operation that does nothing.
 static bool simplify(const Frame *frame, StreamOp *op) {
-    // A copy with pageable memory may or may not wait, so it neither races nor shows that anything else does.
-    if (op->kind == OP_WORK && op->other && (is_pageable(op->subject) || is_pageable(op->other)))
+    // A copy with pageable memory may or may not wait, so it is no race. Programs do rely on one into it to
+    // wait.
+    if (op->kind == OP_WORK && op->other && is_pageable(op->is_source ? op->other : op->subject))
         *op = (StreamOp){.kind = OP_FINISH, .guard = op->guard, .stream = op->stream};
-    if (op->kind == OP_WORK && is_pageable(op->subject)) op->subject = NULL;
+    if (op->kind == OP_WORK && (is_pageable(op->subject) || is_pageable(op->other)))
+        op->subject = op->other = NULL;
     bool may_be_ordered = op->subject && frame->program->streams->has_ordered_memory &&
                           (op->subject->traits.is_ordered || term_is_provided(op->subject->term));
     if (op->kind == OP_FREE_NOW && !may_be_ordered)

@@ -250,6 +250,7 @@ static void pass_party(Stream *s, SavedParty *party) {
 static void pass_op(Stream *s, SavedOp *op) {
     PASS(s, op->kind);
     PASS(s, op->is_loose);
+    PASS(s, op->is_source);
     PASS(s, op->guard);
     PASS(s, op->stream);
     PASS(s, op->subject);

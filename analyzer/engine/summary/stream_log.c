@@ -42,7 +42,9 @@ static void save_op(Saver *saver, GArray *parties, GArray *ops, StreamOp op, Gua
                    !guard_count(frame->guards, guard, 1, is_unsavable, &frame->terms);
     if (!is_kept && (op.kind == OP_FREE_NOW || op.kind == OP_UNPIN)) op = (StreamOp){.kind = OP_FINISH_ALL};
     if (!is_kept && !op_orders(op.kind)) return;
-    SavedOp saved = {.kind = op.kind, .is_loose = op_orders(op.kind) && (op.is_loose || op.loop || !is_kept)};
+    SavedOp saved = {.kind = op.kind,
+                     .is_source = op.is_source,
+                     .is_loose = op_orders(op.kind) && (op.is_loose || op.loop || !is_kept)};
     saved.guard = saved.is_loose ? GUARD_ALWAYS : saver_guard(saver, guard);
     saved.stream = save_party(saver, parties, op.stream);
     saved.subject = save_party(saver, parties, op.subject);
@@ -111,6 +113,7 @@ static void replay_op(Binding *call, const SavedOp *saved, const Value *const *v
                                                                                            : other->term)
                                              : NULL,
                        .step.inner = saved->step,
+                       .is_source = saved->is_source,
                        .is_loose = saved->is_loose});
     }
 }

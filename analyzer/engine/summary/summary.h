@@ -95,7 +95,7 @@ typedef struct {
 // Parties count from 1.
 typedef struct {
     uint8_t kind; // OpKind
-    bool is_loose;
+    bool is_loose, is_source;
     Guard guard;
     uint32_t stream, subject, other;
     const Step *step;
