@@ -92,7 +92,7 @@ static bool fills(SourceLine line, const char *name) {
 }
 
 static bool is_held_by(const Subject *subject, const Site *site) {
-    if (site->field && g_str_equal(site->field->name, subject->name)) return true;
+    if (site->field && !site->owner && g_str_equal(site->field->name, subject->name)) return true;
     Location where = step_location(site->acquired);
     SourceLine line;
     for (uint32_t n = where.line;

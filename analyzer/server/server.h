@@ -1,11 +1,12 @@
 // `gpulint server`: a language server. One process talks to the editor and never analyses. Each analysis is a
 // child of it, which is ended when an edit supersedes it, and otherwise stays to answer questions.
 //
-//     server.c       the editor's messages, and when to analyse
+//     server.c       the editor's messages
+//     session.c      when to analyse, and what to publish
 //     channel.c      JSON-RPC, with the editor and with the child
 //     workspace.c    folders, open documents and their URIs
 //     watcher.c      changes on disk
-//     analyst.c      the child; diagnostics.c, actions.c and hover.c word what it has found
+//     analyst.c      the child; view.h lists what it tells the editor
 #ifndef GPULINT_SERVER_SERVER_H
 #define GPULINT_SERVER_SERVER_H
 

@@ -1,52 +1,12 @@
-// Names and places stand in code spans, so that no `*` or `<` of the user's is read as Markdown.
+// Describes buffers. Names and places stand in code spans, so that no `*` or `<` of the user's is read as
+// Markdown.
 #include "server/descriptions.h"
 
 #include "engine/ownership/owners.h"
-#include "engine/summary/summary.h"
 #include "report/not_followed.h"
 #include "report/order.h"
 
-#include <stdlib.h>
-
-enum { MOST_CONTRACT_LINES = 16, MOST_PLACES = 5, MOST_RELEASES = 4 };
-
-// ---- Functions
-
-static char **lines_of_summary(const Summary *summary) {
-    g_autofree char *text = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&text, &length);
-    if (!stream) g_error("out of memory");
-    summary_print(summary, stream);
-    fclose(stream);
-    return g_strsplit(text, "\n", -1);
-}
-
-// A summary also has every number that the function stores, and every pointer that it reads through.
-static bool is_about_buffers(const char *line) {
-    if (g_str_has_prefix(line, "  sets ")) return strstr(line, " to buffer") != NULL;
-    return g_str_has_prefix(line, "  ") && !g_str_has_prefix(line, "  uses ") &&
-           !g_str_equal(line, "  returns");
-}
-
-char *describe_function(const Function *function) {
-    if (!function->is_relevant) return NULL;
-    if (!function->summary)
-        return g_strdup_printf("`%s` was too large or too tangled to follow.", function->name);
-    g_auto(GStrv) lines = lines_of_summary(function->summary);
-    g_autoptr(GString) contract = g_string_new(NULL);
-    size_t count = 0;
-    for (char **line = lines; *line; line++)
-        if (is_about_buffers(*line) && count++ < MOST_CONTRACT_LINES)
-            g_string_append_printf(contract, "%s\n", *line + strlen("  "));
-    if (count > MOST_CONTRACT_LINES)
-        g_string_append_printf(contract, "and %zu more\n", count - MOST_CONTRACT_LINES);
-    if (!count)
-        return g_strdup_printf("`%s` gives its caller no buffer, and releases none of its.", function->name);
-    return g_strdup_printf("What `%s` does to buffers:\n\n```text\n%s```", function->name, contract->str);
-}
-
-// ---- Buffers
+enum { MOST_PLACES = 5, MOST_RELEASES = 4 };
 
 // The sites of one statement: an object's buffers, or one buffer on several passes through a loop.
 typedef struct {
