@@ -310,7 +310,7 @@ static cudaError_t outcome_of_write(bool is_usable, bool is_stored) {
     if (!is_usable) return cudaErrorInvalidValue;
     if (!is_stored)
         simulator_name_call(&was_named, NOTICE_SKIPPED,
-                            "large copies and fills past GPULINT_SIMULATED_CONTENTS_MIB");
+                            "large copies and fills (see GPULINT_SIMULATED_CONTENTS_MIB)");
     return cudaSuccess;
 }
 

@@ -92,6 +92,15 @@ class Growth(ConfirmTest):
         self.expect(run("nothing_else 12"), 0)
         self.assertEqual(list(run("nothing_else 50").seen().values()), [("runtime-growth", 50, 50 * MIB)])
 
+    def test_a_trace_from_before_launches_were_counted_is_judged_only_by_marks(self):
+        for marks, status in [({}, 0), (MARKED, 1)]:
+            traces = self.folder / str(status)
+            self.expect(run("tape 60", "--trace", traces, **marks), 1)
+            for path in traces.iterdir():
+                data = path.read_bytes()
+                path.write_bytes(data[:8] + bytes([2]) + data[9:])
+            self.expect(confirm("--trace", traces), status)
+
     def test_a_rise_and_fall_is_judged_only_by_marks(self):
         for scenario, name in [("epochs 20", "activations"), ("longer_each_step", "history")]:
             self.expect(run(scenario), 0)

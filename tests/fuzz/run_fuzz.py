@@ -47,6 +47,10 @@ def trace_seeds(build: Path, scratch: Path) -> Seeds:
         environment = {**os.environ, "LD_PRELOAD": libraries, "GPULINT_TRACE_DIR": str(scratch / "traces")}
         for scenario in SCENARIOS:
             subprocess.run([copy, scenario], env=environment, capture_output=True, check=True)
+        copy = shutil.copy(program.with_name("memory"), scratch)
+        environment |= {"MARKS": "1", "GPULINT_SIMULATED_MIB": "100"}
+        for words in [["pool_destroyed", "3"], ["tape", "40"], ["exhaust"]]:
+            subprocess.run([copy, *words], env=environment, capture_output=True, check=False)
     traces = [path.read_bytes() for path in sorted(scratch.glob("traces/*"))]
     return [trace[:int.from_bytes(trace[16:24], sys.byteorder)] for trace in traces]
 

@@ -179,18 +179,20 @@ static bool stops_early_in_time(const Process *process, const Climb *climb) {
 }
 
 // With no work to go by, the acquisitions are the whole program. Less than a page in all is harmless, and
-// very large buffers fill the device on purpose. Traces before version 3 do not count launches.
+// very large buffers fill the device on purpose.
 static bool is_whole_program(const Replay *replay, const Climb *climb) {
     enum { CLOSING_WORK = 2, LARGEST_STEP = 256 << 20 };
-    return replay->process->header.version >= 3 && replay->work <= CLOSING_WORK &&
-           climb->top.count >= FEWEST_IDLE_BUFFERS && climb->top.bytes >= DEVICE_PAGE_BYTES &&
-           climb->top.bytes / climb->top.count < LARGEST_STEP;
+    return replay->work <= CLOSING_WORK && climb->top.count >= FEWEST_IDLE_BUFFERS &&
+           climb->top.bytes >= DEVICE_PAGE_BYTES && climb->top.bytes / climb->top.count < LARGEST_STEP;
 }
 
+// Traces before version 3 do not count launches, so there a model's layers could pass for steps.
 static void judge_by_work(const Replay *replay, Origin *origin) {
     enum { SLACK = 5 };
     const Climb *climb = origin->by_work;
-    if (!climb || climb->has_fallen || stops_early_in_time(replay->process, climb)) return;
+    if (!climb || replay->process->header.version < 3 || climb->has_fallen ||
+        stops_early_in_time(replay->process, climb))
+        return;
     if (climb->highs >= FEWEST_ROUNDS && 2 * span_of(climb) >= replay->work &&
         is_steady(climb, MIN(climb->end, replay->work), SLACK))
         origin->trend = trend_of(climb);
