@@ -74,7 +74,8 @@ const char *phrase_release(FindingWriter *writer) {
 static const char *end_of_life(FindingWriter *writer) {
     const Incident *incident = writer->incident;
     if (incident->accumulated) return "its life ends with its container's";
-    if (incident->kind == INCIDENT_KEPT) return "its life ends with the process";
+    if (incident->kind == INCIDENT_KEPT || incident->kind == INCIDENT_LEFT)
+        return "its life ends with the process";
     if (incident->kind == INCIDENT_OMITTED)
         return SAY(writer, "it is left behind by `%s` (%s)", incident->destructor.name,
                    phrase_place(writer, incident->destructor.where));

@@ -2,11 +2,30 @@
 // another.
 #include "rules/rule.h"
 
-static bool fits(const Incident *incident) { return incident->kind == INCIDENT_LOST && incident->retained; }
+static bool fits(const Incident *incident) {
+    return incident->kind == INCIDENT_CYCLE ||
+           (incident->kind == INCIDENT_LOST && incident->retained && !incident->overwritten);
+}
+
+static void write_cycle(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
+    writer_point_at(writer, incident->received, "its count never runs out");
+    writer->finding.message =
+        SAY(writer, "`%s` is never freed, since it holds a reference to itself through %s (%s)",
+            incident->name, incident->chain, phrase_buffers(writer));
+    tell_acquisition(writer);
+    tell_growth(writer);
+    writer->finding.help =
+        "keep a pointer that owns nothing there, or a separate object that shares its memory";
+}
 
 static void write_finding(FindingWriter *writer) {
     const Incident *incident = writer->incident;
     const char *name = incident->name;
+    if (incident->kind == INCIDENT_CYCLE) {
+        write_cycle(writer);
+        return;
+    }
     writer_point_at(writer, incident->received,
                     SAY(writer, "this holds a reference to %s", incident->retained));
     writer->finding.message =

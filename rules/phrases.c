@@ -46,6 +46,12 @@ static const char *size_text(FindingWriter *writer, const Buffer *buffer) {
     return SAY(writer, "%.*s", (int)(end - start), line.text + start);
 }
 
+const char *phrase_noun(FindingWriter *writer, const Buffer *buffer) {
+    if (!buffer->type || !*buffer->type->name) return buffer->family->noun;
+    return SAY(writer, buffer->family->is_counted ? "counted %s" : "container of %s objects",
+               buffer->type->name);
+}
+
 const char *phrase_buffers(FindingWriter *writer) {
     const Incident *incident = writer->incident;
     const Buffer *first = incident->buffers;
@@ -58,9 +64,9 @@ const char *phrase_buffers(FindingWriter *writer) {
         bytes += buffer->bytes;
     }
     writer->finding.bytes = is_sized ? bytes : 0;
-    const char *what = first->family->noun;
+    const char *what = phrase_noun(writer, first);
     if (incident->buffer_count > 1)
-        what = SAY(writer, "%u %ss", incident->buffer_count, is_one_kind ? what : "buffer");
+        what = SAY(writer, "%u %ss", incident->buffer_count, is_one_kind ? first->family->noun : "buffer");
     if (incident->has_more)
         what = SAY(writer, "at least %s%s", incident->buffer_count > 1 ? "" : "one ", what);
     if (is_sized && bytes) return SAY(writer, "%s, %s", what, phrase_bytes(writer, bytes));

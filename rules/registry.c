@@ -20,6 +20,7 @@
     X(OVERWRITTEN)                                                                                           \
     X(LEAK_ON_PATH)                                                                                          \
     X(FIELD_NOT_FREED)                                                                                       \
+    X(GLOBAL_NOT_FREED)                                                                                      \
     X(NEVER_FREED)                                                                                           \
     X(CHURN_IN_LOOP)
 

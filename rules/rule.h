@@ -46,6 +46,8 @@ void tell_cause(FindingWriter *writer);
 // Adds an incident to the signature of the finding that reports it. One finding may report several.
 void signature_add(Signature *signature, const Incident *incident, Arena *arena);
 
+// "device buffer" or "counted Tensor"
+const char *phrase_noun(FindingWriter *writer, const Buffer *buffer);
 // "device buffer, 2 MiB" or "2 device buffers, 2 MiB", for all of the incident's buffers.
 const char *phrase_buffers(FindingWriter *writer);
 // The call that the verdict advises, as source; NULL if it advises none.

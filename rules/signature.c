@@ -8,6 +8,8 @@ static Acquisition acquisition_of(const Buffer *buffer, Arena *arena) {
         if (where.line) g_array_append_val(calls, where);
     }
     const Family *family = buffer->family;
+    // A run sees only the library's calls.
+    if (family && family->is_inferred) family = family->source;
     return (Acquisition){family ? family->id : NULL, family && family->is_memory,
                          arena_copy(arena, calls->data, calls->len * sizeof(Location)), calls->len};
 }

@@ -58,13 +58,16 @@ void tell_acquisition(FindingWriter *writer) {
     if (!incident->buffer_count || !incident->buffers[0].acquired) return;
     for (uint32_t i = 0; i < MIN(incident->buffer_count, MAX_LISTED_BUFFERS); i++) {
         const Buffer *buffer = &incident->buffers[i];
-        const char *noun = buffer->family->noun;
+        const char *noun = phrase_noun(writer, buffer);
         const char *what = incident->is_owner || incident->is_sub_object
                                ? SAY(writer, "`%s` gets this %s", incident->name, noun)
                                : SAY(writer, "the %s `%s` is acquired", noun, buffer->name);
         tell_chain(writer, buffer->acquired, what, true);
     }
     note_origin(writer, incident->buffers[0].acquired);
+    if (incident->buffers[0].keeps && incident->kind <= INCIDENT_CYCLE)
+        writer_note(writer, SAY(writer, "keeps memory alive through `%s` → %s", incident->buffers[0].name,
+                                incident->buffers[0].keeps));
     if (incident->buffer_count > 1 || incident->is_owner || incident->is_sub_object) note_contents(writer);
 }
 

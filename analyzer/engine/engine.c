@@ -7,6 +7,7 @@
 #include "engine/group.h"
 #include "engine/link/dispatch.h"
 #include "engine/link/linker.h"
+#include "engine/link/readers.h"
 #include "engine/link/stream_facts.h"
 #include "engine/ownership/owners.h"
 #include "engine/rounds.h"
@@ -47,21 +48,30 @@ static void check_owners(const Analysis *analysis, const Function *function) {
     }
 }
 
+static void summarise_all(Analysis *analysis, ProgressListener progress) {
+    analysis->groups = call_graph_order(analysis->program);
+    dispatches_find(analysis->program);
+    analysis->program->streams = stream_facts_find(analysis->program);
+    readers_find(analysis->program, analysis->groups);
+    while (!rounds_run(analysis->program, analysis->groups, analysis->arenas, progress)) {
+        g_array_unref(analysis->groups);
+        analysis->groups = call_graph_order(analysis->program);
+        readers_find(analysis->program, analysis->groups);
+    }
+}
+
 Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models, ProgressListener progress) {
     Arena *arena = arena_new();
     Analysis *analysis = ARENA_NEW(arena, Analysis);
     Program *program = program_link(arena, units, unit_count, models);
     *analysis = (Analysis){.arena = arena,
                            .program = program,
-                           .groups = call_graph_order(program),
                            .arenas = g_ptr_array_new_with_free_func((GDestroyNotify)arena_free),
                            .incidents = g_ptr_array_new(),
                            .followed = g_ptr_array_new(),
                            .not_followed = g_array_new(false, false, sizeof(NotFollowed)),
                            .gaps = g_array_new(false, false, sizeof(Gap))};
-    dispatches_find(program);
-    program->streams = stream_facts_find(program);
-    rounds_run(program, analysis->groups, analysis->arenas, progress);
+    summarise_all(analysis, progress);
     owners_build_table(program);
     EACH_FUNCTION(function, program) {
         if (owners_need_check(function)) check_owners(analysis, function);

@@ -6,14 +6,14 @@
 #include "engine/ownership/owners.h"
 #include "engine/ownership/variants.h"
 #include "engine/state/doors.h"
-#include "engine/state/spell.h"
+#include "engine/summary/contract.h"
 
 // In steps. A function that touches no buffer is run only for its callers' sake, and they can do without.
 enum { BUDGET = 1000000, BYSTANDER_BUDGET = 8000, BUDGET_PER_EXPR = 8 };
 // Each buffer of a series depends on the statuses of all before it, so a series costs the square of its
 // length.
 enum { BUDGET_PER_PAIR = 48, LONGEST_SERIES = 1024 };
-enum { MAX_RECURSION_DEPTH = 4, GUARD_NODES_PER_BLOCK = 2 };
+enum { MAX_RECURSION_DEPTH = 4, GUARD_NODES_PER_BLOCK = 2, MAX_REACH_FUNCTIONS = 8, MAX_REACH_PASSES = 4 };
 
 static uint64_t series_budget(const Function *function) {
     uint64_t count = 0;
@@ -33,25 +33,21 @@ static Frame *start(const GroupContext *context, const Function *function, Outco
                      budget + ((uint64_t)BUDGET_PER_EXPR * function->ir->expr_count));
 }
 
-// A caller's finding names a buffer as the code that dropped its reference did.
-static void name_unreferenced(Frame *frame) {
-    EACH_TRACK(track, frame) {
-        if (track_is_object(track) && track->lineage.is_unreferenced && !track->lineage.name)
-            track->lineage.name = spell_pointer(frame, track->term);
-    }
-}
-
 static Summary *summarise(Frame *frame) {
     Summary *summary = ARENA_NEW(frame->results, Summary);
     summary->function = frame->function;
     Saver saver;
     saver_init(&saver, frame);
-    name_unreferenced(frame);
     owners_record_releases(&saver, summary);
     owners_record_fills(frame);
     variants_record(frame);
     summary->is_destructor = frame->outcome->is_destructor;
     summary->creates_struct = frame->outcome->created != NULL;
+    contract_settle_drops(frame);
+    contract_settle_growth(frame);
+    contract_enclose(frame);
+    contract_settle_result(frame);
+    contract_merge_contents(frame);
     if (!frame->function->is_main) summary_write(&saver, summary);
     RAISE(frame, on_summary, &saver, summary);
     saver_finish(&saver, summary);
@@ -114,6 +110,41 @@ static void offer(Circle *circle, const GroupContext *context, const Function *f
     circle->depths[place] = depth;
 }
 
+static Reach reach_of(const Summary *summary) {
+    if (!summary) return (Reach){UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    Reach reach = {.kept = summary->kept_parameters, .lasting = summary->lasting_parameters};
+    for (uint32_t i = 0; i < summary->write_count; i++) {
+        const SavedTerm *anchor = summary_anchor(summary, summary->writes[i].address);
+        if (anchor->kind == TERM_LOCAL)
+            reach.written |= argument_bit((int)anchor->number - IR_FIRST_PARAMETER);
+    }
+    return reach;
+}
+
+// Returns whether that was news.
+static bool widen_reach(Reach *reach, Reach seen) {
+    Reach before = *reach;
+    *reach = (Reach){before.kept | seen.kept, before.written | seen.written, before.lasting | seen.lasting};
+    return reach->kept != before.kept || reach->written != before.written || reach->lasting != before.lasting;
+}
+
+// Each argument starts as only read, and is kept or written once a function is seen to do that even so.
+// Returns NULL for a large circle, or if a few passes do not settle it.
+static const Reach *find_reaches(const GroupContext *context, const CallGroup *group) {
+    Reach *reaches = ARENA_ARRAY(context->results, Reach, group->count);
+    GroupContext alone = *context;
+    alone.takes_group_as_unknown = true;
+    alone.group_reaches = reaches;
+    for (int pass = 0; pass < MAX_REACH_PASSES && group->count <= MAX_REACH_FUNCTIONS; pass++) {
+        bool has_news = false;
+        for (uint32_t i = 0; i < group->count; i++)
+            has_news |=
+                widen_reach(&reaches[i], reach_of(analyse(&alone, group->functions[i], &(Outcome){0})));
+        if (!has_news) return reaches;
+    }
+    return NULL;
+}
+
 // In recursion the first pass takes the calls that close the circle as unknown, and the second reads them by
 // the first's summaries. Further passes would only say the same of deeper nodes.
 GroupResults group_analyse(const Program *program, const CallGroup *group) {
@@ -122,7 +153,8 @@ GroupResults group_analyse(const Program *program, const CallGroup *group) {
                             ARENA_ARRAY(arena, Outcome *, group->count)};
     Circle circle = {ARENA_ARRAY(arena, const Summary *, group->count),
                      ARENA_ARRAY(arena, uint32_t, group->count), group->count > MAX_RECURSION_DEPTH};
-    GroupContext context = {program, arena, circle.summaries, all_subscribers(), false};
+    GroupContext context = {program, arena, circle.summaries, all_subscribers(), false, NULL};
+    if (group->is_recursive) context.group_reaches = find_reaches(&context, group);
     for (int pass = 0; pass < (group->is_recursive ? 2 : 1); pass++) {
         for (uint32_t i = 0; i < group->count; i++) {
             results.outcomes[i] = ARENA_NEW(arena, Outcome);
@@ -136,7 +168,7 @@ GroupResults group_analyse(const Program *program, const CallGroup *group) {
 Outcome *function_check_owners(const Program *program, const Function *function, Arena *results) {
     Outcome repeated = {0}, *checked = ARENA_NEW(results, Outcome);
     Frame *frame =
-        start(&(GroupContext){program, results, NULL, all_subscribers(), false}, function, &repeated);
+        start(&(GroupContext){program, results, NULL, all_subscribers(), false, NULL}, function, &repeated);
     Ending ending = walk_function(frame);
     frame->outcome = checked;
     RAISE(frame, on_owners_known, &ending);

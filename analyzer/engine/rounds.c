@@ -112,15 +112,21 @@ static guint run_round(Schedule *schedule, guint first) {
     return has_news ? 0 : end;
 }
 
-void rounds_run(Program *program, const GArray *groups, GPtrArray *arenas, ProgressListener progress) {
+bool rounds_run(Program *program, const GArray *groups, GPtrArray *arenas, ProgressListener progress) {
     g_autofree uint32_t *analysed_in = g_new0(uint32_t, groups->len);
     g_autofree uint32_t *changed_in = g_new0(uint32_t, program->function_count);
     bool checks_serial_form = IS_DEBUG_BUILD && program->function_count <= MAX_CHECKED_FUNCTIONS;
     g_autoptr(Directory) directory = checks_serial_form ? directory_new(program) : NULL;
-    Schedule schedule = {program, groups, arenas, directory, 0, analysed_in, changed_in, 0, progress, 0, 0};
+    Schedule schedule = {program, groups,   arenas, directory, program->rounds, analysed_in, changed_in,
+                         0,       progress, 0,      0};
     for (guint i = 0; i < groups->len; i++) schedule.total += group_at(&schedule, i)->count;
-    for (guint next = 0; next < groups->len;) next = run_round(&schedule, next);
+    for (guint next = 0; next < groups->len;) {
+        next = run_round(&schedule, next);
+        program->rounds = schedule.round;
+        if (!next && facts_mark_counted(program)) return false;
+    }
     EACH_FUNCTION(function, program) {
         if (function->outcome) facts_join_final(function->outcome->observations);
     }
+    return true;
 }

@@ -6,6 +6,7 @@
 #include "engine/link/call_graph.h"
 
 // The results live in arenas, which are added to `arenas`.
-void rounds_run(Program *program, const GArray *groups, GPtrArray *arenas, ProgressListener progress);
+// Returns false on learning of a counted type, which changes the groups that need analysing.
+bool rounds_run(Program *program, const GArray *groups, GPtrArray *arenas, ProgressListener progress);
 
 #endif

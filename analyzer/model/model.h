@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 // A kind of buffer. A release of another family, that does not list this one, is mismatched.
-typedef struct {
+typedef struct Family {
     const char *id;
     const char *noun;    // for messages: "device buffer", "cuBLAS handle"
     const char *release; // the call to suggest, with `%` for the buffer: "cudaFree(%)"
@@ -19,6 +19,9 @@ typedef struct {
     bool is_duty;        // a registration or a mapping of memory that exists already, named by that memory
     bool is_shared;      // it comes with references that others took, so no release is known to be the last
     bool is_reused;      // its pool may hand a released block out again at once, for any stream
+    bool is_inferred;    // no model states it: the engine found it in the project's own code
+    bool stays_listed;   // of a project's pool: it keeps a record of the block, so only it may release that
+    const struct Family *source; // of a project's pool: where its blocks come from
 } Family;
 
 enum { MODEL_RESULT = -1, MODEL_NOWHERE = -2, MODEL_LAST = -3, MODEL_NEXT_TO_LAST = -4 };
@@ -68,7 +71,12 @@ typedef enum {
     EFFECT_SHOW,            // the field of `place` is set to `source` in each view of that argument
     EFFECT_RETAIN_CONTEXT,  // the device's own context gains a reference
     EFFECT_RELEASE_CONTEXT, // it loses one, and the last resets the device
+    EFFECT_INCREMENT,       // `source`, or 1 without one, is added to the number at `place`
+    EFFECT_DECREMENT,
 } EffectKind;
+
+// The result of an increment or a decrement. A postfix operator gives the old number in any case.
+typedef enum { GIVES_NEW, GIVES_OLD, GIVES_IS_ZERO } Gives;
 
 enum { MODEL_MAX_SIZE_FACTORS = 3 };
 
@@ -80,8 +88,11 @@ typedef struct {
     int size_factors[MODEL_MAX_SIZE_FACTORS]; // of an acquisition: arguments whose product is its bytes
     uint32_t size_factor_count;
     const ModelPlace *count; // of an acquisition into an array: how many elements; NULL if not stated
-    bool only_on_success;    // acquisitions always are; other effects happen either way unless this is set
-    bool only_into_null;     // of an acquisition: places that already hold something are left as they are
+    const ModelPlace
+        *or_retains; // of an acquisition: it may give this object instead, with one more reference
+    Gives gives;
+    bool only_on_success; // acquisitions always are; other effects happen either way unless this is set
+    bool only_into_null;  // of an acquisition: places that already hold something are left as they are
     // Of an acquisition, or NULL. There is none where `place` holds the first already, or where the second
     // was lent something in `slot`, which is then given instead.
     const ModelPlace *unless_is, *unless_lent;

@@ -12,7 +12,7 @@ typedef struct {
     const char *required;
     const char
         *source; // the key that holds the effect's source; where that is the verb, `to` or `in` is its place
-    const char *optional[8];
+    const char *optional[9];
 } EffectForm;
 
 static const EffectForm forms[] = {
@@ -20,9 +20,9 @@ static const EffectForm forms[] = {
      EFFECT_ACQUIRE,
      "family",
      "lives-in",
-     {"size", "count", "only-if-null", "lives-in", "unless-is", "unless-lent", "slot"}},
+     {"size", "count", "only-if-null", "lives-in", "unless-is", "unless-lent", "slot", "or-retains"}},
     {"releases", EFFECT_RELEASE, "family", NULL, {"on-success", "deleter"}},
-    {"retains", EFFECT_RETAIN, NULL, NULL, {"on-success"}},
+    {"retains", EFFECT_RETAIN, NULL, NULL, {"on-success", "family"}},
     {"takes", EFFECT_TAKE, NULL, NULL, {"on-success"}},
     {"copies", EFFECT_COPY, "to", "copies", {"on-success"}},
     {"view", EFFECT_VIEW, "of", "of", {"on-success"}},
@@ -31,6 +31,8 @@ static const EffectForm forms[] = {
     {"shows", EFFECT_SHOW, "in-views", "shows", {"on-success"}},
     {"holds", EFFECT_HOLD, "in", "holds", {"on-success"}},
     {"fills", EFFECT_FILL, NULL, "with", {"with", "on-success"}},
+    {"increments", EFFECT_INCREMENT, NULL, "by", {"by", "gives"}},
+    {"decrements", EFFECT_DECREMENT, NULL, "by", {"by", "gives"}},
     {"ignores", EFFECT_IGNORE, NULL, NULL, {NULL}},
     {"resets", EFFECT_RESET, NULL, NULL, {NULL}},
     {"retains-context", EFFECT_RETAIN_CONTEXT, NULL, NULL, {NULL}},
@@ -67,6 +69,11 @@ static const char *const keys[] = {"also",
                                    "size",
                                    "count",
                                    "only-if-null",
+                                   "or-retains",
+                                   "increments",
+                                   "decrements",
+                                   "by",
+                                   "gives",
                                    "on-success",
                                    "to",
                                    "of",
@@ -212,6 +219,11 @@ void check_acquisition(const Reader *reader, const Node *map, const Model *model
                       "a function that returns its buffer needs `result: pointer` or `result: other`");
 }
 
+static Gives read_gives(const Reader *reader, const Node *node) {
+    static const char *const words[] = {"new", "old", "is-zero", NULL};
+    return (Gives)document_choice(reader->document, node, words, GIVES_NEW);
+}
+
 static void read_effect(const Reader *reader, const Node *map, const Model *model, Effect *effect) {
     const EffectForm *form = find_form(map);
     check_form(reader, map, form);
@@ -231,6 +243,8 @@ static void read_effect(const Reader *reader, const Node *map, const Model *mode
         document_flag(reader->document, node_get(map, "on-success"), form->kind == EFFECT_ACQUIRE);
     effect->unless_is = read_optional_place(reader, node_get(map, "unless-is"));
     effect->unless_lent = read_optional_place(reader, node_get(map, "unless-lent"));
+    effect->or_retains = read_optional_place(reader, node_get(map, "or-retains"));
+    effect->gives = read_gives(reader, node_get(map, "gives"));
     effect->is_deleter = document_flag(reader->document, node_get(map, "deleter"), false);
     if (form->kind == EFFECT_ACQUIRE && !effect->unless_lent != !effect->slot)
         document_fail(reader->document, map, "in an acquisition, `unless-lent` and `slot` go together");

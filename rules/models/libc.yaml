@@ -54,6 +54,17 @@ functions:
   __builtin_{expect,expect_with_probability,assume_aligned}: {alias: ret, of: 0}
   std::{move,forward,addressof}: {alias: ret, of: 0}
 
+  # Atomic sums, as the plain ones that they are to a single thread. Counts of references use them.
+  __sync_fetch_and_add*: {increments: "*0", by: 1, gives: old, also: ["std::*atomic*::fetch_add"]}
+  __sync_fetch_and_sub*: {decrements: "*0", by: 1, gives: old, also: ["std::*atomic*::fetch_sub"]}
+  __sync_add_and_fetch*: {increments: "*0", by: 1, also: ["std::*atomic*::operator+="]}
+  __sync_sub_and_fetch*: {decrements: "*0", by: 1, also: ["std::*atomic*::operator-="]}
+  "std::*atomic*::operator++": {increments: "*0", also: ["{,_}InterlockedIncrement"]}
+  "std::*atomic*::operator--": {decrements: "*0", also: ["{,_}InterlockedDecrement"]}
+  std::__atomic_base::{store,operator=}: {alias: "*0", of: 1, also: ["std::atomic::atomic"]}
+  std::__atomic_base::load: {alias: ret, of: "*0"}
+
+
   # These keep their argument, or may release it.
   pthread_create: {result: status, takes: 3, on-success: true}
   thrd_create: {result: status, takes: 2, on-success: true}

@@ -30,6 +30,12 @@ functions:
   # As long as the pattern above, and later, so it wins.
   THCudaTensor_new*: {acquires: ret, family: thc-float-tensor}
   THCudaLongTensor_new*: {acquires: ret, family: thc-long-tensor}
+  TH*Tensor_newContiguous: {acquires: ret, family: th-tensor, or-retains: last}
+  THFloatTensor_newContiguous: {acquires: ret, family: th-float-tensor, or-retains: last}
+  THLongTensor_newContiguous: {acquires: ret, family: th-long-tensor, or-retains: last}
+  THCuda*Tensor_newContiguous: {acquires: ret, family: thc-tensor, or-retains: last}
+  THCudaTensor_newContiguous: {acquires: ret, family: thc-float-tensor, or-retains: last}
+  THCudaLongTensor_newContiguous: {acquires: ret, family: thc-long-tensor, or-retains: last}
   THCudaTensor_newClone:
     effects: [{acquires: ret, family: thc-float-tensor}, {copies: last, to: ret}]
   THCuda{Byte,Char,Short,Int,Long,Half,Double}Tensor_newClone:
@@ -40,7 +46,9 @@ functions:
     acquires: ret
     family: th-long-storage
   TH*Tensor_free: {releases: last, family: th-tensor}
-  TH*Tensor_retain: {retains: last}
+  TH*Tensor_retain: {retains: last, family: th-tensor}
+  THCuda*Tensor_retain: {retains: last, family: thc-tensor}
+  THCudaTensor_retain: {retains: last, family: thc-float-tensor}
   TH*Tensor_freeCopyTo: {releases: last-1, family: th-tensor}
   TH*Tensor_copy*: {copies: last, to: last-1}
 
@@ -52,10 +60,14 @@ functions:
   THCuda*Storage_newWithData*:
     effects: [{takes: 1}, {acquires: ret, family: thc-storage}]
   TH*Storage_free: {releases: last, family: th-storage}
-  TH*Storage_retain: {retains: last}
+  TH*Storage_retain: {retains: last, family: th-storage}
+  THCuda*Storage_retain: {retains: last, family: thc-storage}
 
   THCudaMalloc: {result: status, acquires: "*1", family: thc-memory, size: 2}
   THCudaFree: {result: status, releases: 1, family: thc-memory}
+
+  THAtomicIncrementRef: {increments: "*0"}
+  THAtomicDecrementRef: {decrements: "*0", gives: is-zero}
 
   THError: {result: never, also: [_THError, _THAssertionFailed]}
   THArgCheck: {prints: true, also: [_THArgCheck, __THCudaCheck, __THCublasCheck]}

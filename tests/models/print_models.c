@@ -33,6 +33,8 @@ static void print_effect(const Effect *effect) {
                                         [EFFECT_ALIAS] = "alias",
                                         [EFFECT_HOLD] = "hold",
                                         [EFFECT_FILL] = "fill",
+                                        [EFFECT_INCREMENT] = "increment",
+                                        [EFFECT_DECREMENT] = "decrement",
                                         [EFFECT_IGNORE] = "ignore",
                                         [EFFECT_RESET] = "reset",
                                         [EFFECT_TRIM] = "trim",

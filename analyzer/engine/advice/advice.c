@@ -21,7 +21,7 @@ static Inspection inspection_for(const Incident *incident, const Verdict *verdic
     return (Inspection){.family = incident->is_owner ? NULL : incident->buffers->family,
                         .destructor = owner ? owner->destructor : NULL,
                         .is_replacement = verdict->advice == ADVISE_INSTEAD,
-                        .is_counted = incident->retained != NULL,
+                        .is_counted = !incident->is_owner && incident->buffers->family->is_counted,
                         .outlives_release = verdict->advice == ADVISE_BEFORE_STORE};
 }
 

@@ -10,6 +10,7 @@
 #include "engine/state/lifetime.h"
 #include "engine/state/loans.h"
 #include "engine/state/memory_read.h"
+#include "engine/state/references.h"
 
 bool address_is_lasting(const Term *address) {
     if (term_is_loan(address)) return false;
@@ -101,7 +102,7 @@ static void inspect_part(Frame *frame, Inspection *inspection, Term *address, Gu
 
 // Each field that the destructor would release, on the object as it is now.
 static void inspect_parts(Frame *frame, Inspection *inspection, Term *base, Guard here) {
-    const Outcome *destructor = inspection->is_counted ? NULL : inspection->destructor->outcome;
+    const Outcome *destructor = inspection->destructor->outcome;
     for (const FieldRelease *release = destructor ? destructor->releases : NULL; release;
          release = release->next) {
         const Owner *owner = release->field->owner->owner;
@@ -136,8 +137,36 @@ static bool is_taken_to_succeed(const Frame *frame, const Inspection *inspection
     return !frame_successes(frame, unset) && !unless(frame, unset, inspection->passed);
 }
 
+// Where the reference is the function's to release: no place but this one, or a variable, has it.
+static Guard where_free(const Frame *frame, const Track *reference, const Term *address) {
+    Guard is_free = unless(frame, reference->acquired, either(frame, reference->released, reference->gone));
+    for (const Holder *holder = reference->holders; holder; holder = holder->next) {
+        const Term *root = holder->address->root;
+        if (holder->address != address &&
+            (holder->address != root || root->kind != TERM_LOCAL || root->number == IR_RESULT))
+            is_free = unless(frame, is_free, unless(frame, holder->guard, holder->spare));
+    }
+    return is_free;
+}
+
+static void inspect_reference(Frame *frame, Inspection *inspection, Term *address, const Track *object,
+                              Guard here) {
+    Guard is_null = term_is_zero(&frame->terms, object->term);
+    Guard is_free = track_is_object(object) ? where_free(frame, object, address) : GUARD_NEVER;
+    EACH_REFERENCE(reference, object) is_free = either(frame, is_free, where_free(frame, reference, address));
+    inspection->may_be_null |= unless(frame, here, object->acquired) != GUARD_NEVER;
+    Guard unfit = unless(frame, both(frame, here, object->acquired), either(frame, is_free, is_null));
+    if (!unfit) return;
+    obstacle_note(&inspection->obstacle, parted_with(frame, object, unfit));
+    obstacle_note(&inspection->obstacle,
+                  (Obstacle){.kind = track_is_object(object) ? OBSTACLE_HANDED_ON : OBSTACLE_BORROWED});
+}
+
 static void inspect_choice(Frame *frame, Inspection *inspection, Term *address, Term *value, Guard here) {
-    if (value->kind == TERM_OBJECT) {
+    if (inspection->is_counted && !inspection->is_replacement && value->track &&
+        (value->track->references || value->track->shared) && !is_callers_own(value, address)) {
+        inspect_reference(frame, inspection, address, value->track, here);
+    } else if (value->kind == TERM_OBJECT) {
         inspect_object(frame, inspection, address, value, here);
     } else if (term_is_unset(value)) {
         if (!inspection->is_replacement && !is_taken_to_succeed(frame, inspection, here))

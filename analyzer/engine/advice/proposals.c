@@ -90,7 +90,8 @@ static unsigned for_loss(Arena *arena, const Incident *incident, Verdict *propos
 
 static unsigned for_kind(const Program *program, const Incident *incident, Verdict *proposals) {
     bool is_loss = incident->kind == INCIDENT_LOST;
-    if (incident->accumulated || incident->kind == INCIDENT_KEPT || (is_loss && incident->cleared))
+    if (incident->accumulated || incident->kind == INCIDENT_KEPT || incident->kind == INCIDENT_LEFT ||
+        (is_loss && incident->cleared))
         *proposals = (Verdict){.advice = ADVISE_RELEASER, .place = IR_NONE};
     else if (incident->kind == INCIDENT_OMITTED)
         *proposals = destructor_propose(program, incident);

@@ -96,12 +96,39 @@ static bool has_arguments(const Buffer *buffer, const Function *function) {
     return true;
 }
 
+// Never a release of what the object holds, which other references may still need.
+static void choose_for_reference(const Incident *incident, Verdict *verdict) {
+    const Record *type = incident->buffers->type;
+    if (verdict->advice == ADVISE_IN_DESTRUCTOR) type = incident->destructor.field->record;
+    if (verdict->place != IR_NONE && record_at(verdict->function, verdict->place))
+        type = record_at(verdict->function, verdict->place);
+    const Function *releaser = type && type->owner ? type->owner->releaser : NULL;
+    if (is_callable(releaser, verdict->function))
+        verdict->own_release = releaser->name;
+    else
+        verdict->obstacle.kind = OBSTACLE_NO_RELEASER;
+}
+
+static void choose_for_contents(const Incident *incident, Verdict *verdict) {
+    const Record *owner = incident->owning_field ? incident->owning_field->owner : NULL;
+    const Function *destructor = owner && owner->owner ? owner->owner->destructor : NULL;
+    if (destructor && verdict->advice == ADVISE_RELEASER)
+        verdict->own_release = destructor->name;
+    else
+        verdict->obstacle.kind = OBSTACLE_NO_RELEASER;
+}
+
 void release_call_choose(Arena *arena, const Incident *incident, Verdict *verdict) {
     const Function *neighbours =
         verdict->advice == ADVISE_IN_DESTRUCTOR ? incident->destructor.releaser : NULL;
     if (incident->is_owner || incident->is_sub_object) {
         choose_for_object(incident, incident->is_sub_object ? neighbours : releaser_for(incident), verdict);
         if (!verdict->own_release) verdict->obstacle.kind = OBSTACLE_NO_RELEASER;
+        return;
+    }
+    const Family *family = incident->buffers->family;
+    if (family->is_inferred && !family->is_memory) {
+        (family->is_counted ? choose_for_reference : choose_for_contents)(incident, verdict);
         return;
     }
     choose_for_buffer(incident, neighbours, verdict);

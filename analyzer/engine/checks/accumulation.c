@@ -86,7 +86,7 @@ static void mark_accumulated(Frame *frame, Track *track, const Accumulation *acc
 }
 
 // The first iteration may have added nothing, but a later one must not have released what it did add.
-static void note_accumulation(Frame *frame, const LoopRun *run, Track *first, Track *second) {
+static void note_accumulation(Frame *frame, const LoopRun *run, const Track *first, Track *second) {
     const Event *release = frame_last_event(frame, first, EVENT_RELEASED, GUARD_ALWAYS);
     if (second->lineage.accumulation || !where_held(frame, second) ||
         (release && release->order > run->second_order))
@@ -106,12 +106,28 @@ static void note_accumulation(Frame *frame, const LoopRun *run, Track *first, Tr
     }
 }
 
+// Each addition gives a container new contents, in place of the last.
+static void note_growth(Frame *frame, const LoopRun *run, const Track *first, Track *second) {
+    const Event *store = frame_last_event(frame, second, EVENT_STORED, GUARD_ALWAYS);
+    const Track *owner = store ? store->address->root->track : NULL;
+    if (!store || first->released || second->released || !where_held(frame, second) ||
+        !frame_last_event(frame, first, EVENT_OVERWRITTEN, first->handed) ||
+        (track_is_object(owner) && owner->order > run->first_order))
+        return;
+    Accumulation accumulation = {.step = step_keep(frame->results, second->acquired_at),
+                                 .name = spell_pointer(frame, second->term),
+                                 .loop = frame_location(frame, run->loop->span)};
+    mark_accumulated(frame, second, arena_copy(frame->results, &accumulation, sizeof accumulation));
+}
+
 static void on_iteration_end(Frame *frame, const Ending *ending) {
     EACH_TRACK(second, frame) {
         if (!track_is_buffer(second) || second->order < ending->run->second_order || second->is_judged)
             continue;
         Track *first = loop_first_twin(frame, ending->run, second);
-        if (first) note_accumulation(frame, ending->run, first, second);
+        if (first)
+            (track_is_contents(frame, second) ? note_growth : note_accumulation)(frame, ending->run, first,
+                                                                                 second);
     }
 }
 

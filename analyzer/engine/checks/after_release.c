@@ -12,16 +12,26 @@ static bool is_reported_release(const Track *track, const Event *release) {
     return release && (release->moved_to || !effect_is_quiet(release->effect) || track_is_buffer(track));
 }
 
-// What the caller hands in is alive, so each count of references on the way to it starts above zero.
-static Guard counted_from_one(Frame *frame, const Track *track, Guard guard) {
-    for (const Term *object = track->term; object->kind == TERM_INITIAL; object = object->left->root) {
-        for (Term *part = object->first_child; part; part = part->next_sibling) {
-            const Field *field = part->kind == TERM_FIELD ? part->entity : NULL;
-            if (!field || !(field->is_count || field == &frame->program->references)) continue;
-            Term *count = term_unary(&frame->terms, TERM_INITIAL, part);
-            guard = unless(frame, guard, term_at_most(&frame->terms, count, 0));
-        }
-    }
+typedef struct {
+    Frame *frame;
+    GPtrArray *counts;
+} Counts;
+
+static bool note_count(const void *context, uint32_t symbol) {
+    const Counts *found = context;
+    Term *term = found->frame->terms.all[symbol];
+    if (term_is_provided(term) && term->left->kind == TERM_FIELD &&
+        ((const Field *)term->left->entity)->is_count)
+        g_ptr_array_add(found->counts, term);
+    return false;
+}
+
+// What the caller hands in is alive, so its count starts above zero.
+static Guard counted_from_one(Frame *frame, Guard guard) {
+    g_autoptr(GPtrArray) counts = g_ptr_array_new();
+    guard_count(frame->guards, guard, 1, note_count, &(Counts){frame, counts});
+    for (guint i = 0; i < counts->len; i++)
+        guard = unless(frame, guard, term_at_most(&frame->terms, counts->pdata[i], 0));
     return guard;
 }
 
@@ -125,15 +135,18 @@ static bool is_repeated_by_loop(Frame *frame, const Track *track, const Event *r
 }
 
 static void check_not_released(Frame *frame, IncidentKind kind, Track *track, Guard here, const Step *inner) {
+    // Where another reference may be left, the object is still there.
+    here = unless(frame, here, both(frame, track->unreferenced, either(frame, track->shared, track->gone)));
     if (!overlap(frame, here, track->released)) return;
     const Event *latest = frame_last_event(frame, track, EVENT_RELEASED, here);
     if (!latest || (!is_reported_release(track, latest) && !track->is_copied)) return;
+    if (latest->effect == frame->program->drain) return;
     bool is_same_call = latest->step.instruction == frame->now.instruction;
     Misuse misuse = {kind, track, inner, here, unless(frame, here, track->released), GUARD_NEVER};
     if (!is_same_call || !is_repeated_by_loop(frame, track, latest, here))
         misuse.only_first =
             unless(frame, unless(frame, track->released, here), term_is_zero(&frame->terms, track->term));
-    Guard bad = counted_from_one(frame, track, both(frame, here, track->released));
+    Guard bad = counted_from_one(frame, both(frame, here, track->released));
     bad = frame_certain(frame, where_readable(frame, track->term, bad),
                         either(frame, misuse.only_second, misuse.only_first));
     if (!bad) return;

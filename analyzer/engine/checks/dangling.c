@@ -37,7 +37,7 @@ static const Event *dangling_store(Frame *frame, const Track *track, const Holde
 static bool judge_holder(Frame *frame, Track *track, const Holder *holder) {
     Guard held =
         both(frame, frame->returned, both(frame, holder->guard, holders_reach(frame, holder->address)));
-    Guard bad = frame_successes(frame, both(frame, held, track->released));
+    Guard bad = frame_successes(frame, both(frame, held, track_ended(frame, track)));
     if (bad)
         bad = frame_certain(frame, bad, unless(frame, frame->returned, both(frame, held, track->released)));
     const Event *store = bad ? dangling_store(frame, track, holder, bad) : NULL;
@@ -61,7 +61,8 @@ static void on_function_end(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
     if (frame->function->is_main) return;
     EACH_TRACK(track, frame) {
         const Incident *misuse = track->misuse;
-        if (!track->released || (misuse && (misuse->is_consumed || misuse->kind == INCIDENT_DANGLING)))
+        if (!track->released || track->referent || track->dropped || track_is_contents(frame, track) ||
+            (misuse && (misuse->is_consumed || misuse->kind == INCIDENT_DANGLING)))
             continue;
         for (const Holder *holder = track->holders; holder; holder = holder->next)
             if (!term_is_loan(holder->address) && judge_holder(frame, track, holder)) break;

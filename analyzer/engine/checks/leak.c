@@ -8,6 +8,7 @@
 #include "engine/state/doors.h"
 #include "engine/state/holders.h"
 #include "engine/state/loans.h"
+#include "engine/state/references.h"
 
 static bool is_open_to_judgement(const Track *track, const LoopRun *run) {
     if (!track_is_object(track) || track->is_judged || track->misuse ||
@@ -18,6 +19,10 @@ static bool is_open_to_judgement(const Track *track, const LoopRun *run) {
 
 static void close_site(Frame *frame, Track *lost) {
     lost->is_judged = lost->lineage.is_reported = true;
+    // A caller would find the loss of its place's reference again.
+    if (lost->referent && term_is_provided(lost->referent->term) && lost->referent->term->left->cell &&
+        lost->referent->term->left->kind != TERM_LOCAL)
+        doors_restore(frame, lost->referent, lost->acquired, HANDED_OVER);
     if (!track_may_have_twin(lost)) return;
     EACH_TRACK(track, frame) {
         if (track_same_site(track, lost)) track->is_judged = track->lineage.is_reported = true;
@@ -86,7 +91,19 @@ static Guard losing_returns(const Frame *frame, const Track *track, Guard lost) 
     return frame_as_written(frame, losing);
 }
 
-static bool find_loss(Frame *frame, Track *track, Guard among, Guard in_variables, Loss *loss) {
+// Where the same call gives a reference to another object instead, and that one is released.
+static Guard alternatives_released(const Frame *frame, const Track *reference) {
+    Guard released = GUARD_NEVER;
+    EACH_TRACK(other, frame) {
+        if (track_is_counted(other) && other->acquired_at.instruction == reference->acquired_at.instruction &&
+            !other->lineage.is_enclosed && !overlap(frame, other->acquired, reference->acquired))
+            released = either(frame, released, other->released);
+    }
+    return released;
+}
+
+static bool find_loss(Frame *frame, Track *track, const Ending *ending, Loss *loss) {
+    Guard among = ending->paths, in_variables = ending->in_variables;
     Guard exists = both(frame, track->acquired, among);
     Guard settled = either(frame, track->released, track->gone);
     Guard lost = unless(frame, unless(frame, exists, settled), track->reached);
@@ -96,6 +113,15 @@ static bool find_loss(Frame *frame, Track *track, Guard among, Guard in_variable
         if (event->kind == EVENT_UNSCOPED)
             track->ruled_out = either(frame, track->ruled_out, both(frame, event->guard, in_variables));
     lost = unless(frame, lost, track->ruled_out);
+    // The caller's object is in reach for as long as the variables are.
+    if (track->referent && term_is_provided(track->referent->term) && !ending->run)
+        lost = unless(frame, lost, in_variables);
+    // Nothing says which of the places that point to an unknown object was given the reference.
+    if (track->referent && !track_is_object(track->referent) && !term_is_provided(track->referent->term) &&
+        !reference_is_named(frame, track)) {
+        give_up(frame, track->term, lost, because(REASON_REFERENCE_COUNT));
+        return false;
+    }
     Guard recallable = both(frame, lost, loans_where_recallable(frame, track));
     give_up(frame, track->term, recallable, on_loan(REASON_GETTER));
     lost = unless(frame, lost, recallable);
@@ -111,6 +137,7 @@ static bool find_loss(Frame *frame, Track *track, Guard among, Guard in_variable
     Guard given_away = both(frame, track->gone, either(frame, among, frame_other_paths(frame, true)));
     loss->good =
         either(frame, both(frame, track->acquired, either(frame, track->released, given_away)), handed_on);
+    if (track_is_counted(track)) loss->good = either(frame, loss->good, alternatives_released(frame, track));
     // The story is best told on a path where nothing failed.
     Guard plain = frame_successes(frame, bad);
     if (plain) loss->story = plain;
@@ -125,8 +152,7 @@ static void judge(Frame *frame, const Ending *ending) {
     EACH_TRACK(track, frame) {
         if (guards_exhausted(frame->guards)) break;
         Loss loss;
-        if (is_open_to_judgement(track, ending->run) &&
-            find_loss(frame, track, ending->paths, ending->in_variables, &loss))
+        if (is_open_to_judgement(track, ending->run) && find_loss(frame, track, ending, &loss))
             g_array_append_val(losses, loss);
     }
     for (guint i = 0; i < losses->len && !guards_exhausted(frame->guards); i++) {

@@ -25,7 +25,6 @@ static inline Track *loss_top(const Loss *loss) { return loss->chain[loss->lengt
 // Keeps the story to these paths, if it has any among them.
 bool loss_narrow(const Frame *frame, Loss *loss, Guard guard);
 bool loss_has_in_chain(const Loss *loss, const Track *track);
-bool frame_is_temporary(const Frame *frame, const Term *address);
 
 // Fills in the chain, the drop and the suspects.
 void loss_find_owners(Frame *frame, Loss *loss);

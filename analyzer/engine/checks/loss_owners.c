@@ -19,11 +19,6 @@ bool loss_has_in_chain(const Loss *loss, const Track *track) {
     return false;
 }
 
-bool frame_is_temporary(const Frame *frame, const Term *address) {
-    return address->root->kind == TERM_LOCAL &&
-           frame->function->ir->variables[address->root->number].is_temporary;
-}
-
 // An owner's field is preferred to a variable, which is more likely an alias, and the pointer itself to one
 // into the middle.
 static int rank_of(const Holder *holder, const Track *track) {
@@ -34,8 +29,8 @@ static int rank_of(const Holder *holder, const Track *track) {
 // A younger object was given a pointer to a struct that a variable still holds, as a child is to its parent.
 static bool only_refers_to(const Holder *holder, const Track *track) {
     const Track *owner = holder->address->root->track;
-    if (track_is_buffer(track) || track->lineage.is_unreferenced || !track_is_object(owner) ||
-        owner->order < track->order || owner->acquired_at.instruction == track->acquired_at.instruction ||
+    if (track_is_buffer(track) || !track_is_object(owner) || owner->order < track->order ||
+        owner->acquired_at.instruction == track->acquired_at.instruction ||
         holder->address->kind != TERM_FIELD)
         return false;
     for (const Holder *other = track->holders; other; other = other->next)
@@ -131,7 +126,7 @@ static bool is_half_built(const Loss *loss) {
 // The call that dropped a reference destroyed nothing.
 static bool has_references_left(const Frame *frame, const Loss *loss) {
     for (uint32_t i = 0; i < loss->length; i++)
-        if (loss->chain[i]->lineage.is_unreferenced && !overlap(frame, loss->chain[i]->released, loss->story))
+        if (track_is_counted(loss->chain[i]) && i && !overlap(frame, loss->chain[i]->released, loss->story))
             return true;
     return false;
 }

@@ -2,6 +2,7 @@
 #include "engine/checks/loss.h"
 #include "engine/state/spell.h"
 
+#include "engine/state/chains.h"
 #include "engine/state/loans.h"
 #include <string.h>
 
@@ -88,16 +89,13 @@ static void describe_move(Frame *frame, const Loss *loss, Incident *incident) {
     }
 }
 
-static void note_retained(Frame *frame, const Loss *loss, Incident *incident) {
-    // A struct that a call returned by value is a holder too, though it is no link of the chain.
-    const Term *cell = loss->cells[loss->length - 1];
-    bool is_in_struct = cell && cell->kind == TERM_FIELD && cell->root->kind == TERM_LOCAL;
-    if (!is_in_struct && loss_top(loss)->lineage.is_unreferenced) return;
-    for (uint32_t i = 0; i + !is_in_struct < loss->length; i++) {
-        const Track *held = loss->chain[i];
-        if (held->lineage.is_unreferenced)
-            incident->retained = held->lineage.name ? held->lineage.name : spell_pointer(frame, held->term);
-    }
+// What the lost thing keeps alive although the code released it: an object that it holds a reference to.
+static const char *retained_by(Frame *frame, const Loss *loss) {
+    const Track *object = loss->track->referent ? loss->track->referent : loss->track;
+    if (object->lineage.is_unreferenced && loss->cells[0] && term_last_field(loss->cells[0]) &&
+        !loss->suspects)
+        return spell_pointer(frame, object->term);
+    return references_retained(frame, loss->track);
 }
 
 static void describe_drop(Frame *frame, Loss *loss, Incident *incident) {
@@ -113,8 +111,12 @@ static void describe_drop(Frame *frame, Loss *loss, Incident *incident) {
     incident->received = step_keep(arena, loss_top(loss)->acquired_at);
     if (!loss->drop || loss->drop->kind != EVENT_OVERWRITTEN) return;
     incident->overwritten = step_keep(arena, loss->drop->step);
-    // A callee that replaces a global's buffer is at fault wherever it is called from.
-    if (loss->drop->step.inner && term_anchor(loss->drop->address)->kind == TERM_GLOBAL)
+    // A callee that replaces a global's buffer, or an object's reference, is at fault wherever it is called
+    // from.
+    bool is_taken_out = loss->track->referent &&
+                        loss->track->acquired_at.instruction == loss->drop->step.instruction &&
+                        loss->drop->address->kind != TERM_LOCAL && !loss->drop->earlier;
+    if (loss->drop->step.inner && (is_taken_out || term_anchor(loss->drop->address)->kind == TERM_GLOBAL))
         incident->is_in_loop = false;
 }
 
@@ -184,6 +186,12 @@ static gboolean is_made_alike(const void *a, const void *b) {
     return !one && !other;
 }
 
+// One call gives either of the two references.
+static bool is_alternative(const Frame *frame, const Loss *a, const Loss *b) {
+    return track_is_counted(a->track) && track_is_counted(b->track) &&
+           !overlap(frame, a->track->acquired, b->track->acquired);
+}
+
 // Only at the function's end is it known which holders are gone. An earlier release may come before theirs.
 static const Step *lasting_use_of(const Frame *frame, const Loss *loss) {
     const Lineage *lineage = &loss->track->lineage;
@@ -201,10 +209,11 @@ static void list_buffers(Frame *frame, GArray *losses, guint first, Incident *in
         if (is_alone && loss->track->acquired_at.instruction != leader->track->acquired_at.instruction) break;
         if (loss->is_placed || !go_together(frame, leader, loss)) continue;
         loss->is_placed = true;
-        note_retained(frame, loss, incident);
+        if (!incident->retained && !loss->good) incident->retained = retained_by(frame, loss);
         if (!incident->lasting_use) incident->lasting_use = lasting_use_of(frame, loss);
         if (track_is_buffer(loss->track) && !loss->good) incident->is_kept_elsewhere = false;
         if (loss != leader && !track_is_buffer(loss->track)) continue;
+        if (loss != leader && is_alternative(frame, leader, loss)) continue;
         guint twin;
         if (g_ptr_array_find_with_equal_func(listed, loss->track, is_made_alike, &twin)) {
             incident->has_more |= !track_same_site(listed->pdata[twin], loss->track);

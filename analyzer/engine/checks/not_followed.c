@@ -4,6 +4,7 @@
 #include "engine/checks/checks.h"
 #include "engine/ownership/owners.h"
 #include "engine/state/doors.h"
+#include "engine/state/enclosure.h"
 #include "engine/state/holders.h"
 #include "engine/state/spell.h"
 
@@ -99,10 +100,20 @@ static void account_for(Frame *frame, const Track *track) {
     site->is_owned_here = fields && !track->came_owned;
 }
 
+// A pool's block is followed from the calls that take it. One that may replace another in its entry is not.
+static bool is_new_in_pool(const Frame *frame, const Track *block) {
+    for (const Event *event = frame->function->is_pool ? block->events : NULL; event;
+         event = event->earlier) {
+        const Term *entry = event->kind == EVENT_STORED ? term_named_part(event->address) : NULL;
+        if (entry && term_has(entry, TERM_IS_ENTRY) && !enclosure_of(event->address).array) return false;
+    }
+    return frame->function->is_pool;
+}
+
 static void on_summary(Frame *frame, G_GNUC_UNUSED Saver *saver, G_GNUC_UNUSED Summary *summary) {
     EACH_TRACK(track, frame) {
         if (!track_is_buffer(track)) continue;
-        if (track->is_judged || track->misuse || track->lineage.is_reported) {
+        if (track->is_judged || track->misuse || track->lineage.is_reported || is_new_in_pool(frame, track)) {
             if (!track->came_owned) frame_list(frame, track, HANDED_OVER, (Step){0});
             continue;
         }

@@ -14,6 +14,7 @@
 #include "engine/execute/model_loans.h"
 #include "engine/execute/model_streams.h"
 #include "engine/state/loans.h"
+#include "engine/state/references.h"
 #include <string.h>
 
 static Term *size_of(ModelCall *call, const Effect *effect, Location *where) {
@@ -61,6 +62,33 @@ static Guard holds_already(ModelCall *call, ModelPlace place, ModelPlace other) 
     return same;
 }
 
+// The call gives the same answer for the same object, and gives back any object that it made itself.
+static Guard gives_same(ModelCall *call, Term *object) {
+    const Step *made = track_is_object(object->track) ? step_innermost(&object->track->acquired_at) : NULL;
+    if (made && call_model(made->function, made->instruction) == call->model) return GUARD_ALWAYS;
+    Terms *terms = &call->frame->terms;
+    return term_at_most(terms,
+                        term_make(terms, TERM_OPERATION, term_constant(terms, 0), object, 0, call->model), 0);
+}
+
+// Returns where the call gives its argument, with one more reference.
+static Guard retain_instead(ModelCall *call, const Effect *effect, Guard guard) {
+    Frame *frame = call->frame;
+    const Value *objects = place_value(call, *effect->or_retains);
+    Guard is_same = GUARD_NEVER;
+    EACH_CHOICE(object, objects) {
+        if (object->term->kind != TERM_OBJECT && !term_is_provided(object->term)) continue;
+        Guard here =
+            unless(frame, both(frame, both(frame, guard, object->guard), gives_same(call, object->term)),
+                   term_is_zero(&frame->terms, object->term));
+        references_retain(frame, object->term, on_path(frame, here),
+                          &(Lineage){.family = effect->families[0]}, NULL);
+        is_same = either(frame, is_same, here);
+    }
+    place_set(call, effect->place, objects, is_same);
+    return is_same;
+}
+
 static void acquire(ModelCall *call, const Effect *effect) {
     Frame *frame = call->frame;
     const Value *address = effect->place.argument == MODEL_RESULT ? NULL : place_address(call, effect->place);
@@ -71,6 +99,8 @@ static void acquire(ModelCall *call, const Effect *effect) {
     if (effect->unless_is)
         guard = unless(frame, guard, holds_already(call, effect->place, *effect->unless_is));
     if (effect->unless_lent) guard = unless(frame, guard, model_give_back(call, effect, guard));
+    Guard is_same = effect->or_retains ? retain_instead(call, effect, guard) : GUARD_NEVER;
+    guard = unless(frame, guard, is_same);
     if (!overlap(frame, guard, frame->path)) return;
     Lineage lineage = {.family = effect->families[0]};
     lineage.is_outlived = may_be_given(call, effect->source);
@@ -78,11 +108,12 @@ static void acquire(ModelCall *call, const Effect *effect) {
     Track *track = lifetime_acquire(frame, lineage, guard, NULL);
     track->size = size;
     call->made = track->term->alone;
-    if (lineage.family->is_counted)
-        memory_assign(frame, term_field(&frame->terms, track->term, &frame->program->references)->alone,
-                      value_constant(frame, 1), GUARD_ALWAYS);
     if (lineage.family->is_duty)
         memory_assign(frame, duty_of(frame, place_value(call, effect->place)), call->made, guard);
+    else if (is_same)
+        place_set(call, effect->place,
+                  value_choose(frame, is_same, place_value(call, *effect->or_retains), call->made),
+                  either(frame, guard, is_same));
     else
         place_set(call, effect->place, call->made, guard);
     if (address && !lineage.family->is_duty) forget_stale(frame, address);
@@ -102,10 +133,7 @@ static void release(ModelCall *call, const Effect *effect, Guard guard) {
     else if (index >= 0)
         how.through = call_argument_source(frame, index);
     if (effect->families[0]->is_duty) pointers = memory_load_value(frame, duty_of(frame, pointers));
-    if (effect->families[0]->is_counted)
-        lifetime_drop_reference(frame, pointers, guard, &how);
-    else
-        lifetime_release(frame, pointers, guard, &how);
+    lifetime_release(frame, pointers, guard, &how);
 }
 
 static void take_pointer(Frame *frame, Term *pointer, Guard here) {
@@ -209,13 +237,38 @@ static void fill(ModelCall *call, const Effect *effect, Guard guard) {
     }
 }
 
+static void retain(ModelCall *call, const Effect *effect, Guard guard) {
+    Frame *frame = call->frame;
+    Lineage lineage = references_lineage(frame);
+    if (effect->family_count) lineage.family = effect->families[0];
+    const Value *pointers = place_value(call, effect->place);
+    EACH_CHOICE(choice, pointers)
+    references_retain(frame, choice->term, on_path(frame, both(frame, guard, choice->guard)), &lineage, NULL);
+}
+
 static void hold(ModelCall *call, const Effect *effect, Guard guard) {
     Frame *frame = call->frame;
-    const Value *holder = call->made ? call->made : place_value(call, effect->place);
+    Term *holder = value_single(call->made ? call->made : place_value(call, effect->place));
     const Value *held = place_value(call, effect->source);
-    lifetime_add_references(frame, held, guard, 1);
-    memory_assign(frame, value_combine(frame, TERM_FIELD, holder, NULL, 0, &frame->program->held), held,
-                  guard);
+    EACH_CHOICE(choice, held)
+    references_share(frame, choice->term, on_path(frame, both(frame, guard, choice->guard)), holder, NULL);
+}
+
+static void step(ModelCall *call, const Effect *effect) {
+    Frame *frame = call->frame;
+    const Value *addresses = place_address(call, effect->place), *old = place_value(call, effect->place);
+    if (!addresses) return;
+    bool is_by_one = effect->source.argument == MODEL_NOWHERE;
+    const Value *amount = is_by_one ? value_constant(frame, 1) : place_value(call, effect->source);
+    const Value *new = value_combine(frame, TERM_OPERATION, old, amount,
+                                     effect->kind == EFFECT_INCREMENT ? IR_ADD : IR_SUBTRACT, NULL);
+    EACH_CHOICE(address, addresses)
+    memory_store(
+        frame,
+        &(Store){.address = address->term, .value = new, .guard = address->guard, .is_computed = true});
+    bool is_postfix = is_by_one && frame->now.instruction->argument_count > 1;
+    call->result = effect->gives == GIVES_OLD || is_postfix ? old : new;
+    if (effect->gives == GIVES_IS_ZERO) call->result = value_of_guard(frame, value_is_zero(frame, new));
 }
 
 static void run_effect(ModelCall *call, const Effect *effect) {
@@ -224,10 +277,12 @@ static void run_effect(ModelCall *call, const Effect *effect) {
     switch (effect->kind) {
     case EFFECT_ACQUIRE: acquire(call, effect); break;
     case EFFECT_RELEASE: (effect->is_deleter ? run_deleter : release)(call, effect, guard); break;
-    case EFFECT_RETAIN: lifetime_add_references(frame, place_value(call, effect->place), guard, 1); break;
+    case EFFECT_RETAIN: retain(call, effect, guard); break;
     case EFFECT_TAKE: take(call, effect, guard); break;
     case EFFECT_COPY: copy(call, effect, guard); break;
     case EFFECT_FILL: fill(call, effect, guard); break;
+    case EFFECT_INCREMENT:
+    case EFFECT_DECREMENT: step(call, effect); break;
     case EFFECT_HOLD: hold(call, effect, guard); break;
     case EFFECT_ALIAS: place_set(call, effect->place, place_value(call, effect->source), guard); break;
     case EFFECT_VIEW:

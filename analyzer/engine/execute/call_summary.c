@@ -8,6 +8,7 @@
 #include "engine/state/loans.h"
 #include "engine/state/memory_write.h"
 #include "engine/state/outcome.h"
+#include "engine/state/references.h"
 #include "engine/state/spell.h"
 #include "engine/state/streams.h"
 #include "engine/state/value.h"
@@ -83,18 +84,23 @@ static bool is_reached_from_unknown(const Binding *binding, uint32_t term) {
     if (parameter < 0 || (uint32_t)parameter >= frame->now.instruction->argument_count) return false;
     const Term *argument = value_single(frame->now.arguments[parameter]);
     const Term *anchor = argument ? term_anchor(argument) : NULL;
-    return anchor && anchor->kind == TERM_FRESH && !anchor->candidates && !argument->root->is_listed;
+    return anchor && anchor->kind == TERM_FRESH && !anchor->candidates && !argument->root->is_listed &&
+           !(argument->root->track && argument->root->track->references);
 }
 
 static bool may_be_followed(const Value *pointers) {
     EACH_CHOICE(choice, pointers) {
-        if (choice->term->root->kind >= TERM_LOCAL && !term_is_blank(choice->term)) return true;
+        const Term *root = choice->term->root;
+        if (root->kind >= TERM_LOCAL && (!term_is_blank(choice->term) || root->track)) return true;
     }
     return false;
 }
 
 // Once a call has cost too much, what it might still release is given up on.
 static void give_up_effect(Binding *binding, const SavedEffect *effect) {
+    if (effect->kind == SAVED_RETAIN || effect->kind == SAVED_SHARE)
+        give_up_value(binding->frame, binding_term(binding, effect->subject), binding->frame->path,
+                      because(REASON_TOO_LARGE));
     if (effect->kind == SAVED_LASTING_USE)
         apply_lasting_use(binding->frame, binding_term(binding, effect->subject), effect->step);
     if (effect->kind < SAVED_RELEASE || is_reached_from_unknown(binding, effect->subject)) return;
@@ -105,8 +111,29 @@ static void give_up_effect(Binding *binding, const SavedEffect *effect) {
     apply_escape(binding, &keep, binding_term(binding, effect->subject), GUARD_ALWAYS);
 }
 
+static void apply_retain(Binding *binding, const SavedEffect *effect) {
+    Frame *frame = binding->frame;
+    Guard guard = on_path(frame, binding_guard(binding, effect->guard));
+    const Value *subjects = guard ? binding_term(binding, effect->subject) : NULL;
+    for (uint32_t i = 0; subjects && i < subjects->count; i++)
+        references_retain(frame, subjects->choices[i].term, both(frame, guard, subjects->choices[i].guard),
+                          effect->lineage, effect->step);
+}
+
+static void apply_share(Binding *binding, const SavedEffect *effect, const Value *subjects, Guard guard) {
+    Frame *frame = binding->frame;
+    Term *keeper = effect->source ? value_single(binding_term(binding, effect->source)) : NULL;
+    EACH_CHOICE(choice, subjects)
+    references_share(frame, choice->term, on_path(frame, both(frame, guard, choice->guard)), keeper,
+                     effect->chain);
+}
+
 static void apply_effect(Binding *binding, const SavedEffect *effect) {
     Frame *frame = binding->frame;
+    if (effect->kind == SAVED_RETAIN) {
+        apply_retain(binding, effect);
+        return;
+    }
     if (is_reached_from_unknown(binding, effect->subject)) return;
     const Value *subjects = binding_term(binding, effect->subject);
     if (!may_be_followed(subjects)) return;
@@ -122,6 +149,8 @@ static void apply_effect(Binding *binding, const SavedEffect *effect) {
         lifetime_note_copy(frame, subjects, binding_term(binding, effect->source), effect->is_gpu_copy);
         break;
     case SAVED_CLEAR: apply_clear(binding, effect, subjects); break;
+    case SAVED_RETAIN: break;
+    case SAVED_SHARE: apply_share(binding, effect, subjects, guard); break;
     case SAVED_RELEASE:
         lifetime_release(frame, subjects, guard,
                          &(Release){effect->effect, effect->step, source_of(binding, effect->subject),
@@ -139,14 +168,6 @@ static void apply_effects(Binding *binding) {
     for (const SavedEffect *effect = summary->effects; effect < summary->effects + summary->effect_count;
          effect++)
         (guards_spent(binding->frame->guards) < limit ? apply_effect : give_up_effect)(binding, effect);
-}
-
-static void note_dropped_reference(Frame *frame, const Store *store) {
-    Track *track = store->address->root->track;
-    if (!track_is_object(track) || !store->address->cell) return;
-    Guard fewer = value_compare(frame, IR_LESS, false, store->value, memory_load(frame, store->address));
-    if (unless(frame, on_path(frame, both(frame, store->guard, fewer)), track->released))
-        track->lineage.is_unreferenced = true;
 }
 
 static bool is_unknown_contents(const Term *term) {
@@ -181,7 +202,7 @@ static void plan_write_at(Binding *binding, const SavedWrite *write, Store store
     store.guard = both(frame, address_guard, changed);
     store.is_scribble = write->is_scribble;
     if (term_is_loan(store.address)) loans_note_stored(frame, store.value);
-    if (write->named && write->named->is_count) note_dropped_reference(frame, &store);
+    store.is_settled = write->is_settled;
     g_array_append_val(stores, store);
 }
 

@@ -5,6 +5,7 @@
 #include "engine/state/doors.h"
 #include "engine/state/lasting.h"
 #include "engine/state/memory_write.h"
+#include "engine/state/references.h"
 #include "engine/state/streams.h"
 #include "engine/state/value.h"
 
@@ -59,7 +60,26 @@ static bool is_passed_to_itself(const Frame *frame, uint32_t index, Cause cause)
            root->left->number == IR_FIRST_PARAMETER + index && !call_argument_is_aggregate(frame, index);
 }
 
+// Within a circle. Returns whether the callee is known to keep nothing that the argument leads to.
+static bool lend_to_circle(Frame *frame, uint32_t index, Cause cause) {
+    if (cause.reason != REASON_RECURSION || !frame->group_reaches || !cause.callee) return false;
+    Reach reach = frame->group_reaches[cause.callee->function->place_in_group];
+    uint64_t bit = argument_bit((int)index);
+    if (!bit || (reach.kept & bit) || index >= cause.callee->function->ir->parameter_count) return false;
+    if (reach.lasting & bit) lasting_mark_argument(frame, index);
+    EACH_CHOICE(choice, frame->now.arguments[index]) {
+        if (choice->term->root->kind < TERM_LOCAL) continue;
+        if (track_is_counted(choice->term->track))
+            references_share(frame, choice->term, on_path(frame, choice->guard), NULL, NULL);
+        if (!(reach.written & bit) || call_argument_is_aggregate(frame, index)) continue;
+        Term *block = term_block(&frame->terms, choice->term);
+        memory_scribble(frame, block, new_contents(frame, block, cause), choice->guard);
+    }
+    return true;
+}
+
 void call_unknown_pass(Frame *frame, uint32_t index, Cause cause) {
+    if (lend_to_circle(frame, index, cause)) return;
     bool has_no_body = cause.reason == REASON_NO_BODY;
     bool may_keep = !has_no_body || !(cause.callee->borrowed & argument_bit((int)index));
     if (has_no_body && (cause.callee->only_looked_at & argument_bit((int)index))) {

@@ -1,6 +1,7 @@
 // Expressions to values, and conditions to guards.
 #include "engine/execute/evaluate.h"
 
+#include "engine/execute/elements.h"
 #include "engine/logic/algebra.h"
 #include "engine/state/doors.h"
 #include "engine/state/lifetime.h"
@@ -91,6 +92,7 @@ static const Value *load(Frame *frame, const IrExpr *expr) {
     // The numbers in an array are data: nothing is gained by telling one from another.
     if (expr->shape == IR_REAL && place != IR_VARIABLE && place != IR_GLOBAL && place != IR_FIELD)
         return frame_fresh(frame, 0)->alone;
+    if (place != IR_VARIABLE) elements_note_read(frame, addresses);
     const Value *value = memory_load_value(frame, addresses);
     value_note_possible(value, (uint32_t)expr->value);
     return value;

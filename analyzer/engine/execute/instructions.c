@@ -2,6 +2,7 @@
 #include "engine/execute/instructions.h"
 
 #include "engine/execute/calls.h"
+#include "engine/execute/elements.h"
 #include "engine/execute/evaluate.h"
 #include "engine/execute/model_streams.h"
 #include "engine/state/doors.h"
@@ -31,6 +32,13 @@ static void note_cleared_parameter(Frame *frame, Term *address) {
         frame_log(frame, frame_track(frame, old), EVENT_CLEARED, frame->path, NULL);
 }
 
+static bool is_releasing_callback(const Value *value) {
+    const Term *callback = value_single(value);
+    const Function *function =
+        callback && callback->kind == TERM_FUNCTION ? ((const Symbol *)callback->entity)->function : NULL;
+    return function && function->releases && function->is_relevant;
+}
+
 static void assign(Frame *frame, const IrInstruction *assignment) {
     const IrExpr *expr = expr_at(frame, assignment->value);
     bool is_copy = expr->shape == IR_AGGREGATE && expr->kind == IR_LOAD;
@@ -45,6 +53,9 @@ static void assign(Frame *frame, const IrInstruction *assignment) {
     if (expr->shape == IR_REAL && place != IR_VARIABLE && place != IR_GLOBAL && place != IR_FIELD) return;
     EACH_CHOICE(target, frame->now.target) {
         if (expr->kind == IR_CONSTANT && expr->value == 0) note_cleared_parameter(frame, target->term);
+        if (is_releasing_callback(value))
+            loans_adopt(frame, target->term->root, on_path(frame, target->guard));
+        elements_note_length(frame, target->term, value, target->guard);
         bool is_computed = expr->kind == IR_ELEMENT || (expr->kind == IR_BINARY && expr->op < IR_EQUAL);
         memory_store(frame, &(Store){.address = target->term,
                                      .value = value,

@@ -17,7 +17,7 @@ static const Field *field_of_named_struct(const Program *program, const char *ow
             const Field *field = unit->fields[i];
             if (strcmp(field->name, name) == 0 && strcmp(field->owner->name, owner) == 0) return field;
         }
-    return &program->held;
+    return &program->unmentioned;
 }
 
 // Only a field that the code mentions can matter to it.
@@ -35,7 +35,7 @@ static const Field *find_field(const Frame *frame, const Term *address, char *na
     for (IrId i = 0; i < unit->ir->field_count; i++)
         if (strcmp(unit->fields[i]->name, name) == 0 && (!record || unit->fields[i]->owner == record))
             return unit->fields[i];
-    return &frame->program->held;
+    return &frame->program->unmentioned;
 }
 
 const Value *place_follow_fields(Frame *frame, const Value *address, const char *fields) {

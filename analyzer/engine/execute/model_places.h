@@ -26,7 +26,7 @@ void place_set(ModelCall *call, ModelPlace place, const Value *value, Guard guar
 const Value *place_follow_fields(Frame *frame, const Value *address, const char *fields);
 // Whether the address is that of a field which the code never names.
 static inline bool place_is_unmentioned(const Frame *frame, const Value *address) {
-    return address->choices[0].term->entity == &frame->program->held;
+    return address->choices[0].term->entity == &frame->program->unmentioned;
 }
 
 #endif

@@ -253,6 +253,7 @@ Ending walk_function(Frame *frame) {
     frame_set_path(frame, frame->returned);
     frame->now = (Operands){.touched = IR_NONE};
     Ending ending = {frame->returned, failing_ends(frame), NULL};
+    frame->in_variables = ending.in_variables;
     if (guards_exhausted(frame->guards)) return ending;
     doors_flush(frame);
     holders_find(frame, ending.in_variables);

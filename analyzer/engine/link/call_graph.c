@@ -35,8 +35,17 @@ static void add_callee(Arena *arena, Function *caller, Function *callee, uint32_
     caller->callees = edge;
 }
 
+static bool names_count(const Function *function) {
+    for (const IrExpr *expr = function->ir->exprs; expr < function->ir->exprs + function->ir->expr_count;
+         expr++)
+        if (expr->kind == IR_FIELD && function->unit->fields[expr->right]->counts_references) return true;
+    return false;
+}
+
 static void find_callees(Arena *arena, Function *function, uint32_t *last_caller) {
     const IrFunction *ir = function->ir;
+    function->callees = NULL;
+    function->is_relevant |= names_count(function);
     for (const IrExpr *expr = ir->exprs; expr < ir->exprs + ir->expr_count; expr++)
         if (expr->kind == IR_FUNCTION)
             add_callee(arena, function, function->unit->symbols[expr->left]->function, last_caller);

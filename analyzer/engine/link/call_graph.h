@@ -13,6 +13,7 @@ typedef struct {
 } CallGroup;
 
 // Returns an array of CallGroup, lowest first: the relevant functions and all that they call.
+// A newly learnt count of references makes more of them relevant.
 GArray *call_graph_order(Program *program);
 
 #endif

@@ -1,6 +1,7 @@
 // The one place where facts are written. They only ever grow, so the order of the observations is of no
 // account.
 #include "engine/link/facts.h"
+#include "engine/link/containers.h"
 
 static bool learn(bool *fact, uint32_t *learnt_in, uint32_t round) {
     if (*fact) return false;
@@ -16,11 +17,36 @@ static bool learn_argument(uint64_t *arguments, int argument, uint32_t *learnt_i
     return true;
 }
 
+static bool learn_references(Field *count, int last, uint32_t round) {
+    if (count->counts_references) return false;
+    count->is_count = true;
+    count->is_zero_based = last == 0;
+    return learn(&count->counts_references, &count->learnt_in, round);
+}
+
+// Code that names only a container's length acts on its contents too.
+static void learn_owning(Container *container, uint32_t round) {
+    learn(&container->is_owning,
+          container->length ? &container->length->learnt_in : &container->global_length->learnt_in, round);
+}
+
+static bool learn_holding(Place *place, Holding holding, uint32_t *learnt_in, uint32_t round) {
+    if (place->holding >= holding) return false;
+    place->holding = holding;
+    *learnt_in = round;
+    if (place->container) learn_owning((Container *)place->container, round);
+    return true;
+}
+
 static bool join(const Observation *seen, uint32_t round) {
     Field *field = (Field *)seen->field;
     Symbol *symbol = (Symbol *)seen->symbol;
     switch (seen->kind) {
     case FACT_COUNT: return learn(&field->is_count, &field->learnt_in, round);
+    case FACT_REFERENCES: return learn_references(field, seen->argument, round);
+    case FACT_HOLDS:
+        return field ? learn_holding(&field->place, seen->argument, &field->learnt_in, round)
+                     : learn_holding(&symbol->place, seen->argument, &symbol->learnt_in, round);
     case FACT_UNKNOWN_TABLE: return learn(&symbol->is_unfollowed, &symbol->learnt_in, round);
     case FACT_BORROWS: return learn_argument(&symbol->borrowed, seen->argument, &symbol->learnt_in, round);
     case FACT_ONLY_LOOKS:
@@ -32,6 +58,29 @@ static bool join(const Observation *seen, uint32_t round) {
 bool facts_join(const Observation *observations, uint32_t round) {
     bool has_news = false;
     for (const Observation *seen = observations; seen; seen = seen->next) has_news |= join(seen, round);
+    return has_news;
+}
+
+static bool mark_counted_in(const Unit *unit) {
+    bool has_news = false;
+    for (IrId i = 0; i < unit->ir->field_count; i++) {
+        const Field *field = unit->fields[i];
+        bool is_header =
+            field->shape == IR_AGGREGATE && !field->is_array && field->record && field->record->is_counted;
+        if (!field->owner || field->owner->is_counted || !(field->counts_references || is_header)) continue;
+        has_news = field->owner->is_counted = true;
+        field->owner->is_zero_based = is_header ? field->record->is_zero_based : field->is_zero_based;
+    }
+    return has_news;
+}
+
+bool facts_mark_counted(Program *program) {
+    bool has_news = false;
+    for (uint32_t i = 0; i < program->unit_count; i++) {
+        if (!mark_counted_in(&program->units[i])) continue;
+        has_news = program->has_counts = true;
+        i = UINT32_MAX; // a struct in an earlier unit may embed this one
+    }
     return has_news;
 }
 

@@ -10,6 +10,8 @@
 typedef enum {
     // These change what an analysis does.
     FACT_COUNT,         // the field's decrement guards a release
+    FACT_REFERENCES,    // of the object itself; `argument` is the count at which the last one is dropped
+    FACT_HOLDS,         // the field or the global has the Holding `argument`
     FACT_UNKNOWN_TABLE, // the global is indexed in ways that a summary cannot keep
     FACT_BORROWS,       // the function, which has no body, does not keep the argument
     FACT_ONLY_LOOKS,    // nor does it change or release anything that the argument leads to
@@ -30,6 +32,8 @@ typedef struct Observation {
 
 // Joins those that change what an analysis does. Returns whether any was news, which is then dated `round`.
 bool facts_join(const Observation *observations, uint32_t round);
+// After a round. Marks the structs that have a count of references, and returns whether one is new.
+bool facts_mark_counted(Program *program);
 // Joins the others.
 void facts_join_final(const Observation *observations);
 // The latest round in which a fact was learnt about something that the function's own code names.

@@ -1,7 +1,9 @@
 // A name is looked up in its own file, and then the definition that is nearest in the tree of folders wins.
 #include "engine/link/linker.h"
 
+#include "engine/link/containers.h"
 #include "engine/link/order.h"
+#include "engine/link/pools.h"
 #include "engine/link/scan.h"
 
 #include <string.h>
@@ -55,7 +57,8 @@ static Field *link_field(Linker *linker, const Unit *unit, const IrField *ir) {
 
 static Symbol *new_symbol(Linker *linker, const IrSymbol *ir) {
     Symbol *symbol = ARENA_NEW(linker->arena, Symbol);
-    *symbol = (Symbol){.key = ir->key, .name = ir->name, .is_system = ir->is_system};
+    *symbol = (Symbol){
+        .key = ir->key, .name = ir->name, .is_system = ir->is_system, .is_internal = ir->is_internal};
     symbol->is_constant = !ir->is_function && ir->is_defined && ir->record == IR_NONE;
     if (!ir->is_function || !ir->is_defined) symbol->model = model_set_find(linker->models, ir->name);
     return symbol;
@@ -233,18 +236,29 @@ static Program *new_program(Arena *arena, size_t unit_count) {
     *program = (Program){.arena = arena,
                          .units = ARENA_ARRAY(arena, Unit, unit_count),
                          .unit_count = (uint32_t)unit_count,
-                         .references = {.key = "references", .name = "", .is_count = true},
-                         .held = {.key = "held", .name = ""},
+                         .containers = g_ptr_array_new(),
+                         .unmentioned = {.key = "unmentioned", .name = ""},
                          .duty = {.key = "duty", .name = ""},
                          .loan = {.key = "loan", .name = "", .is_loan = true},
                          .contents_slots = g_hash_table_new(NULL, NULL),
                          .recalled_slots = g_hash_table_new(NULL, NULL)};
+    program->drop = program_add_family(program, (Family){.id = "reference",
+                                                         .noun = "counted object",
+                                                         .release = "",
+                                                         .is_counted = true,
+                                                         .is_pooled = true,
+                                                         .is_inferred = true});
+    program->drain = program_add_family(
+        program,
+        (Family){
+            .id = "contents", .noun = "container", .release = "", .is_pooled = true, .is_inferred = true});
     return program;
 }
 
 void program_clear(Program *program) {
-    g_hash_table_unref(program->contents_slots);
     g_hash_table_unref(program->recalled_slots);
+    g_hash_table_unref(program->contents_slots);
+    g_ptr_array_unref(program->containers);
 }
 
 Program *program_link(Arena *arena, IrUnit *const *irs, size_t unit_count, ModelSet *models) {
@@ -264,5 +278,7 @@ Program *program_link(Arena *arena, IrUnit *const *irs, size_t unit_count, Model
     for (size_t i = 0; i < unit_count; i++) resolve_symbols(&linker, &units[i]);
     for (size_t i = 0; i < unit_count; i++) apply_annotations(&linker, &units[i]);
     program_scan(program);
+    containers_find(program);
+    pools_find(program);
     return program;
 }

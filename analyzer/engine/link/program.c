@@ -44,15 +44,24 @@ FunctionList **place_targets(const Function *function, IrId address) {
     return place->kind == IR_GLOBAL ? &function->unit->symbols[place->left]->targets : NULL;
 }
 
+const Effect *program_add_family(Program *program, Family family) {
+    const Family *kept = arena_copy(program->arena, &family, sizeof family);
+    Effect release = {
+        .kind = EFFECT_RELEASE,
+        .families = (const Family *const *)arena_copy(program->arena, (const void *)&kept, sizeof(Family *)),
+        .family_count = 1,
+        .source.argument = MODEL_NOWHERE};
+    return arena_copy(program->arena, &release, sizeof release);
+}
+
 Symbol *call_symbol(const Function *caller, const IrInstruction *call) {
     if (call->kind != IR_CALL) return NULL;
     const IrExpr *callee = &caller->ir->exprs[call->value];
     return callee->kind == IR_FUNCTION ? caller->unit->symbols[callee->left] : NULL;
 }
 
-// What every call of the function passes for the parameter at `address`. A function that has its address
-// taken has other calls too.
-static const FunctionList *parameter_targets(const Function *function, IrId address) {
+// A function that has its address taken has other calls too.
+const FunctionList *parameter_targets(const Function *function, IrId address) {
     const IrExpr *place = &function->ir->exprs[address];
     uint32_t index = place->left - IR_FIRST_PARAMETER;
     if (!function->parameter_targets || place->kind != IR_VARIABLE ||

@@ -19,7 +19,24 @@ typedef struct FunctionList {
 typedef struct {
     const char *key, *name;
     struct Owner *owner; // in the owner table
+    bool is_zero_based;  // as its count
+    bool is_counted;     // it has a count of references, itself or in a header that it embeds
 } Record;
+
+// What a field or a global does with what it points to. All the elements of an array are one place.
+typedef enum {
+    HOLDS_NOTHING,   // it is weak
+    HOLDS_SOMETIMES, // a reference, or a part of a counted object or of a container, is released through it
+    HOLDS_REFERENCE, // whatever it points to, it has a reference to
+} Holding;
+
+// What fields and globals share.
+typedef struct {
+    Holding holding;                   // a fact (facts.h)
+    const struct Container *container; // whose array, length or head it is, or NULL
+    bool is_length;
+    bool is_link; // code walks along it from node to node
+} Place;
 
 typedef struct Field {
     const char *key; // the same in every run
@@ -27,16 +44,20 @@ typedef struct Field {
     Record *owner; // NULL for the engine's own fields
     Record *record;
     IrShape shape;
-    bool is_number, leads_to_reals;
-    bool is_loan;
-    FunctionList *targets; // the functions that are stored here
-    FunctionList *setters; // of a number: the functions that assign to it
-    const Model *model;    // of a call through this field
-    struct Row *row;       // in the owner table
+    bool is_number, leads_to_reals, is_array;
+    bool is_loan, is_contents; // a holder's slot; all that a container holds
+    FunctionList *targets;     // the functions that are stored here
+    FunctionList *setters;     // of a number: the functions that assign to it
+    const Model *model;        // of a call through this field
+    struct Row *row;           // in the owner table
 
     // Facts (facts.h).
     uint32_t learnt_in; // the round of the latest
-    bool is_count, is_out_of_sight;
+    Place place;
+    bool is_count;          // something is released when it runs out
+    bool counts_references; // that is the object itself, which leads to buffers
+    bool is_zero_based;     // the last reference is dropped at a count of 0, not of 1
+    bool is_out_of_sight;
     const struct Step *lasting_use;
 } Field;
 
@@ -48,10 +69,11 @@ typedef struct {
     FunctionList *targets; // of a global: the functions stored in it; of a virtual method: its overrides
     int64_t initial;       // of a constant global
     bool is_constant;      // a scalar global that nothing writes
-    bool is_system;
+    bool is_system, is_internal;
 
     // Facts (facts.h).
     uint32_t learnt_in; // the round of the latest
+    Place place;
     bool is_unfollowed, is_step;
     uint64_t borrowed, only_looked_at; // a bit for each argument
     const struct Step *lasting_use;
@@ -80,8 +102,10 @@ struct Function {
     uint64_t open_parameters;          // a bit for each that may hold something else
     const struct Dispatch *dispatches; // its direct calls, if it releases anything
     bool is_main, is_recursive;
+    bool is_pool;            // it takes a block from the project's pool, or gives one back (pools.h)
     bool is_relevant;        // it, or something that it calls, acquires or releases a reported kind of buffer
     bool acquires, releases; // likewise, but of any kind
+    bool only_reads;         // readers.h
     bool is_called;          // or handed out, by a function that is analysed
     bool is_stored;          // in a field or a global
     bool is_handed_out;      // its address is passed as an argument
@@ -98,13 +122,19 @@ typedef struct Program {
     uint32_t function_count;
     Unit *units;
     uint32_t unit_count;
-    // Fields that exist only in the analysis: a library's reference count, what an object keeps alive,
-    // the registration or mapping of a block of memory, and a holder's slots.
-    Field references, held, duty, loan;
+    // Fields that exist only in the analysis: one that a model names and the unit does not, the registration
+    // or mapping of a block of memory, and a holder's slots.
+    Field unmentioned, duty, loan;
+    // Families that no model states: a reference to one of the project's counted objects, and all that a
+    // container holds.
+    const Effect *drop, *drain;
+    GPtrArray *containers;
+    bool has_counts;
+    uint32_t rounds;                   // so far
+    const struct StreamFacts *streams; // NULL where no release can race with queued work
     GHashTable
         *contents_slots; // the numbers of the slots under which some call takes another holder's loans over
-    GHashTable *recalled_slots;        // the numbers of those that some call reads back
-    const struct StreamFacts *streams; // NULL where no release can race with queued work
+    GHashTable *recalled_slots; // the numbers of those that some call reads back
 } Program;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument names a variable to declare
@@ -118,6 +148,9 @@ typedef struct Program {
 
 // A standard container's storage is named after the call that gives it.
 static inline bool field_is_storage(const Field *field) { return g_str_has_suffix(field->name, "()"); }
+
+// The release of a family that the engine has inferred.
+const Effect *program_add_family(Program *program, Family family);
 
 // NULL for a unit's initializer.
 static inline const Symbol *function_symbol(const Function *function) {
@@ -137,6 +170,8 @@ void function_list_add(Arena *arena, FunctionList **list, Function *function);
 void function_list_add_target(Arena *arena, FunctionList **targets, Function *function);
 // The list of the functions that are stored at an address; NULL unless that is a field or a global.
 FunctionList **place_targets(const Function *function, IrId address);
+// What every call of the function passes for the parameter at `address`; NULL if that is not known.
+const FunctionList *parameter_targets(const Function *function, IrId address);
 // The functions that a call may reach through a field, a global, a parameter or a virtual method; NULL if
 // none is known.
 const FunctionList *call_targets(const Function *caller, const IrInstruction *call);

@@ -77,6 +77,8 @@ static void scan_function(const Program *program, const Function *function) {
     const IrFunction *ir = function->ir;
     for (const IrExpr *expr = ir->exprs; expr < ir->exprs + ir->expr_count; expr++) {
         if (expr->kind >= IR_FIELD && expr->kind != IR_LOAD) note_exposed(function, expr->left);
+        if (expr->kind == IR_DECAY && ir->exprs[expr->left].kind == IR_FIELD)
+            function->unit->fields[ir->exprs[expr->left].right]->is_array = true;
     }
     for (IrId i = 0; i < ir->argument_count; i++) note_argument(function, ir->arguments[i].value);
     for (const IrInstruction *at = ir->instructions; at < ir->instructions + ir->instruction_count; at++) {
@@ -92,6 +94,15 @@ static void scan_function(const Program *program, const Function *function) {
     }
 }
 
+// A function stores its parameter, as one that records an operation does with the derivative.
+static void note_stored_parameter(Arena *arena, const Function *function, const IrInstruction *assignment) {
+    const IrExpr *value = &function->ir->exprs[assignment->value];
+    FunctionList **targets = value->kind == IR_LOAD ? place_targets(function, assignment->target) : NULL;
+    for (const FunctionList *passed = targets ? parameter_targets(function, value->left) : NULL; passed;
+         passed = passed->next)
+        function_list_add_target(arena, targets, passed->function);
+}
+
 // Without a `main`, files that are not at hand may write any global that they can name.
 static void distrust_public_globals(const Program *program) {
     for (uint32_t i = 0; i < program->function_count; i++)
@@ -103,5 +114,9 @@ static void distrust_public_globals(const Program *program) {
 
 void program_scan(const Program *program) {
     EACH_FUNCTION(function, program) scan_function(program, function);
+    EACH_FUNCTION(function, program) EACH_INSTRUCTION(at, function) {
+        if (function->parameter_targets && at->kind == IR_ASSIGN)
+            note_stored_parameter(program->arena, function, at);
+    }
     distrust_public_globals(program);
 }

@@ -177,6 +177,22 @@ const Field *term_last_field(const Term *address) {
     return NULL;
 }
 
+Term *term_named_part(const Term *address) {
+    for (; address && address->kind != TERM_FRESH; address = address->left)
+        if (address->kind == TERM_FIELD || address->kind == TERM_GLOBAL) return (Term *)address;
+    return NULL;
+}
+
+const Place *term_place(const Term *address) {
+    if (address && address->kind == TERM_FIELD) return &((const Field *)address->entity)->place;
+    return address && address->kind == TERM_GLOBAL ? &((const Symbol *)address->entity)->place : NULL;
+}
+
+Term *term_whole(Term *pointer) {
+    while (pointer->kind == TERM_FIELD || pointer->kind == TERM_CONTAINER) pointer = pointer->left;
+    return pointer;
+}
+
 bool term_varies_by_call(const Term *term) {
     if (!term) return false;
     if (term->kind == TERM_INITIAL && term->left->kind == TERM_LOCAL) return term_has(term, TERM_IS_ENTRY);

@@ -69,10 +69,13 @@ struct Term {
     bool is_computed;         // its cell was last written with the result of arithmetic
     bool is_decisive;         // the fate of a buffer in the summary depends on it
     bool has_varying_element; // among its children
-    bool is_given_up;         // the summary says nothing of what it points to
-    bool is_unknown_result;   // of a function with no body and no model
-    bool has_released_part;   // of an unknown: a buffer that was read from it has been released
-    bool is_read_through;     // of a pointer: a scalar has been loaded from what it points to
+    bool is_collapsed;        // of a container's array: the summary says only that it was written
+    bool is_dissolved;      // its last reference may go here, and its destruction is not the caller's affair
+    bool is_bookkeeping;    // the summary's conditions leave it out: it only decides when an array grows
+    bool is_given_up;       // the summary says nothing of what it points to
+    bool is_unknown_result; // of a function with no body and no model
+    bool has_released_part; // of an unknown: a buffer that was read from it has been released
+    bool is_read_through;   // of a pointer: a scalar has been loaded from what it points to
     bool is_visited;
     uint32_t id;         // its symbol in guards
     uint32_t possible;   // of an unknown that was read as a bool or an enum: as in IR_LOAD
@@ -80,6 +83,7 @@ struct Term {
     uint32_t saved;      // its index in the summary being written
     uint32_t written_at; // the order of its cell's latest write
     Guard written_on;    // and the paths of that write
+    Guard settled;       // where the pointer in its cell came with a reference that no track stands for
     uint32_t stamp;      // the loop pass that last logged its cell
     Term *left, *right;
     int64_t number;
@@ -129,6 +133,13 @@ bool term_is_within(const Term *address, const Term *outer);
 const Term *term_anchor(const Term *term);
 // The field that the address names, whole or by element, looking through pointers; NULL if there is none.
 const Field *term_last_field(const Term *address);
+
+// The nearest field or global on the way to the address, looking through pointers; NULL if there is none.
+Term *term_named_part(const Term *address);
+// Of a field or a global; NULL for any other term.
+const Place *term_place(const Term *address);
+// The object that a pointer to one of its embedded structs leads to.
+Term *term_whole(Term *pointer);
 
 // Whether the address lies in an array of reals that the caller provided.
 bool term_is_in_reals(const Terms *terms, const Term *address);

@@ -4,6 +4,27 @@
 #include "engine/state/outcome.h"
 #include "engine/state/value.h"
 
+// Where the function frees the object, passes it to code that is out of sight, or puts it on a list.
+static Guard disposed_of(const Frame *frame, const Track *object) {
+    Guard disposed = GUARD_NEVER;
+    for (const Event *event = object ? object->events : NULL; event; event = event->earlier)
+        if (event->kind == EVENT_RELEASED || event->kind == EVENT_LENT ||
+            (event->kind == EVENT_STORED && term_anchor(event->address)->kind == TERM_GLOBAL))
+            disposed = either(frame, disposed, event->guard);
+    return disposed;
+}
+
+// A count of the users of something that the object holds is only a count.
+static void note_references(Frame *frame, Term *address, Term *count) {
+    const Track *object = term_whole(address)->track;
+    Guard disposed = object && object->released ? object->released : disposed_of(frame, object);
+    if (!frame->function->is_relevant || !term_is_provided(term_whole(address)) || !disposed ||
+        unless(frame, disposed, term_at_most(&frame->terms, count, 1)))
+        return;
+    int last = unless(frame, disposed, term_at_most(&frame->terms, count, 0)) != GUARD_NEVER;
+    frame_observe(frame, (Observation){.kind = FACT_REFERENCES, .field = address->entity, .argument = last});
+}
+
 // A count is a field that is decremented, with something released only when it runs out.
 static void find_counts(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
     for (guint i = 0; i < frame->cells->len; i++) {
@@ -14,9 +35,12 @@ static void find_counts(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
         if (!count || !value_is(address->cell, term_offset(&frame->terms, count, -1))) continue;
         Guard is_last = term_at_most(&frame->terms, count, 1);
         EACH_TRACK(track, frame) {
-            if (track->released && term_has(track->term, TERM_IS_ENTRY) &&
-                !unless(frame, track->released, is_last))
-                frame_observe(frame, (Observation){.kind = FACT_COUNT, .field = address->entity});
+            if (!track->released || !term_has(track->term, TERM_IS_ENTRY) ||
+                unless(frame, track->released, is_last))
+                continue;
+            frame_observe(frame, (Observation){.kind = FACT_COUNT, .field = address->entity});
+            note_references(frame, address, count);
+            break;
         }
     }
 }

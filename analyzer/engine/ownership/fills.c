@@ -61,11 +61,12 @@ static void extend(PathFinder *finder, Track *track, OwningPath from, unsigned h
         if (path.link_count && path.links[path.link_count - 1].address == holder->pointer) path.link_count--;
         path.guard = both(finder->frame, both(finder->frame, from.guard, holder->guard),
                           holders_reach(finder->frame, holder->address));
+        if (track_is_counted(track)) path.guard = unless(finder->frame, path.guard, holder->spare);
         if (!path.guard) continue;
         Term *root = holder->address->root;
         if (!add_links(&path, holder, track, &hops))
             finder->is_unclear = true;
-        else if (root->kind == TERM_OBJECT)
+        else if (root->kind == TERM_OBJECT && (!track_is_counted(root->track) || !path.link_count))
             extend(finder, root->track, path, hops + 1);
         else {
             add_callers_link(&path, holder, track, hops);

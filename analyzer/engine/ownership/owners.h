@@ -20,6 +20,7 @@ typedef struct Row {
 typedef struct Owner {
     const Function *destructor; // the one that releases most, or NULL
     FunctionList *destructors;  // all of them
+    const Function *releaser;   // of a counted type: the function that drops one reference, or NULL
     uint32_t released_count;
     bool is_given_away; // a destructor passes it whole to code that is not followed
     FunctionList *creators;

@@ -5,7 +5,10 @@
 
 const Function *owners_destructor_of(const Field *field) {
     const Owner *owner = field->owner->owner;
-    return owner && !owner->is_given_away ? owner->destructor : NULL;
+    if (!owner || owner->is_given_away) return NULL;
+    return owner->releaser && !(owner->destructor && owner->destructor->outcome->serves_drop)
+               ? owner->releaser
+               : owner->destructor;
 }
 
 Guard owners_condition_at(Frame *frame, const FieldRelease *release, Guard saved, const Link *link) {

@@ -1,6 +1,7 @@
 // Puts on record which fields of its caller's structs a function releases, and under what conditions.
 #include "engine/logic/algebra.h"
 #include "engine/ownership/owners.h"
+#include "engine/state/counting.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/memory_write.h"
 #include "engine/state/spell.h"
@@ -113,7 +114,8 @@ static void record_release(Recorder *recorder, Track *track, const Event *event)
         recorder->refills_field |= is_refilled;
     }
     Guard spared =
-        unless(frame, unless(frame, frame->returned, track->released), term_is_zero(&frame->terms, subject));
+        unless(frame, unless(frame, frame->returned, either(frame, track->released, track->dropped)),
+               term_is_zero(&frame->terms, subject));
     bool is_struct = subject->left->kind == TERM_LOCAL || subject->left->kind == TERM_FIELD;
     if (is_struct && effect_is_quiet(event->effect) && !is_refilled && !frame_successes(frame, spared))
         add_record(frame, &frame->outcome->freed, record_of(frame, subject));
@@ -148,6 +150,13 @@ static bool is_known_to_callee(const Frame *frame, const Field *field, const Eve
 static void record_release_by_caller(Frame *frame, const Track *track, const Event *release) {
     if (release->step.instruction == track->acquired_at.instruction || track_was_replaced(track, release))
         return;
+    // Of several references, it is the one that the release was read from.
+    if (track->referent || track->references) {
+        const Field *field =
+            release->address && !release->known_fields ? term_last_field(release->address) : NULL;
+        if (field && field->owner) new_release(frame, field, HOPS_DEEP, release)->effect = NULL;
+        return;
+    }
     for (const FieldList *claim = track->lineage.claimed; claim; claim = claim->next)
         if (!is_known_to_callee(frame, claim->field, release))
             new_release(frame, claim->field, HOPS_DEEP, release)->effect = NULL;
@@ -173,7 +182,8 @@ static bool is_own(const Term *term, const Term *base) {
 
 static bool is_foreign(const void *context, uint32_t symbol) {
     const OwnFields *own = context;
-    return !is_own(own->terms->all[symbol], own->base);
+    const Term *term = own->terms->all[symbol];
+    return !is_own(term, own->base) || (term->kind == TERM_INITIAL && term_counts_references(term->left));
 }
 
 static void save_release(Saver *saver, const Summary *summary, const Gathering *item) {

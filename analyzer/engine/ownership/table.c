@@ -174,7 +174,36 @@ static void enter_handovers(Arena *arena, const Function *function) {
     }
 }
 
+static void mark_serving_drop(const Function *function) {
+    if (!function->outcome || function->outcome->serves_drop) return;
+    function->outcome->serves_drop = true;
+    for (const FunctionList *callee = function->callees; callee; callee = callee->next)
+        mark_serving_drop(callee->function);
+}
+
+// All that it does is to release a reference to its one argument.
+static bool only_drops(const Program *program, const Function *function) {
+    const Summary *summary = function->summary;
+    if (!summary || function->ir->parameter_count != 1 || summary->effect_count != 1) return false;
+    const SavedEffect *effect = summary->effects;
+    return effect->effect == program->drop && effect->guard == GUARD_ALWAYS &&
+           summary->terms[summary->terms[effect->subject].left].kind == TERM_LOCAL;
+}
+
+static void enter_counted(const Program *program, const Function *function) {
+    Record *type = function->outcome->dropped;
+    if (type) mark_serving_drop(function);
+    if (!only_drops(program, function)) return;
+    IrId declared = function->ir->variables[IR_FIRST_PARAMETER].record;
+    if (declared != IR_NONE) type = function->unit->records[declared];
+    Owner *owner = type ? owner_of(program->arena, type) : NULL;
+    if (owner && (!owner->releaser || function->outcome->dropped)) owner->releaser = function;
+}
+
 void owners_build_table(Program *program) {
+    EACH_FUNCTION(function, program) {
+        if (function->outcome && program->has_counts) enter_counted(program, function);
+    }
     for (uint32_t i = 0; i < program->function_count; i++)
         if (program->functions[i].outcome) enter_function(program->arena, &program->functions[i]);
     for (uint32_t i = 0; i < program->function_count; i++)

@@ -36,6 +36,7 @@ void give_up_judging(Frame *frame, Track *track, Guard guard, Cause cause) {
 
 // Returns whether that was news.
 static bool mark_gone(Frame *frame, Track *track, Guard guard, Cause cause) {
+    EACH_REFERENCE(reference, track) mark_gone(frame, reference, guard, cause);
     Guard gone = either(frame, track->gone, guard);
     Guard kept = cause.is_loan ? track->kept : either(frame, track->kept, guard);
     Guard handed = cause.reason ? track->handed : either(frame, track->handed, guard);
@@ -55,13 +56,19 @@ static bool mark_gone(Frame *frame, Track *track, Guard guard, Cause cause) {
     return is_news;
 }
 
+static bool is_followed(const Term *root) {
+    return root->kind == TERM_OBJECT || term_is_provided(root) || (root->track && root->track->references);
+}
+
 static bool leave(const Exit *exit, Term *term, Guard guard) {
     return mark_gone(exit->frame, frame_track(exit->frame, term), guard, exit->cause);
 }
 
 static void leave_by_value(Exit *exit, const Value *pointers, Guard guard) {
     EACH_CHOICE(choice, pointers) {
-        if (choice->term->root->kind < TERM_LOCAL || term_is_blank(choice->term)) continue;
+        if (choice->term->root->kind < TERM_LOCAL ||
+            (term_is_blank(choice->term) && !is_followed(choice->term)))
+            continue;
         leave_by_pointer(exit, choice->term,
                          exit->ignores_conditions ? guard : both(exit->frame, guard, choice->guard));
     }
@@ -90,11 +97,15 @@ static void forget_loan(Frame *frame, Term *slot) {
 
 static void leave_cells(Exit *exit, Term *address, Guard guard) {
     guards_spend(exit->frame->guards, 1);
+    // A function's summary says for itself whether it empties a container, however deep its recursion goes.
+    if (exit->cause.reason == REASON_RECURSION && address->kind == TERM_FIELD &&
+        ((const Field *)address->entity)->is_contents)
+        return;
     if (term_is_loan(address)) {
         forget_loan(exit->frame, address);
         return;
     }
-    if (address->cell) leave_by_value(exit, address->cell, guard);
+    if (address->cell) leave_by_value(exit, address->cell, unless(exit->frame, guard, address->settled));
     for (Term *child = address->first_child; child; child = child->next_sibling)
         leave_cells(exit, child, guard);
 }
@@ -133,7 +144,7 @@ static void leave_target(Exit *exit, Term *pointer, Guard guard) {
         return;
     }
     leave_candidates(exit, root, guard);
-    if ((root->kind != TERM_OBJECT && !term_is_provided(root)) || !leave(exit, root, guard)) return;
+    if (!is_followed(root) || !leave(exit, root, guard)) return;
     Term *block = term_find(terms, TERM_BLOCK, root, NULL, 0, NULL);
     if (block) leave_cells(exit, block, guard);
 }
@@ -178,10 +189,12 @@ void hand_over_swept(Frame *frame, Term *unknown, Guard guard) {
         on_path(frame, guard_forget(frame->guards, guard, is_of_unknown_element, &frame->terms));
     EACH_CHOICE(candidate, unknown->candidates) {
         Term *element = candidate->term;
-        if (element->kind != TERM_OBJECT && !term_is_provided(element)) continue;
+        if (!is_followed(element)) continue;
         // The flags of one element cannot be read, but the owner check holds a field's release against them.
         Track *track = frame_track(frame, element);
-        mark_gone(frame, track, both(frame, track->came_owned ? whatever_flags : guard, candidate->guard),
+        mark_gone(frame, track,
+                  both(frame, track->came_owned || track_is_counted(track) ? whatever_flags : guard,
+                       candidate->guard),
                   HANDED_OVER);
     }
 }

@@ -21,16 +21,27 @@ typedef struct {
     const struct LoopRun *run; // at the end of an iteration; else NULL
 } Ending;
 
+// A store, prepared ahead so that all the stores of one instruction read the memory as it was before them.
+typedef struct Store {
+    Term *address;
+    const Value *value;
+    Guard guard;        // within the current path
+    const Step *inner;  // where in a callee it happens
+    const Field *named; // the field that the callee's store names
+    bool is_computed;
+    bool is_scribble; // as memory_scribble
+    bool is_settled;  // the callee has accounted for the reference that comes with it
+} Store;
+
 struct Binding;
 struct Saver;
-struct Store;
 
 // Any member may be NULL. Guards are absolute, and at an ending every track's holders have been found.
 typedef struct Subscriber {
     // Before it runs; and for a call, again once its arguments are known.
     void (*on_instruction)(Frame *frame, const IrInstruction *instruction);
     void (*on_arguments)(Frame *frame, const IrInstruction *call);
-    void (*on_store)(Frame *frame, const struct Store *store); // before it takes effect
+    void (*on_store)(Frame *frame, const Store *store); // before it takes effect
     void (*on_return)(Frame *frame, const IrBlock *block);
     // Of a buffer that was released on some path.
     void (*on_use)(Frame *frame, Track *track, Guard here, const Step *inner);

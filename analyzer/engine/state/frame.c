@@ -12,6 +12,7 @@ Frame *frame_new(const GroupContext *context, const Function *function, Outcome 
                      .results = context->results,
                      .program = context->program,
                      .group_summaries = context->group_summaries,
+                     .group_reaches = context->group_reaches,
                      .subscribers = context->subscribers,
                      .takes_group_as_unknown = context->takes_group_as_unknown,
                      .function = function,
@@ -50,6 +51,7 @@ void frame_free(Frame *frame) {
     g_ptr_array_unref(frame->tracks);
     g_ptr_array_unref(frame->unknowns);
     if (frame->stand_ins) g_hash_table_unref(frame->stand_ins);
+    if (frame->drains) g_hash_table_unref(frame->drains);
     terms_clear(&frame->terms);
     guards_free(frame->guards);
     arena_free(frame->arena);
@@ -207,6 +209,14 @@ static bool is_own_value(const void *terms, uint32_t symbol) {
 
 bool frame_tests_own_value(const Frame *frame, Guard guard) {
     return guard_count(frame->guards, guard, 1, is_own_value, &frame->terms);
+}
+
+static bool is_bookkeeping(const void *terms, uint32_t symbol) {
+    return ((const Terms *)terms)->all[symbol]->is_bookkeeping;
+}
+
+Guard frame_forget_bookkeeping(const Frame *frame, Guard guard) {
+    return frame->has_bookkeeping ? guard_forget(frame->guards, guard, is_bookkeeping, &frame->terms) : guard;
 }
 
 Term *frame_fresh(Frame *frame, unsigned flags) {

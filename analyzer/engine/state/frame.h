@@ -57,16 +57,26 @@ typedef struct Accumulation {
     bool has_new_slot;      // at an index that varies
 } Accumulation;
 
+// An object holds a reference to itself.
+typedef struct Cycle {
+    const char *chain;
+    const FieldList *fields;
+} Cycle;
+
 // What stays true of an object from function to function.
 typedef struct {
     const Family *family;
     const Accumulation *accumulation;
     const FieldList *claimed; // the fields whose ownership of it a callee has already put on record
-    const char *name;         // of one that is unreferenced: what the code that dropped it called it
-    Location size_at;         // the size argument of the API call
-    const Step *lasting_use;  // the first that may go on after its call (lasting.h)
-    const Step *lent_at;      // its first loan to a holder (loans.h)
-    bool is_unreferenced;     // the code dropped a counted reference to it, and others remained
+    const Record *type;       // of one of the project's counted objects, if that is known
+    const char *keeps;        // the chain by which it keeps memory alive, as the source spells it; or NULL
+    const char *retained;     // what it keeps alive although the code released that; or NULL
+    const struct Cycle *cycle;
+    Location size_at;        // the size argument of the API call
+    const Step *lasting_use; // the first that may go on after its call (lasting.h)
+    const Step *lent_at;     // its first loan to a holder (loans.h)
+    bool is_unreferenced;    // the code released a reference to it, and others remained
+    bool is_enclosed;        // a counted object or a container has taken it
     bool is_reported;
     bool may_be_refused; // a wrapper gives it or not by a test that its callers cannot work out
     bool is_outlived;    // by its views, which may lie in memory that the program gave it
@@ -85,6 +95,15 @@ typedef struct GiveUp {
     Step step; // with no instruction at the function's end
     struct GiveUp *earlier;
 } GiveUp;
+
+// A cell that points to a track's buffer (holders.h).
+typedef struct Holder {
+    Term *address; // of a cell
+    Term *pointer; // that it holds: to the track's buffer, into it, or a view of it
+    Guard guard;
+    Guard spare; // the part where it has none of the function's references to a counted object
+    struct Holder *next;
+} Holder;
 
 // The fate of an object, of a pointer that the caller provided, or of a variable's contents.
 typedef struct Track {
@@ -105,6 +124,19 @@ typedef struct Track {
     bool awaits_no_return;             // a misuse was let pass on that assumption
     uint32_t captured_order;           // when it was last used during a capture
     bool is_operated, is_reconfigured; // as a holder: it did its work; it was given a loan
+
+    // For what is counted (references.h). The track of an object, or of the caller's pointer, stands for the
+    // reference that came with it.
+    struct Track *references; // the further ones, the latest first, linked by `next_reference`
+    struct Track *referent, *next_reference;
+    Guard shared;       // something else has, or had, a reference too
+    Guard unreferenced; // the part of `released` where only a reference was
+    Guard dropped;      // the function itself decrements the count of the caller's object
+    Guard owed;         // it was released with no reference left, and none has come since
+    Step dropped_at, owed_at;
+    const struct Track *sample; // one of the buffers inside it, whose acquisition stands for its own
+    struct Track *kept_alive;   // an object that it holds a reference to
+    const char *kept_by;        // the fields that lead there, as a chain
 
     // Only for objects.
     Lineage lineage;
@@ -194,10 +226,16 @@ typedef struct {
     const Value *before;
 } Change;
 
+// What a function may do to all that each of its arguments leads to, with a bit for each.
+typedef struct {
+    uint64_t kept, written, lasting;
+} Reach;
+
 typedef struct Frame {
     Arena *arena;   // the frame's own
     Arena *results; // its group's, for what outlives the frame
     const Program *program;
+    const Reach *group_reaches; // by place in the group, for calls that have no summary; NULL if not known
     const Summary *const *group_summaries;       // by place in the group; NULL to read the published ones
     const struct Subscriber *const *subscribers; // ends in NULL
     const Function *function;
@@ -212,6 +250,7 @@ typedef struct Frame {
     GArray *waiting_blocks; // of IrId
     Guard parked;           // paths set aside while the others take one target of an indirect call
     Guard returned;
+    Guard in_variables;  // of the function's Ending
     Guard shared_check;  // the latest condition that was added to the waiting paths
     uint32_t tight_size; // of the latest path that could not be made smaller
     Guard doubtful;      // paths that were forced out of a loop, on which nothing is reported
@@ -222,6 +261,7 @@ typedef struct Frame {
     const Loop *loop;
     bool has_paths_apart; // its guards hold on paths that cannot happen, which no caller could tell
     bool is_in_loop_test, takes_group_as_unknown;
+    bool has_bookkeeping;  // some term is that
     bool keeps_unset;      // a cell that one path writes is still known to be unset on the others
     bool releases_unknown; // it releases a buffer that is neither its own nor known to be the caller's
 
@@ -236,6 +276,7 @@ typedef struct Frame {
     GArray *made_up;       // of Guard: paths that cannot happen, added to keep a condition small
     GArray *spills;        // of Choice: what did not fit in a value, until doors_flush gives it up
     GArray *latents, *changes, *branches, *blind_calls, *scratch_calls;
+    GHashTable *drains;     // a Container -> what the function does with its elements; NULL until needed
     Track *unchecked;       // what the latest call acquired, if it dropped its status
     bool has_just_released; // the latest call did, and dropped its status
     EffectCall last_effect;
@@ -257,6 +298,7 @@ typedef struct {
     const Summary *const *group_summaries;
     const struct Subscriber *const *subscribers;
     bool takes_group_as_unknown;
+    const Reach *group_reaches;
 } GroupContext;
 
 Frame *frame_new(const GroupContext *context, const Function *function, Outcome *outcome, uint64_t budget);
@@ -271,6 +313,11 @@ static inline bool overlap(const Frame *frame, Guard a, Guard b) {
     return guard_overlaps(frame->guards, a, b);
 }
 static inline Guard on_path(const Frame *frame, Guard guard) { return both(frame, frame->path, guard); }
+
+static inline bool frame_is_temporary(const Frame *frame, const Term *address) {
+    return address->root->kind == TERM_LOCAL &&
+           frame->function->ir->variables[address->root->number].is_temporary;
+}
 
 // NULL for a function that has none, or none yet.
 const Summary *frame_summary_of(const Frame *frame, const Function *callee);
@@ -297,6 +344,8 @@ Guard frame_successes(const Frame *frame, Guard guard);
 Guard frame_forget_callers_fields(const Frame *frame, Guard guard);
 // Likewise for globals and array elements too: all but the arguments themselves.
 Guard frame_forget_stored_state(const Frame *frame, Guard guard);
+// Likewise for the terms that are bookkeeping.
+Guard frame_forget_bookkeeping(const Frame *frame, Guard guard);
 
 // Whether the guard has more than `limit` tests, leaving aside those of statuses, which nest without
 // branching out.
@@ -326,6 +375,17 @@ static inline bool track_is_buffer(const Track *track) {
     return track_is_object(track) && !track->lineage.family->is_quiet;
 }
 
+static inline bool track_is_counted(const Track *track) {
+    return track_is_object(track) && track->lineage.family->is_counted;
+}
+static inline bool track_is_contents(const Frame *frame, const Track *track) {
+    return track_is_object(track) && track->lineage.family == frame->program->drain->families[0];
+}
+// Where the memory itself is gone, and not just one of several references.
+static inline Guard track_ended(const Frame *frame, const Track *track) {
+    return unless(frame, track->released, track->shared);
+}
+
 // NULL past the last one.
 static inline Track *frame_track_at(const Frame *frame, uint32_t index) {
     return index < frame->tracks->len ? frame->tracks->pdata[index] : NULL;
@@ -338,6 +398,8 @@ static inline Track *frame_first_track(const Frame *frame) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument names a variable to declare
+#define EACH_REFERENCE(name, track)                                                                          \
+    for (Track *name = (track) ? (track)->references : NULL; (name); (name) = (name)->next_reference)
 #define EACH_TRACK(track, frame)                                                                             \
     for (Track *track = frame_first_track(frame); (track);                                                   \
          (track) = frame_track_at(frame, (track)->index + 1))

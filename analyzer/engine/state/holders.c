@@ -1,5 +1,7 @@
 // Reachability, path by path, to a fixed point.
 #include "engine/state/holders.h"
+#include "engine/state/dealing.h"
+#include "engine/state/enclosure.h"
 
 static Guard reach(const Frame *frame, const Term *address, Guard in_variables) {
     const Term *root = address->root;
@@ -10,9 +12,13 @@ static Guard reach(const Frame *frame, const Term *address, Guard in_variables) 
         return variable->is_temporary && variable->shape != IR_AGGREGATE ? GUARD_NEVER : in_variables;
     }
     const Track *track = root->track;
+    bool is_owning = frame->program->has_counts && !term_is_loan(address) && enclosure_holding(address);
+    // What an object owns goes with its last reference, whoever has that.
+    if (is_owning && track && (track_is_counted(track) || track->unreferenced))
+        return guard_not(frame->guards, unless(frame, track->released, track->unreferenced));
     if (root->kind == TERM_OBJECT)
-        return unless(frame, either(frame, track->reached, track->gone), track->released);
-    if (!term_has(root, TERM_IS_ENTRY)) return GUARD_NEVER;
+        return unless(frame, either(frame, track->reached, track->gone), track_ended(frame, track));
+    if (!term_has(root, TERM_IS_ENTRY)) return !term_is_loan(address) && enclosure_holding(address);
     return track ? guard_not(frame->guards, track->released) : GUARD_ALWAYS;
 }
 
@@ -25,8 +31,10 @@ static void list_holders(Frame *frame) {
         EACH_CHOICE(choice, address->cell) {
             Track *track = choice->term->root->track;
             if (!track || choice->term->kind == TERM_CONTENTS) continue;
+            Guard guard = unless(frame, choice->guard, address->settled);
+            if (!guard) continue;
             Holder *holder = ARENA_NEW(frame->arena, Holder);
-            *holder = (Holder){address, choice->term, choice->guard, track->holders};
+            *holder = (Holder){address, choice->term, guard, guard, track->holders};
             track->holders = holder;
         }
     }
@@ -48,6 +56,9 @@ void holders_find(Frame *frame, Guard in_variables) {
         track->reached = GUARD_NEVER;
     }
     list_holders(frame);
+    EACH_TRACK(track, frame) {
+        if (track->references || (track_is_counted(track) && !track->referent)) dealing_deal(frame, track);
+    }
     for (bool has_changed = true; has_changed && !guards_exhausted(frame->guards);) {
         has_changed = false;
         EACH_TRACK(track, frame) {

@@ -4,15 +4,8 @@
 
 #include "engine/state/frame.h"
 
-typedef struct Holder {
-    Term *address; // of a cell
-    Term *pointer; // that it holds: to the track's buffer, into it, or a view of it
-    Guard guard;
-    struct Holder *next;
-} Holder;
-
-// Sets every track's `holders` and `reached`. Variables keep things reachable only on the paths
-// `in_variables`.
+// Sets every track's `holders` and `reached`. A place holds one reference, and a variable all of them.
+// Variables keep things reachable only on the paths `in_variables`.
 void holders_find(Frame *frame, Guard in_variables);
 // After holders_find: where the caller can reach the memory at this address.
 Guard holders_reach(const Frame *frame, const Term *address);

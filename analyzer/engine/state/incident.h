@@ -10,13 +10,16 @@ typedef enum {
     INCIDENT_LOST,    // nothing points to a live buffer any more
     INCIDENT_OMITTED, // a field owns a buffer, and no destructor of its struct releases it
     INCIDENT_KEPT,    // a global still holds a buffer when the program ends
-    INCIDENT_CHURN,   // every iteration acquires and releases the same
-    INCIDENT_TRIM,    // every iteration empties a pool
+    INCIDENT_LEFT, // a function releases the other buffers in a file's globals, and no code releases this one
+    INCIDENT_CYCLE, // an object holds a reference to itself
+    INCIDENT_CHURN, // every iteration acquires and releases the same
+    INCIDENT_TRIM,  // every iteration empties a pool
     // Misuses, in rising precedence: a buffer keeps only the highest.
     INCIDENT_WRONG_RELEASE,
     INCIDENT_LATE_USE,
     INCIDENT_SECOND_RELEASE,
-    INCIDENT_DANGLING, // a function returns with a released buffer left where its caller can reach it
+    INCIDENT_UNRETAINED, // a place that will release the object is given no reference to it
+    INCIDENT_DANGLING,   // a function returns with a released buffer left where its caller can reach it
     // Queued work; each has a Race.
     INCIDENT_RELEASE_RACE,      // nothing orders a release after work that uses the buffer
     INCIDENT_ALLOCATION_RACE,   // nor a use after the allocation
@@ -29,6 +32,8 @@ typedef enum { WRONG_FAMILY, WRONG_INTERIOR, WRONG_ADDRESS } WrongRelease;
 typedef struct {
     const char *name;
     const Family *family;
+    const Record *type; // as in Lineage
+    const char *keeps;
     uint64_t bytes;       // 0 if unknown
     const char *size;     // as an expression, or NULL
     Location size_at;     // the source's own expression, where that is in the same function; else line 0
@@ -98,6 +103,7 @@ typedef struct Incident {
     const char *retained;   // a buffer whose reference the code dropped, and which this owner still holds
     const char *source;     // the source of the move, or the place that dangles
     const char *accumulated_name; // the buffer, as the loop that adds it spells it
+    const char *chain;            // of a cycle: the fields that lead round it
     const char *field;            // that is omitted
     const char *filler;           // the function that filled the field before a refill
     WrongRelease wrong;
@@ -118,6 +124,8 @@ typedef struct Incident {
     const Symbol *global; // that holds the buffer
     const struct Suspect *suspects;
     const struct Accumulation *accumulation;
+    const struct Cycle *cycle;
+    bool is_for_callers;  // of a cycle: it is reported at the calls instead, if there are any
     uint32_t paths;       // the Guard on which it happens; only while its function is being run
     LatentId latent;      // of one that needs its callers' word
     unsigned seen;        // of Seen: what the calls showed of it

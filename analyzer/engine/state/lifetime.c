@@ -5,8 +5,8 @@
 #include "engine/state/doors.h"
 #include "engine/state/holders.h"
 #include "engine/state/lasting.h"
-#include "engine/state/memory_write.h"
 #include "engine/state/outcome.h"
+#include "engine/state/references.h"
 #include "engine/state/spell.h"
 #include "engine/state/streams.h"
 #include "engine/state/value.h"
@@ -17,19 +17,12 @@ enum { MAX_USE_NODES = 12 };
 bool effect_accepts(const Effect *release, const Family *family) {
     for (uint32_t i = 0; i < release->family_count; i++)
         if (release->families[i] == family) return true;
+    if (family->source && !family->stays_listed && effect_accepts(release, family->source)) return true;
+    if (release->families[0]->source == family) return true;
+    // An inferred object is a block of host memory, or of a library that the project wraps.
+    if (family->is_inferred && family->is_counted)
+        return effect_is_quiet(release) || effect_is_counted(release);
     return false;
-}
-
-Track *lifetime_acquire(Frame *frame, Lineage lineage, Guard guard, const Step *inner) {
-    Track *track = frame_track(frame, term_unique(&frame->terms, TERM_OBJECT, 0, frame->path));
-    track->lineage = lineage;
-    track->came_owned = lineage.claimed != NULL;
-    track->acquired = on_path(frame, guard);
-    track->acquired_at = frame_step(frame, inner);
-    track->order = ++frame->order;
-    track->loop = frame->loop;
-    if (!lineage.family->is_quiet) frame->buffer_order = track->order;
-    return track;
 }
 
 // Reading a field of a struct that the caller's struct points to is not worth telling the caller.
@@ -75,27 +68,18 @@ void lifetime_use(Frame *frame, const Value *pointers, Guard guard, const Step *
     }
 }
 
-static void release_held(Frame *frame, Term *holder, Guard here, const Release *release) {
-    Term *held = term_find(&frame->terms, TERM_FIELD, holder, NULL, 0, &frame->program->held);
-    if (!held || !held->cell || held->is_visited) return;
-    held->is_visited = true;
-    const Value *targets = memory_load(frame, held);
-    EACH_CHOICE(choice, targets) {
-        if (choice->term->kind != TERM_OBJECT && !term_has(choice->term, TERM_IS_ENTRY)) continue;
-        bool is_same_kind = !track_is_object(choice->term->track) ||
-                            effect_accepts(release->effect, choice->term->track->lineage.family);
-        Guard chosen = both(frame, here, choice->guard);
-        if (is_same_kind)
-            lifetime_drop_reference(frame, choice->term->alone, chosen, release);
-        else
-            give_up(frame, choice->term, chosen, because(REASON_REFERENCE_COUNT));
+// Code that releases an element by a pointer of its own does not rely on the container to.
+static void excuse_containers(Frame *frame, Guard here) {
+    EACH_TRACK(track, frame) {
+        if (track_is_contents(frame, track)) doors_restore(frame, track, here, HANDED_OVER);
     }
-    held->is_visited = false;
 }
 
 static void release_whole(Frame *frame, Term *pointer, Guard here, const Release *release) {
     Track *track = frame_track(frame, pointer);
     here = track_is_object(track) ? both(frame, here, track->acquired) : here;
+    // A container may be emptied any number of times.
+    if (release->effect == frame->program->drain) here = unless(frame, here, track->released);
     if (!here) return;
     if (track_is_object(track) && track->lineage.family->is_shared) {
         hand_over(frame, pointer, here);
@@ -103,13 +87,12 @@ static void release_whole(Frame *frame, Term *pointer, Guard here, const Release
     }
     RAISE(frame, on_release, pointer, here, release);
     streams_note_release(frame, pointer, release->effect->families[0], here, release->inner);
-    Event *event = frame_log(frame, track, EVENT_RELEASED, here, release->inner);
-    if (!effect_is_quiet(release->effect)) frame->buffer_order = event->order;
-    event->effect = release->effect;
-    event->address = release->through;
-    event->known_fields = release->known_fields;
-    track->released = either(frame, track->released, here);
-    release_held(frame, pointer, here, release);
+    lifetime_log_release(frame, track, here, release);
+    if (effect_is_counted(release->effect)) return;
+    if (track_is_counted(track))
+        references_free(frame, track, here, release);
+    else if (track->lineage.is_enclosed)
+        excuse_containers(frame, here);
 }
 
 // What an iterator or a lookup gives may be any object, so the fields that lead from it are released somehow.
@@ -123,7 +106,13 @@ static void note_unknown_release(Frame *frame, const Term *pointer, const Releas
 }
 
 static void release_term(Frame *frame, Term *pointer, Guard here, const Release *release) {
-    if (pointer->kind == TERM_VIEW) return;
+    if (effect_is_counted(release->effect)) {
+        pointer = term_whole(pointer);
+        here = unless(frame, here, term_is_zero(&frame->terms, pointer));
+        if (pointer->kind < TERM_OBJECT && release->effect == frame->program->drop) return;
+        here = references_release(frame, pointer, here, release);
+    }
+    if (pointer->kind == TERM_VIEW || !here) return;
     if (release_is_whole(pointer)) {
         release_whole(frame, pointer, here, release);
         return;
@@ -144,44 +133,6 @@ void lifetime_release(Frame *frame, const Value *pointers, Guard guard, const Re
         if (choice->term->root->kind < TERM_LOCAL) continue;
         Guard here = on_path(frame, both(frame, guard, choice->guard));
         if (here) release_term(frame, choice->term, here, release);
-    }
-}
-
-static bool is_counted(const Term *pointer) {
-    return pointer->kind == TERM_OBJECT ? pointer->track->lineage.family->is_counted
-                                        : term_is_provided(pointer);
-}
-
-void lifetime_add_references(Frame *frame, const Value *pointers, Guard guard, int64_t change) {
-    EACH_CHOICE(choice, pointers) {
-        Guard chosen = both(frame, guard, choice->guard);
-        if (!is_counted(choice->term)) {
-            if (change > 0)
-                give_up(frame, choice->term, on_path(frame, chosen), because(REASON_REFERENCE_COUNT));
-            continue;
-        }
-        Term *count = term_field(&frame->terms, choice->term, &frame->program->references);
-        const Value *changed = value_combine(frame, TERM_SUM, memory_load(frame, count), NULL, change, NULL);
-        memory_store(frame, &(Store){.address = count, .value = changed, .guard = chosen});
-    }
-}
-
-void lifetime_drop_reference(Frame *frame, const Value *pointers, Guard guard, const Release *release) {
-    EACH_CHOICE(choice, pointers) {
-        Guard chosen = both(frame, guard, choice->guard), is_last = GUARD_ALWAYS;
-        if (is_counted(choice->term)) {
-            Term *count = term_field(&frame->terms, choice->term, &frame->program->references);
-            is_last = value_at_most(frame, memory_load(frame, count), 1);
-            // What the caller hands in is alive, so it comes with a reference.
-            if (term_is_provided(choice->term))
-                is_last =
-                    unless(frame, is_last,
-                           term_at_most(&frame->terms, term_unary(&frame->terms, TERM_INITIAL, count), 0));
-            lifetime_add_references(frame, choice->term->alone, chosen, -1);
-        }
-        if (choice->term->kind == TERM_OBJECT && unless(frame, on_path(frame, chosen), is_last))
-            choice->term->track->lineage.is_unreferenced = true;
-        lifetime_release(frame, choice->term->alone, both(frame, chosen, is_last), release);
     }
 }
 

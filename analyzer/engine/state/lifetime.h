@@ -3,15 +3,10 @@
 #ifndef GPULINT_ENGINE_STATE_LIFETIME_H
 #define GPULINT_ENGINE_STATE_LIFETIME_H
 
-#include "engine/state/events.h"
+#include "engine/state/tracks.h"
 
-Track *lifetime_acquire(Frame *frame, Lineage lineage, Guard guard, const Step *inner);
 void lifetime_use(Frame *frame, const Value *pointers, Guard guard, const Step *inner);
 void lifetime_release(Frame *frame, const Value *pointers, Guard guard, const Release *release);
-
-// For families with counted references.
-void lifetime_add_references(Frame *frame, const Value *pointers, Guard guard, int64_t change);
-void lifetime_drop_reference(Frame *frame, const Value *pointers, Guard guard, const Release *release);
 
 void lifetime_note_copy(Frame *frame, const Value *targets, const Value *source, bool is_gpu_copy);
 // After a call: finds the objects since track `first` that it made as copies, and the sources that it
@@ -21,7 +16,6 @@ void lifetime_reset_device(Frame *frame, Guard guard);
 void lifetime_trim_pool(Frame *frame, Guard guard, const Step *inner);
 
 bool effect_accepts(const Effect *release, const Family *family);
-static inline bool effect_is_quiet(const Effect *release) { return release->families[0]->is_quiet; }
 
 // Whether releasing the pointer releases a buffer that is followed: one of this function's, or the caller's.
 static inline bool release_is_whole(const Term *pointer) {

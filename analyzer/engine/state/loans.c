@@ -2,6 +2,7 @@
 #include "engine/state/loans.h"
 
 #include "engine/logic/algebra.h"
+#include "engine/state/doors.h"
 #include "engine/state/holders.h"
 #include "engine/state/lasting.h"
 #include "engine/state/lifetime.h"
@@ -140,6 +141,15 @@ void loans_operate(Frame *frame, const Value *holders, Guard guard, const Step *
             if (!loans_is_in_force(frame, slot)) continue;
             (slot->number < 0 ? use_captured : lifetime_use)(frame, memory_load(frame, slot),
                                                              both(frame, guard, choice->guard), inner);
+        }
+    }
+}
+
+void loans_adopt(Frame *frame, Term *holder, Guard guard) {
+    for (const Term *slot = first_part(holder); slot; slot = slot->next_sibling) {
+        for (uint32_t i = 0; term_is_loan(slot) && slot->cell && i < slot->cell->count; i++) {
+            Choice view = slot->cell->choices[i];
+            if (view.term->root != holder) hand_over(frame, view.term->root, both(frame, guard, view.guard));
         }
     }
 }

@@ -26,6 +26,9 @@ bool loans_is_in_force(const Frame *frame, const Term *address);
 // The holders do their work, which uses all that they were lent.
 void loans_operate(Frame *frame, const Value *holders, Guard guard, const Step *inner);
 
+// The holder is given a callback that releases buffers, so what it was lent is its own.
+void loans_adopt(Frame *frame, Term *holder, Guard guard);
+
 void loans_begin_capture(Frame *frame);
 // Lends the graph what was used since the capture began.
 void loans_end_capture(Frame *frame, const Value *graphs, Guard guard);

@@ -1,7 +1,10 @@
 // Writing the symbolic memory, and logging what each write does to the pointers involved.
 #include "engine/state/memory_write.h"
+#include "engine/state/counting.h"
 #include "engine/state/doors.h"
+#include "engine/state/enclosure.h"
 #include "engine/state/events.h"
+#include "engine/state/references.h"
 #include "engine/state/spell.h"
 #include "engine/state/value.h"
 
@@ -46,15 +49,38 @@ static bool may_be_several(const Term *term) {
                                        : term->root->candidates != NULL;
 }
 
-static void log_new_pointers(Frame *frame, const Store *store) {
-    if (term_is_loan(store->address)) return;
+// The object's further references share its story.
+static void log_store(Frame *frame, const Store *store, Track *track, EventKind kind, Guard guard) {
+    Event *event = frame_log(frame, track, kind, guard, store->inner);
+    event->address = store->address;
+    event->place = operand_place(frame, store->address);
+    event->named = store->named;
+    if (kind != EVENT_STORED) event->replacement = store->value;
+    EACH_REFERENCE(reference, track) {
+        Guard live = unless(frame, both(frame, guard, reference->acquired), reference->released);
+        if (live) log_store(frame, store, reference, kind, live);
+    }
+}
+
+static bool has_references(const Term *root) { return root->track && root->track->references; }
+
+// A place that is known to own needs no more following, wherever its struct is.
+static bool is_lost_from_sight(const Store *store, const Term *pointer) {
+    Holding holding = enclosure_holding(store->address);
+    if (!is_followed(store->address) && (!holding || term_is_unfollowed(store->address))) return true;
     bool is_plain_variable = is_variable(store->address) && !is_in_array(store->address);
+    return !is_plain_variable && may_be_several(pointer) && holding != HOLDS_REFERENCE &&
+           !has_references(pointer);
+}
+
+static void log_new_pointers(Frame *frame, const Store *store) {
+    if (term_is_loan(store->address) || store->is_settled) return;
     EACH_CHOICE(choice, store->value) {
         Term *root = choice->term->root;
         if (root->kind < TERM_LOCAL) continue;
-        bool is_away = !is_followed(store->address) || (!is_plain_variable && may_be_several(choice->term));
+        bool is_away = is_lost_from_sight(store, choice->term);
         bool is_logged =
-            root->kind == TERM_OBJECT ||
+            root->kind == TERM_OBJECT || has_references(root) ||
             (!is_variable(store->address) && term_is_provided(root) && !term_has(root, TERM_IS_NUMBER));
         if (!is_away && !is_logged) continue;
         Guard guard = on_path(frame, both(frame, store->guard, choice->guard));
@@ -64,30 +90,47 @@ static void log_new_pointers(Frame *frame, const Store *store) {
         if (is_away)
             give_up(frame, choice->term, guard,
                     (Cause){.reason = why_not_followed(store->address), .is_loan = is_view});
-        if (!is_logged || !guard) continue;
-        Event *event = frame_log(frame, frame_track(frame, root), EVENT_STORED, guard, store->inner);
-        event->address = store->address;
-        event->place = operand_place(frame, store->address);
-        event->named = store->named;
+        if (is_logged && guard) log_store(frame, store, frame_track(frame, root), EVENT_STORED, guard);
     }
+}
+
+// What the caller left in a place that may own it, or NULL.
+static Term *callers_own(Frame *frame, const Store *store, const Term *old) {
+    bool is_original =
+        (old->kind == TERM_CONTENTS || old->kind == TERM_INITIAL) && old->left == store->address;
+    if (!is_original || !frame->program->has_counts || !term_has(old, TERM_IS_ENTRY) ||
+        !enclosure_holding(store->address))
+        return NULL;
+    return term_unary(&frame->terms, TERM_INITIAL, store->address);
 }
 
 static void log_old_pointers(Frame *frame, const Store *store, const Value *old) {
     if (term_is_loan(store->address)) return;
     bool ends_life = store->value->choices[0].term->kind == TERM_UNSET;
     EACH_CHOICE(choice, old) {
-        if (choice->term->root->kind != TERM_OBJECT) continue;
-        Guard guard =
-            unless(frame, both(frame, store->guard, choice->guard), value_is(store->value, choice->term));
-        guard = on_path(frame, guard);
+        Term *original = callers_own(frame, store, choice->term),
+             *root = original ? original : choice->term->root;
+        if (root->kind != TERM_OBJECT && !has_references(root) && !original) continue;
+        Guard guard = on_path(frame, unless(frame, both(frame, store->guard, choice->guard),
+                                            value_is(store->value, original ? original : choice->term)));
         if (!guard) continue;
-        EventKind kind = ends_life ? EVENT_UNSCOPED : EVENT_OVERWRITTEN;
-        Event *event = frame_log(frame, choice->term->root->track, kind, guard, store->inner);
-        event->address = store->address;
-        event->place = operand_place(frame, store->address);
-        event->named = store->named;
-        event->replacement = store->value;
+        // What is added to a container joins what it held.
+        if (track_is_contents(frame, root->track))
+            doors_restore(frame, root->track,
+                          unless(frame, guard, ends_life ? GUARD_ALWAYS : value_is_zero(frame, store->value)),
+                          HANDED_OVER);
+        log_store(frame, store, frame_track(frame, root), ends_life ? EVENT_UNSCOPED : EVENT_OVERWRITTEN,
+                  guard);
     }
+}
+
+// An unknown value says that the callee was not followed there, not that it dropped the reference.
+static void unsettle(Frame *frame, const Store *store) {
+    Guard here = on_path(frame, store->guard);
+    if (store->is_scribble ||
+        (store->value->count == 1 && term_is_blank(store->value->choices[0].term) && !store->is_settled))
+        store->address->settled = unless(frame, store->address->settled, here);
+    references_take_out(frame, store->address, here, store->inner);
 }
 
 static bool is_number(const Frame *frame, const Term *address) {
@@ -198,8 +241,11 @@ static void store_tree(Frame *frame, const Store *store, bool is_top) {
     }
     if (!is_top && !store->address->cell) return;
     const Value *old = memory_read(frame, store->address);
+    if (store->address->settled) unsettle(frame, store);
     log_old_pointers(frame, store, old);
     set_cell(frame, store->address, old, merge(frame, store, old));
+    if (store->is_settled && is_top)
+        store->address->settled = either(frame, store->address->settled, on_path(frame, store->guard));
     store->address->is_computed = store->is_computed;
     if (is_top && term_is_null(store->value->choices[0].term))
         store->address->nulled_at = frame_step(frame, store->inner);
@@ -212,6 +258,11 @@ void memory_store(Frame *frame, const Store *store) {
         Guard others = unless(frame, frame->path, store->guard);
         if (others) frame->path = others;
         if (others) return;
+    }
+    Store interpreted;
+    if (term_counts_references(store->address)) {
+        interpreted = counting_interpret(frame, store);
+        store = &interpreted;
     }
     RAISE(frame, on_store, store);
     log_new_pointers(frame, store);
@@ -265,6 +316,7 @@ static bool holds_object(const Frame *frame, const Term *address, bool only_foll
     for (uint32_t i = 0; address->cell && i < address->cell->count; i++) {
         const Choice *choice = &address->cell->choices[i];
         const Track *track = choice->term->root->track;
+        if (!only_followed && has_references(choice->term->root)) return true;
         if (!track_is_object(track) || term_is_loan(address)) continue;
         if (!only_followed) return true;
         if (unless(frame, on_path(frame, choice->guard), either(frame, track->gone, track->released)))

@@ -2,18 +2,8 @@
 #ifndef GPULINT_ENGINE_STATE_MEMORY_WRITE_H
 #define GPULINT_ENGINE_STATE_MEMORY_WRITE_H
 
+#include "engine/state/events.h"
 #include "engine/state/memory_read.h"
-
-// A store, prepared ahead so that all the stores of one instruction read the memory as it was before them.
-typedef struct Store {
-    Term *address;
-    const Value *value;
-    Guard guard;        // within the current path
-    const Step *inner;  // where in a callee it happens
-    const Field *named; // the field that the callee's store names
-    bool is_computed;
-    bool is_scribble; // as memory_scribble
-} Store;
 
 void memory_store(Frame *frame, const Store *store);
 // Stores a scalar at each of the addresses.

@@ -1,6 +1,7 @@
 // Opens incidents, and fills in what all kinds of them share.
 #include "engine/state/outcome.h"
 
+#include "engine/state/chains.h"
 #include "engine/state/spell.h"
 
 enum { MAX_DECISIONS = 6, MAX_BRANCHES_TRIED = 400, MAX_STEPS_FOR_DECISIONS = 20000 };
@@ -22,6 +23,8 @@ Buffer track_describe(Frame *frame, const Track *track, const char *name) {
     Buffer buffer = {.name = name};
     if (!track_is_object(track)) return buffer;
     buffer.family = track->lineage.family;
+    buffer.type = track->lineage.type;
+    buffer.keeps = references_chain(frame, track);
     buffer.acquired = step_keep(frame->results, track->acquired_at);
     if (!track->size) return buffer;
     if (track->size->kind == TERM_CONSTANT)
@@ -71,6 +74,16 @@ void frame_observe(Frame *frame, Observation observation) {
     frame->outcome->observations = arena_copy(frame->results, &observation, sizeof observation);
 }
 
+void frame_observe_holding(Frame *frame, const Term *place, Holding holding) {
+    if (term_place(place)->holding >= holding) return;
+    Observation seen = {.kind = FACT_HOLDS, .argument = holding};
+    if (place->kind == TERM_FIELD)
+        seen.field = place->entity;
+    else
+        seen.symbol = place->entity;
+    frame_observe(frame, seen);
+}
+
 void frame_note_sighting(Frame *frame, LatentId id, unsigned seen) {
     Sighting sighting = {id, seen, frame->outcome->sightings};
     frame->outcome->sightings = arena_copy(frame->results, &sighting, sizeof sighting);
@@ -80,7 +93,8 @@ Incident *incident_open_misuse(Frame *frame, IncidentKind kind, Track *track, co
     EACH_TRACK(other, frame) {
         if (!other->misuse || !track_same_site(other, track)) continue;
         const Incident *earlier = other->misuse;
-        if (earlier->kind >= kind || earlier->is_consumed) return NULL;
+        // A use of a counted object shows a missing reference sooner than the release that follows it.
+        if (earlier->kind >= kind || earlier->is_consumed || track_is_counted(track)) return NULL;
         other->misuse->is_dropped = true;
     }
     track->misuse = incident_open(frame, kind, track, spell_operand(frame, track->term));

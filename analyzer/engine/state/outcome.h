@@ -62,6 +62,11 @@ typedef struct RecordList {
     struct RecordList *next;
 } RecordList;
 
+typedef struct SymbolList {
+    const Symbol *symbol;
+    struct SymbolList *next;
+} SymbolList;
+
 // What a constructor leaves in one field of its struct.
 typedef struct FieldState {
     const Field *field;
@@ -128,6 +133,10 @@ struct Outcome {
     Variant *variants;
     Site *sites;
     Call *calls;
+    Record *dropped;     // the struct whose count it decrements, and which it destroys at the last
+    SymbolList *emptied; // globals whose buffers it releases and does not replace
+    bool shuts_down;     // it names one of those itself
+    bool fills_global;
     bool is_destructor;
     bool is_resize; // it releases a field and fills it again
 
@@ -135,11 +144,14 @@ struct Outcome {
 
     // Filled in last.
     bool has_caller;
+    bool serves_drop;      // the release of an object's last reference may call it
     Location calling_loop; // a loop that repeats the function
 };
 
 // Puts on record what the function shows about the whole program. It is a fact from the next round on.
 void frame_observe(Frame *frame, Observation observation);
+// `place` is the address of a field or of a global.
+void frame_observe_holding(Frame *frame, const Term *place, Holding holding);
 void frame_note_sighting(Frame *frame, LatentId id, unsigned seen);
 
 // Lists the buffer as not followed, at the step or, if that has no instruction, where it was acquired.

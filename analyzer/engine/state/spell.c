@@ -113,6 +113,7 @@ static const Event *first_naming(const Frame *frame, const Track *track) {
 }
 
 static void put_address(Speller *speller, const Term *address);
+static void put_term(Speller *speller, const Term *term);
 
 static void put_event(Speller *speller, const Event *event) {
     if (event->place != IR_NONE)
@@ -126,6 +127,8 @@ static void put_object(Speller *speller, const Track *track) {
     const char *maker = step_callee_name(&track->acquired_at);
     if (naming)
         put_event(speller, naming);
+    else if (track->referent)
+        put_term(speller, track->referent->term);
     else
         g_string_append_printf(speller->text, "%s()", maker ? maker : "_");
 }
@@ -188,6 +191,7 @@ static void put_address(Speller *speller, const Term *address) {
         bool is_pointer =
             base->kind >= TERM_OBJECT && base->kind <= TERM_INITIAL && !is_reference(speller->frame, base);
         (is_pointer ? put_term : put_address)(speller, base);
+        if (field->is_contents && !field->owner) g_string_assign(speller->text, field->name);
         if (field->owner) g_string_append_printf(speller->text, "%s%s", is_pointer ? "->" : ".", field->name);
     } else if (address->kind == TERM_CONTAINER || is_reference(speller->frame, address)) {
         put_address(speller, address->left);

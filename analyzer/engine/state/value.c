@@ -52,6 +52,14 @@ const Value *value_of_guard(Frame *frame, Guard guard) {
     return value_finish(frame, &builder);
 }
 
+const Value *value_choose(Frame *frame, Guard test, const Value *then, const Value *otherwise) {
+    ValueBuilder builder;
+    value_start(&builder);
+    value_add_all(frame, &builder, test, then);
+    value_add_all(frame, &builder, guard_not(frame->guards, test), otherwise);
+    return value_finish(frame, &builder);
+}
+
 const Value *value_on_path(Frame *frame, const Value *value) {
     if (value->count == 1) return value;
     ValueBuilder builder;
@@ -64,7 +72,9 @@ const Value *value_on_path(Frame *frame, const Value *value) {
 
 bool value_has_object(const Value *value) {
     EACH_CHOICE(choice, value) {
-        if (choice->term->root->kind == TERM_OBJECT && choice->term->kind != TERM_CONTENTS) return true;
+        const Term *root = choice->term->root;
+        bool is_owned = root->kind == TERM_OBJECT || (root->track && root->track->references);
+        if (is_owned && choice->term->kind != TERM_CONTENTS) return true;
     }
     return false;
 }

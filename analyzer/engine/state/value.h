@@ -14,6 +14,7 @@ const Value *value_constant(Frame *frame, int64_t number);
 const Value *value_vague(Frame *frame);
 // 1 where `guard` holds, else 0.
 const Value *value_of_guard(Frame *frame, Guard guard);
+const Value *value_choose(Frame *frame, Guard test, const Value *then, const Value *otherwise);
 // Without the choices that cannot be met on the current path.
 const Value *value_on_path(Frame *frame, const Value *value);
 // Its only term, or NULL.

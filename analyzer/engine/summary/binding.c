@@ -100,6 +100,8 @@ static const Value *read_object(Binding *binding, uint32_t index) {
         lifetime_note_copy(frame, track->term->alone, binding_term(binding, saved->copy_of),
                            saved->is_gpu_copy);
     track->released = both(frame, track->acquired, binding_guard(binding, saved->released));
+    track->shared = both(frame, track->acquired, binding_guard(binding, saved->shared));
+    if (track_is_counted(track)) track->unreferenced = track->released;
     if (track->released)
         frame_log(frame, track, EVENT_RELEASED, track->released, saved->released_at)->effect = saved->release;
     if (saved->lineage.accumulation)

@@ -1,10 +1,12 @@
 // The effects in a summary: what the function uses, releases and gives away of its caller's.
+#include "engine/logic/algebra.h"
 #include "engine/state/doors.h"
+#include "engine/state/lifetime.h"
 #include "engine/state/loans.h"
 #include "engine/state/outcome.h"
 #include "engine/summary/writer.h"
 
-enum { MAX_RELEASES = 500, MAX_USES = 64, MAX_COPY_DEPTH = 3 };
+enum { MAX_RELEASES = 500, MAX_USES = 64, MAX_COPY_DEPTH = 3, MAX_SHARED_DEPTH = 6 };
 
 // For effects that may be overstated or, with a fallback of "never", left out.
 static Guard save_minor(Writer *writer, Guard guard, Guard fallback) {
@@ -12,6 +14,13 @@ static Guard save_minor(Writer *writer, Guard guard, Guard fallback) {
     bool is_simple =
         writer_is_small(writer, guard) && !frame_is_tangled(writer->frame, guard, MAX_MINOR_TESTS);
     return is_simple ? saver_guard(writer->saver, guard) : fallback;
+}
+
+// Nothing happens to a reference that is null, so that needs no condition.
+static Guard null_or_not(const Writer *writer, Term *object, Guard guard) {
+    Frame *frame = writer->frame;
+    return guard_simplify(frame->guards, guard,
+                          guard_not(frame->guards, term_is_zero(&frame->terms, object)));
 }
 
 static SavedEffect *add_effect(Writer *writer, SavedKind kind, Term *subject, Guard guard) {
@@ -46,6 +55,7 @@ static void write_releases_of(Writer *writer, Track *track) {
             first = same;
         }
         Guard saved = writer_tidy(writer, unless(frame, guard, seen));
+        if (effect_is_counted(event->effect)) saved = null_or_not(writer, track->term, saved);
         seen = either(frame, seen, guard);
         if (!writer_is_small(writer, saved) || track->misuse)
             give_up(frame, track->term, guard, track->misuse ? HANDED_OVER : because(REASON_TANGLED));
@@ -206,9 +216,59 @@ void writer_write_borrowings(Writer *writer) {
     }
 }
 
+static bool can_be_named(const Term *term) {
+    return term->kind == TERM_OBJECT || (term_is_callers(term) && term->depth <= MAX_SUBJECT_DEPTH);
+}
+
+void writer_write_retains(Writer *writer) {
+    Frame *frame = writer->frame;
+    EACH_TRACK(reference, frame) {
+        if (!reference->referent || reference->is_judged) continue;
+        Guard live = unless(frame, both(frame, reference->acquired, reference->reached),
+                            either(frame, reference->released, reference->gone));
+        Term *object = reference->referent->term;
+        Guard saved = null_or_not(writer, object, writer_tidy(writer, live));
+        if (!saved) continue;
+        if (!writer_is_small(writer, saved) || !can_be_named(object)) {
+            give_up(frame, object, live, because(REASON_REFERENCE_COUNT));
+            continue;
+        }
+        SavedEffect *retain = add_effect(writer, SAVED_RETAIN, object, writer_save_decisive(writer, saved));
+        retain->step = step_keep(frame->results, reference->acquired_at);
+        retain->lineage = arena_copy(frame->results, &reference->lineage, sizeof(Lineage));
+        reference->is_passed_on = true;
+    }
+}
+
+// What keeps the caller's object alive, if the summary can name that.
+static const Track *keeper_of(const Writer *writer, const Track *kept) {
+    EACH_TRACK(track, writer->frame) {
+        if (track->kept_alive != kept) continue;
+        if (track_is_object(track) ? track->term->saved && !track->lineage.is_enclosed
+                                   : can_be_named(track->term))
+            return track;
+    }
+    return NULL;
+}
+
+static void write_shares(Writer *writer) {
+    EACH_TRACK(track, writer->frame) {
+        if (!track->shared || !term_is_callers(track->term) || track->term->depth > MAX_SHARED_DEPTH)
+            continue;
+        Guard shared = save_minor(writer, null_or_not(writer, track->term, track->shared), GUARD_ALWAYS);
+        const Track *keeper = shared ? keeper_of(writer, track) : NULL;
+        uint32_t source = saver_term(writer->saver, keeper ? keeper->term : NULL);
+        if (!shared) continue;
+        SavedEffect *share = add_effect(writer, SAVED_SHARE, track->term, shared);
+        share->source = source;
+        share->chain = keeper ? keeper->kept_by : NULL;
+    }
+}
+
 void writer_write_handovers(Writer *writer) {
+    write_shares(writer);
     write_lasting_uses(writer);
     unsigned deepest = deepest_release(writer->frame);
     write_releases(writer, deepest);
-    write_escapes(writer, deepest);
+    if (!writer->frame->function->only_reads) write_escapes(writer, deepest);
 }

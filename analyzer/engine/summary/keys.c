@@ -1,5 +1,6 @@
 // A key is a digest of names. Releases that do the same have one key, since nothing tells them apart.
 #include "engine/summary/keys.h"
+#include "engine/link/containers.h"
 
 struct Directory {
     GHashTable *entities; // by Digest
@@ -25,6 +26,7 @@ Digest key_of(KeyKind kind, const void *entity) {
         digest_add_text(&key, ((const Symbol *)entity)->home);
         digest_add_text(&key, ((const Symbol *)entity)->key);
         break;
+    case KEY_RECORD: digest_add_text(&key, ((const Record *)entity)->key); break;
     case KEY_FIELD: digest_add_text(&key, ((const Field *)entity)->key); break;
     case KEY_FAMILY: digest_add_text(&key, ((const Family *)entity)->id); break;
     case KEY_EFFECT: add_release(&key, entity); break;
@@ -43,14 +45,15 @@ static void enter(Directory *directory, KeyKind kind, const void *entity) {
     g_hash_table_insert(directory->entities, g_memdup2(&key, sizeof key), (void *)entity);
 }
 
+static void enter_effect(Directory *directory, const Effect *effect) {
+    if (effect->kind == EFFECT_RELEASE) enter(directory, KEY_EFFECT, effect);
+    for (uint32_t i = 0; i < effect->family_count; i++) enter(directory, KEY_FAMILY, effect->families[i]);
+}
+
 static void enter_model(Directory *directory, const Model *model) {
     if (!model) return;
     enter(directory, KEY_MODEL, model);
-    for (uint32_t i = 0; i < model->effect_count; i++) {
-        const Effect *effect = &model->effects[i];
-        if (effect->kind == EFFECT_RELEASE) enter(directory, KEY_EFFECT, effect);
-        for (uint32_t k = 0; k < effect->family_count; k++) enter(directory, KEY_FAMILY, effect->families[k]);
-    }
+    for (uint32_t i = 0; i < model->effect_count; i++) enter_effect(directory, &model->effects[i]);
 }
 
 static void enter_unit(Directory *directory, const Unit *unit) {
@@ -58,6 +61,7 @@ static void enter_unit(Directory *directory, const Unit *unit) {
         enter(directory, KEY_SYMBOL, unit->symbols[i]);
         enter_model(directory, unit->symbols[i]->model);
     }
+    for (IrId i = 0; i < unit->ir->record_count; i++) enter(directory, KEY_RECORD, unit->records[i]);
     for (IrId i = 0; i < unit->ir->field_count; i++) {
         enter(directory, KEY_FIELD, unit->fields[i]);
         enter_model(directory, unit->fields[i]->model);
@@ -69,8 +73,12 @@ Directory *directory_new(const Program *program) {
     directory->entities = g_hash_table_new_full(hash_key, are_equal_keys, g_free, NULL);
     EACH_FUNCTION(function, program) enter(directory, KEY_FUNCTION, function);
     for (uint32_t i = 0; i < program->unit_count; i++) enter_unit(directory, &program->units[i]);
-    const Field *own[] = {&program->references, &program->held, &program->duty, &program->loan};
+    const Field *own[] = {&program->unmentioned, &program->duty, &program->loan};
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++) enter(directory, KEY_FIELD, own[i]);
+    for (guint i = 0; i < program->containers->len; i++)
+        enter(directory, KEY_FIELD, &((const Container *)program->containers->pdata[i])->contents);
+    enter_effect(directory, program->drop);
+    enter_effect(directory, program->drain);
     return directory;
 }
 

@@ -5,7 +5,7 @@
 #include "base/digest.h"
 #include "engine/link/program.h"
 
-typedef enum { KEY_FUNCTION, KEY_SYMBOL, KEY_FIELD, KEY_FAMILY, KEY_EFFECT, KEY_MODEL } KeyKind;
+typedef enum { KEY_FUNCTION, KEY_SYMBOL, KEY_RECORD, KEY_FIELD, KEY_FAMILY, KEY_EFFECT, KEY_MODEL } KeyKind;
 
 // All zero for NULL.
 Digest key_of(KeyKind kind, const void *entity);

@@ -4,8 +4,9 @@
 
 #include <inttypes.h>
 
-static const char *const EFFECT_NAMES[] = {"uses",     "may go on using", "copies into", "only clears",
-                                           "releases", "lends",           "gives away"};
+static const char *const EFFECT_NAMES[] = {"uses",        "may go on using", "copies into",
+                                           "only clears", "retains",         "shares",
+                                           "releases",    "lends",           "gives away"};
 static const char *const OPERATORS[] = {"+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^"};
 
 enum { MAX_PRINTED_TESTS = 24 };

@@ -122,15 +122,26 @@ static void pass_accumulation(Stream *s, Accumulation *accumulation) {
     PASS(s, accumulation->has_new_slot);
 }
 
+static void pass_cycle(Stream *s, Cycle *cycle) {
+    if (!cycle) return;
+    pass_text(s, &cycle->chain);
+    pass_fields(s, &cycle->fields);
+}
+
 static void pass_lineage(Stream *s, Lineage *lineage) {
+    if (!lineage) return;
     pass_entity(s, KEY_FAMILY, (const void *)&lineage->family);
     pass_accumulation(s, pass_optional(s, (const void *)&lineage->accumulation, sizeof(Accumulation)));
     pass_fields(s, &lineage->claimed);
-    pass_text(s, &lineage->name);
+    pass_entity(s, KEY_RECORD, (const void *)&lineage->type);
+    pass_text(s, &lineage->keeps);
+    pass_text(s, &lineage->retained);
     pass_location(s, &lineage->size_at);
     pass_step(s, &lineage->lasting_use);
     pass_step(s, &lineage->lent_at);
     PASS(s, lineage->is_unreferenced);
+    PASS(s, lineage->is_enclosed);
+    pass_cycle(s, pass_optional(s, (const void *)&lineage->cycle, sizeof(Cycle)));
     PASS(s, lineage->is_reported);
     PASS(s, lineage->may_be_refused);
     PASS(s, lineage->is_outlived);
@@ -153,6 +164,7 @@ static void pass_object(Stream *s, SavedObject *object) {
     PASS(s, object->gone);
     PASS(s, object->kept);
     PASS(s, object->handed);
+    PASS(s, object->shared);
     pass_cause(s, &object->cause);
     PASS(s, object->size);
     PASS(s, object->copy_of);
@@ -192,6 +204,8 @@ static void pass_effect(Stream *s, SavedEffect *effect) {
     PASS(s, effect->guard);
     pass_entity(s, KEY_EFFECT, (const void *)&effect->effect);
     pass_step(s, &effect->step);
+    pass_text(s, &effect->chain);
+    pass_lineage(s, pass_optional(s, (const void *)&effect->lineage, sizeof(Lineage)));
 }
 
 static void pass_write(Stream *s, SavedWrite *write) {
@@ -202,6 +216,7 @@ static void pass_write(Stream *s, SavedWrite *write) {
     pass_entity(s, KEY_FIELD, (const void *)&write->named);
     PASS(s, write->is_scribble);
     PASS(s, write->is_computed);
+    PASS(s, write->is_settled);
     PASS(s, write->is_result);
 }
 
@@ -229,6 +244,8 @@ static void pass_apart(Stream *s, SavedApart *apart) {
 static void pass_buffer(Stream *s, Buffer *buffer) {
     pass_text(s, &buffer->name);
     pass_entity(s, KEY_FAMILY, (const void *)&buffer->family);
+    pass_entity(s, KEY_RECORD, (const void *)&buffer->type);
+    pass_text(s, &buffer->keeps);
     PASS(s, buffer->bytes);
     pass_text(s, &buffer->size);
     pass_location(s, &buffer->size_at);

@@ -40,7 +40,8 @@ static const Step *store_step(const Writer *writer, const Term *address) {
 }
 
 static void add_choice(Writer *writer, SavedWrite *write, Guard guard, Term *term) {
-    if (term->root->kind == TERM_INITIAL && term->kind != TERM_VIEW) writer_note_kept_parameter(writer, term);
+    if (term->root->kind == TERM_INITIAL && term->kind != TERM_VIEW && !write->is_settled)
+        writer_note_kept_parameter(writer, term);
     bool is_decisive = term->root->kind == TERM_OBJECT || write->is_result;
     // Of a status that the caller gets to see, it must also learn which values let the function return.
     term->is_decisive |= is_decisive || term_has(term, TERM_IS_STATUS);
@@ -73,8 +74,8 @@ static void give_up_on(Writer *writer, Term *address, Reason reason) {
 
 static Term *visible_term(Frame *frame, Term *term) {
     const Track *track = term->root->track;
-    bool is_given_away =
-        track_is_object(track) && !unless(frame, track->acquired, track->kept) && !track->released;
+    bool is_given_away = track_is_object(track) && !unless(frame, track->acquired, track->kept) &&
+                         !track->released && !track->lineage.is_enclosed;
     bool is_variable = term->root->kind == TERM_LOCAL;
     if (term->kind == TERM_CONTENTS && term_has(term, TERM_IS_UNSET))
         return term_make(&frame->terms, TERM_UNSET, NULL, NULL, 0, NULL);
@@ -169,6 +170,7 @@ static void write_cell(Writer *writer, Term *address, bool is_covered) {
                         .step = store_step(writer, address),
                         .named = term_last_field(address),
 
+                        .is_settled = overlap(writer->frame, address->settled, writer->frame->returned),
                         .is_result = address->kind == TERM_LOCAL,
                         .is_scribble = term_is_callers(address),
                         .is_computed = address->is_computed};
@@ -181,6 +183,13 @@ static void write_cell(Writer *writer, Term *address, bool is_covered) {
 }
 
 static void write_tree(Writer *writer, Term *address, bool is_covered) {
+    if (address->is_collapsed) {
+        write_unknown(writer, address, false, REASON_UNKNOWN_INDEX);
+        for (Term *part = address->first_child; part && address->kind == TERM_GLOBAL;
+             part = part->next_sibling)
+            if (part->kind == TERM_FIELD) write_tree(writer, part, false);
+        return;
+    }
     if (address->cell) write_cell(writer, address, is_covered);
     for (Term *child = address->first_child; child; child = child->next_sibling)
         write_tree(writer, child, is_covered || address->cell);
@@ -198,7 +207,8 @@ static void write_skeleton(Writer *writer, Term *address) {
 }
 
 static bool has_unknown_index(const Term *address) {
-    for (const Term *child = address->first_child; child; child = child->next_sibling)
+    for (const Term *child = address->is_collapsed ? NULL : address->first_child; child;
+         child = child->next_sibling)
         if (term_is_unplaceable(child) || has_unknown_index(child)) return true;
     return false;
 }
@@ -233,7 +243,9 @@ static void observe_unknown_table(Frame *frame, const Term *global) {
 
 static void write_root(Writer *writer, Term *top) {
     bool is_new = !term_has(top, TERM_IS_ENTRY);
-    if (!is_new && is_inside_given_away(top)) {
+    if (top->is_collapsed) {
+        write_tree(writer, top, false);
+    } else if (!is_new && is_inside_given_away(top)) {
         give_up_contents(writer->frame, top, GUARD_ALWAYS, because(REASON_TOO_LARGE));
     } else if (!is_new && is_much_indexed(top) && !leads_to_buffer(top)) {
         give_up_on(writer, top, REASON_UNKNOWN_INDEX);
@@ -254,7 +266,7 @@ static void write_objects_cells(Writer *writer) {
     for (; writer->objects_written < writer->saver->objects->len; writer->objects_written++) {
         const Track *track = writer->saver->objects->pdata[writer->objects_written];
         Term *block = term_find(&writer->frame->terms, TERM_BLOCK, track->term, NULL, 0, NULL);
-        if (block && block->is_listed) write_root(writer, block);
+        if (block && block->is_listed && !track->lineage.is_enclosed) write_root(writer, block);
     }
 }
 

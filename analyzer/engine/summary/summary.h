@@ -22,7 +22,7 @@ typedef struct {
     Lineage lineage;
     const Step *acquired_at, *released_at;
     const Effect *release;
-    Guard acquired, released, gone, kept, handed;
+    Guard acquired, released, gone, kept, handed, shared;
     Cause cause; // of what is gone and not handed over
     uint32_t size, copy_of;
     bool is_gpu_copy;
@@ -33,6 +33,9 @@ typedef enum {
     SAVED_LASTING_USE,
     SAVED_COPY,
     SAVED_CLEAR,
+    SAVED_RETAIN, // the caller gets a further reference
+    SAVED_SHARE,  // something that the caller cannot see does; `source` is the object that has it, if that is
+                  // known
     SAVED_RELEASE,
     SAVED_LEND,
     SAVED_KEEP
@@ -48,6 +51,8 @@ typedef struct {
     Guard guard;
     const Effect *effect;
     const Step *step;
+    const Lineage *lineage; // of a retain
+    const char *chain;      // of a share: the fields that lead from `source` to the subject
 } SavedEffect;
 
 typedef struct {
@@ -62,7 +67,8 @@ typedef struct {
     const Field *named;
 
     bool is_scribble, is_computed;
-    bool is_result; // the whole of it
+    bool is_settled; // as a Store
+    bool is_result;  // the whole of it
 } SavedWrite;
 
 typedef struct {

@@ -1,5 +1,6 @@
 // Cuts a function's final state down to its summary. Whatever is too large to keep is given up on, in a way
 // that makes callers quiet: pointers escape, and values turn vague.
+#include "engine/state/chains.h"
 #include "engine/state/doors.h"
 #include "engine/state/loans.h"
 #include "engine/summary/aliasing.h"
@@ -26,6 +27,7 @@ static void describe_fate(Writer *writer, Track *track, SavedObject *object) {
     object->gone = save_or(writer, track->gone, GUARD_ALWAYS);
     object->kept = save_or(writer, track->kept, GUARD_ALWAYS);
     object->handed = save_or(writer, track->handed, GUARD_NEVER);
+    object->shared = save_or(writer, track->shared, GUARD_ALWAYS);
     object->cause = give_up ? give_up->cause : because(REASON_TANGLED);
     track->is_passed_on = true;
 }
@@ -39,12 +41,15 @@ static void describe_object(Writer *writer, Track *track, SavedObject *object) {
     Guard acquired = writer_tidy(writer, exists),
           released = guard_simplify(frame->guards, writer_tidy(writer, track->released), acquired);
     const Event *release = frame_last_event(frame, track, EVENT_RELEASED, frame->returned);
-    *object = (SavedObject){.lineage = track->lineage,
-                            .acquired_at = step_keep(arena, track->acquired_at),
-                            .acquired = GUARD_ALWAYS,
-                            .gone = GUARD_ALWAYS,
-                            .kept = GUARD_ALWAYS,
-                            .handed = GUARD_ALWAYS};
+    *object =
+        (SavedObject){.lineage = track->lineage,
+                      .acquired_at = step_keep(arena, (track->sample ? track->sample : track)->acquired_at),
+                      .acquired = GUARD_ALWAYS,
+                      .gone = GUARD_ALWAYS,
+                      .kept = GUARD_ALWAYS,
+                      .handed = GUARD_ALWAYS};
+    object->lineage.keeps = references_chain(frame, track);
+    object->lineage.retained = references_retained(frame, track);
     object->lineage.lasting_use = loans_lasting_use(frame, track, frame->returned);
     if (!writer_is_small(writer, acquired) || !writer_is_small(writer, released)) {
         give_up_judging(frame, track, exists, because(REASON_TANGLED));
@@ -55,7 +60,8 @@ static void describe_object(Writer *writer, Track *track, SavedObject *object) {
         acquired != GUARD_ALWAYS && frame_tests_own_value(frame, track->acquired);
     if (track->misuse) return;
     describe_fate(writer, track, object);
-    object->size = saver_term(writer->saver, is_known_to_caller(track->size) ? track->size : NULL);
+    Term *size = (track->sample ? track->sample : track)->size;
+    object->size = saver_term(writer->saver, is_known_to_caller(size) ? size : NULL);
     object->copy_of = saver_term(writer->saver, track_callers_source(track));
     object->is_gpu_copy = track->is_gpu_copy;
     if (!release || !released) return;
@@ -106,7 +112,8 @@ static bool blur_if_own_value(const void *context, uint32_t symbol) {
 // Of the conditions that no buffer depends on, only a simple check of the arguments is kept.
 static Guard save_return_condition(Writer *writer) {
     Frame *frame = writer->frame;
-    Guard returns = guard_forget(frame->guards, frame->returned, is_incidental, &frame->terms);
+    Guard returns = guard_forget(frame->guards, frame_forget_bookkeeping(frame, frame->returned),
+                                 is_incidental, &frame->terms);
     if (frame_is_tangled(frame, returns, MAX_ARGUMENT_TESTS))
         returns = guard_forget(frame->guards, returns, is_indecisive, &frame->terms);
     if (frame_is_tangled(frame, returns, MAX_ARGUMENT_TESTS)) {
@@ -172,6 +179,7 @@ void summary_write(Saver *saver, Summary *summary) {
     summary->returns_status = term_local(&frame->terms, IR_RESULT)->cell &&
                               frame->function->ir->variables[IR_RESULT].shape == IR_INTEGER;
     writer_write_borrowings(&writer);
+    writer_write_retains(&writer);
     writer_write_memory(&writer);
     writer_write_handovers(&writer);
     write_latents(&writer);

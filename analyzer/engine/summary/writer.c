@@ -2,8 +2,10 @@
 #include "engine/summary/writer.h"
 
 Guard writer_tidy(const Writer *writer, Guard guard) {
-    if (!overlap(writer->frame, guard, writer->frame->returned)) return GUARD_NEVER;
-    return guard_simplify(writer->frame->guards, guard, writer->frame->returned);
+    const Frame *frame = writer->frame;
+    if (!overlap(frame, guard, frame->returned)) return GUARD_NEVER;
+    if (frame->has_bookkeeping) guard = frame_forget_bookkeeping(frame, both(frame, guard, frame->returned));
+    return guard_simplify(frame->guards, guard, frame_forget_bookkeeping(frame, frame->returned));
 }
 
 bool writer_is_small(const Writer *writer, Guard guard) {
@@ -19,9 +21,15 @@ Guard writer_save_decisive(Writer *writer, Guard guard) {
     return saver_guard(writer->saver, guard);
 }
 
+static bool is_in_dissolved(const Term *term) {
+    for (term = term->left; term && term->kind != TERM_FRESH; term = term->left)
+        if (term->is_dissolved) return true;
+    return false;
+}
+
 bool term_is_callers(const Term *term) {
     return term_has(term, TERM_IS_ENTRY) && term->root->kind != TERM_LOCAL &&
-           !term_is_unfollowed(term_anchor(term));
+           !term_is_unfollowed(term_anchor(term)) && !is_in_dissolved(term);
 }
 
 // An element whose index the caller cannot know, and that no loop runs through.

@@ -30,6 +30,7 @@ Term *track_callers_source(const Track *track);
 
 // In this order, since each may give up on pointers that the next then has to list.
 void writer_write_borrowings(Writer *writer);
+void writer_write_retains(Writer *writer);
 void writer_write_memory(Writer *writer);
 void writer_write_handovers(Writer *writer);
 

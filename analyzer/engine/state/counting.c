@@ -1,0 +1,99 @@
+// The step of a count is the difference between what is stored and what was there.
+#include "engine/state/counting.h"
+
+#include "engine/logic/algebra.h"
+#include "engine/state/lifetime.h"
+#include "engine/state/memory_read.h"
+#include "engine/state/references.h"
+#include "engine/state/value.h"
+
+enum { MAX_FIRST_COUNT = 4 };
+
+// The struct that the code takes the object for: the outermost on the way to the count.
+static const Record *type_around(const Term *count) {
+    while (count->left->kind == TERM_FIELD) count = count->left;
+    return ((const Field *)count->entity)->owner;
+}
+
+static Lineage lineage_of(const Frame *frame, const Term *count) {
+    Lineage lineage = references_lineage(frame);
+    lineage.type = type_around(count);
+    return lineage;
+}
+
+// Returns whether the block became a counted object.
+static bool construct(Frame *frame, const Store *store, Track *block) {
+    const Term *first = value_single(store->value);
+    Lineage lineage = lineage_of(frame, store->address);
+    int64_t references = first && first->kind == TERM_CONSTANT
+                             ? first->number + ((const Field *)store->address->entity)->is_zero_based
+                             : 0;
+    if (references < 1 || references > MAX_FIRST_COUNT) return false;
+    references_adopt(frame, block);
+    block->lineage.type = lineage.type;
+    while (--references)
+        references_retain(frame, block->term, on_path(frame, store->guard), &lineage, store->inner);
+    return true;
+}
+
+// Only for the reference that the caller gave is the way to the destructor followed, once for all callers.
+// Any other is taken not to be the last. Returns what the count is afterwards.
+static Term *drop(Frame *frame, const Store *store, Choice old, Term *less) {
+    Term *object = term_whole(store->address);
+    Track *track = frame_track(frame, object);
+    if (term_is_provided(object) &&
+        !overlap(frame, old.guard, either(frame, references_live(frame, track), track->released))) {
+        track->dropped = either(frame, track->dropped, old.guard);
+        track->lineage.type = type_around(store->address);
+        track->dropped_at = frame_step(frame, store->inner);
+        return less;
+    }
+    lifetime_release(frame, object->alone, old.guard,
+                     &(Release){frame->program->drop, store->inner, NULL, 0});
+    int64_t last = !((const Field *)store->address->entity)->is_zero_based;
+    Term *left = frame_vague(frame, REASON_REFERENCE_COUNT);
+    Guard is_last = either(frame, term_at_most(&frame->terms, old.term, last),
+                           term_at_most(&frame->terms, left, last - 1));
+    frame_set_path(frame, unless(frame, frame->path, both(frame, old.guard, is_last)));
+    return left;
+}
+
+// Returns what to store in place of `new`. A retain leaves the count as vague as it was.
+static Term *step(Frame *frame, const Store *store, Choice old, Term *new) {
+    int64_t change;
+    if (old.term->kind == TERM_CONSTANT || !term_distance(new, old.term, &change)) return new;
+    if (change == -1) return drop(frame, store, old, new);
+    Lineage lineage = lineage_of(frame, store->address);
+    for (int64_t i = 0; i < MIN(change, MAX_FIRST_COUNT); i++)
+        references_retain(frame, store->address, old.guard, &lineage, store->inner);
+    return change >= 0 ? old.term : new;
+}
+
+Store counting_interpret(Frame *frame, const Store *store) {
+    Store left = *store;
+    Track *track = term_whole(store->address)->track;
+    if (track_is_object(track) && !track_is_buffer(track)) {
+        if (construct(frame, store, track)) left.value = frame_vague(frame, REASON_REFERENCE_COUNT)->alone;
+        return left;
+    }
+    // An object that was adopted with its count unwritten has counted from zero.
+    const Term *constant = value_single(store->value);
+    if (track_is_object(track) && constant && constant->kind == TERM_CONSTANT) {
+        Lineage lineage = lineage_of(frame, store->address);
+        if (store->is_computed && constant->number > 0)
+            references_retain(frame, store->address, on_path(frame, store->guard), &lineage, store->inner);
+        left.value = frame_vague(frame, REASON_REFERENCE_COUNT)->alone;
+        return left;
+    }
+    ValueBuilder builder;
+    value_start(&builder);
+    const Value *before = memory_load(frame, store->address);
+    EACH_CHOICE(new, store->value) EACH_CHOICE(old, before) {
+        Guard chosen = both(frame, new->guard, old->guard),
+              here = on_path(frame, both(frame, store->guard, chosen));
+        if (here)
+            value_add(frame, &builder, chosen, step(frame, store, (Choice){here, old->term}, new->term));
+    }
+    left.value = value_finish(frame, &builder);
+    return left;
+}
