@@ -79,4 +79,4 @@ streams:
   cublas{Set,Get}MatrixAsync: {queues: 5, and: 3, on: last}
   # A call that may give its result on the host waits for it.
   cublas{[SDCZ]dot*,*nrm2*,*asum*,I[a-z]amax,I[a-z]amin,DotEx,DotcEx,Nrm2Ex,AsumEx}: {queues: all, on-handle: 0, waits: true}
-  cublas{Destroy,Free,Xt*,SetVector,SetMatrix,GetVector,GetMatrix}: {finishes-all: true}
+  cublas{Destroy,Shutdown,Free,Xt*,SetVector,SetMatrix,GetVector,GetMatrix}: {finishes-all: true}

@@ -21,8 +21,8 @@ RESULT, NOWHERE, LAST = -1, -2, -3
 NUMBERS = {"int", "unsigned", "long", "size_t", "int64_t", "uint64_t", "cl_uint", "dim_t", "float", "double",
            "bool"}
 SOUNDS_LIKE_A_RELEASE = re.compile(r"(Free|Destroy|Release|Delete|_free|_destroy|_delete)(?![a-z])")
-SOUNDS_LIKE_A_LIFETIME = re.compile(r"(Alloc|Malloc|Create|Clone|Instantiate|Import|Open|Load|Reserve|Retain|Register|Map"
-                                    r"|Free|Destroy|Delete|Close|Unload|Release|Unregister|Deregister|Unmap"
+SOUNDS_LIKE_A_LIFETIME = re.compile(r"(Alloc|Malloc|Create|Clone|Instantiate|Import|Open|Load|Reserve|Retain|Register"
+                                    r"|Map|Free|Destroy|Delete|Close|Unload|Release|Unregister|Deregister|Unmap"
                                     r"|_create|_destroy)(?![a-z])")
 LIFETIME_EFFECTS = {"acquire", "release", "retain", "take", "retain-context", "release-context"}
 SOUNDS_LIKE_A_SETTER = re.compile(r"(Set|Bind|_set)(?![a-z])")
@@ -141,6 +141,23 @@ def check_uses(prototype: Prototype, model: Model) -> None:
             raise ValueError(f"is taken to have finished with argument {index}")
 
 
+def is_legacy_blas(prototype: Prototype) -> bool:
+    """It has the name of a call with a handle, and no handle, so its stream counts as unknown."""
+    return bool(re.match("cublas[SDCZI][a-z]", prototype.name)) and "Handle" not in prototype.parameters[0].base
+
+
+def check_queueing(prototype: Prototype, model: Model) -> None:
+    """A stream or an event is where the model says, and work on the default stream takes no other."""
+    for role, words in (("stream", "stream"), ("event", "event"), ("handle", "handle|generator")):
+        if model.get(role, [NOWHERE])[0] == NOWHERE or (role == "handle" and is_legacy_blas(prototype)):
+            continue
+        if not re.search(words, type_at(prototype, model[role]).base, re.I):
+            raise ValueError(f"has no {role} where its model says")
+    takes_stream = any(parameter.base.lower().endswith(("stream", "stream_t")) for parameter in prototype.parameters)
+    if model.get("queues") and model["stream"][0] == NOWHERE and takes_stream:
+        raise ValueError("takes a stream that its model does not name")
+
+
 def check_function(prototype: Prototype, model: Model, library: Library) -> None:
     sounds_like_release = SOUNDS_LIKE_A_RELEASE.search(prototype.name)
     if not model["effects"] and sounds_like_release and not re.fullmatch(library.not_releases, prototype.name):
@@ -154,6 +171,7 @@ def check_function(prototype: Prototype, model: Model, library: Library) -> None
         if effect["kind"] in ("lend", "recall"):
             check_lending(prototype, effect)
     check_uses(prototype, model)
+    check_queueing(prototype, model)
 
 
 def plain(found: Type) -> str:

@@ -1,6 +1,7 @@
 // Shows the bundled models to check_headers.py.
 // `print_models FILE.yaml` lists the exact names that a bundled file states. With no argument, it prints the
 // model of each name on standard input as a line of JSON.
+#include "model/queueing.h"
 #include "model/registry.h"
 
 #include <stdio.h>
@@ -55,6 +56,15 @@ static void print_effect(const Effect *effect) {
     printf("]}");
 }
 
+static void print_queueing(const Queueing *queueing) {
+    QueueingKind kind = queueing->kind;
+    print_place("stream", queueing->stream);
+    print_place("handle", queueing->handle);
+    if (kind == QUEUEING_RECORD || kind == QUEUEING_AWAIT || kind == QUEUEING_FINISH_EVENT)
+        print_place("event", queueing->subject);
+    printf("\"queues\": %d, ", kind >= QUEUEING_WORK && kind <= QUEUEING_FREE);
+}
+
 static void print_model(const Model *model) {
     if (!model) {
         puts("null");
@@ -63,6 +73,7 @@ static void print_model(const Model *model) {
     printf("{\"name\": \"%s\", \"returns_status\": %d, ", model->name, model->result == RESULT_STATUS);
     printf("\"uses_end\": %d, ", model->uses_end);
     print_place("status", model->status);
+    if (model->queueing) print_queueing(model->queueing);
     printf("\"effects\": [");
     for (uint32_t i = 0; i < model->effect_count; i++) {
         if (i) printf(", ");
