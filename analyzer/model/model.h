@@ -151,6 +151,9 @@ bool model_set_add(ModelSet *set, const char *name_or_path, GError **error);
 // headers add to names (`_v2`, `_ptsz`) and the models' patterns. Returns NULL if no model covers the name.
 const Model *model_set_find(ModelSet *set, const char *name);
 
+// Whether a function with no model is known not to wait for the device.
+bool model_set_never_waits(const ModelSet *set, const char *name);
+
 // What the annotations on one function amount to. `parameters[i]` is the parameter that `texts[i]` is on,
 // or MODEL_RESULT. Returns NULL if none of them is gpulint's.
 const Model *model_set_annotated(ModelSet *set, const char *name, const char *const *texts,

@@ -6,9 +6,9 @@
 
 enum { FORMAT_VERSION = 1 };
 
-static const char *const file_keys[] = {"version",   "enabled",   "result",  "ends-at-reset",
-                                        "families",  "functions", "unknown", "uses-end",
-                                        "uses-last", "streams",   NULL};
+static const char *const file_keys[] = {"version",   "enabled",   "result",     "ends-at-reset",
+                                        "families",  "functions", "unknown",    "uses-end",
+                                        "uses-last", "streams",   "never-wait", NULL};
 // In the order of ResultKind.
 static const char *const result_kinds[] = {"other", "status", "pointer", "pure", "never", NULL};
 
@@ -42,6 +42,11 @@ static void read_uses(const Reader *reader, const Node *names, bool do_end) {
         for (guint i = 0; i < expanded->len; i++)
             registry_add_uses(reader->set, g_ptr_array_index(expanded, i), reader->origin, do_end);
     }
+}
+
+static void read_never_waiting(const Reader *reader, const Node *names) {
+    for (const Node *item = node_first(names); item; item = node_next(names, item))
+        g_ptr_array_extend_and_steal(reader->set->never_waiting, expand_names(reader, item));
 }
 
 FamilyEntry *read_family_id(const Reader *reader, const Node *node) {
@@ -135,6 +140,7 @@ void read_definitions(ModelSet *set, Document *document, const char *origin) {
     read_section(&reader, "families", define_family);
     read_section(&reader, "functions", define_function);
     read_section(&reader, "streams", define_queueing);
+    read_never_waiting(&reader, node_get(root, "never-wait"));
     read_names(&reader, node_get(root, "unknown"), NULL);
     read_uses(&reader, node_get(root, "uses-end"), true);
     read_uses(&reader, node_get(root, "uses-last"), false);

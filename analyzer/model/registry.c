@@ -32,6 +32,7 @@ ModelSet *registry_new(void) {
         .exact = g_hash_table_new(g_str_hash, g_str_equal),
         .patterns = g_ptr_array_new(),
         .uses = g_array_new(FALSE, FALSE, sizeof(Listed)),
+        .never_waiting = g_ptr_array_new_with_free_func(g_free),
         .queueings = g_array_new(FALSE, FALSE, sizeof(Listed)),
         .slots = g_string_chunk_new(SLOT_CHUNK_BYTES),
         .resolved = g_hash_table_new(g_str_hash, g_str_equal),
@@ -48,6 +49,7 @@ void model_set_free(ModelSet *set) {
     g_ptr_array_unref(set->patterns);
     g_array_unref(set->uses);
     g_array_unref(set->queueings);
+    g_ptr_array_unref(set->never_waiting);
     g_string_chunk_free(set->slots);
     g_hash_table_unref(set->resolved);
     arena_free(set->arena);
@@ -215,4 +217,10 @@ const Model *model_set_find(ModelSet *set, const char *name) {
     model = resolve(set, key);
     g_hash_table_insert(set->resolved, (char *)key, model);
     return model;
+}
+
+bool model_set_never_waits(const ModelSet *set, const char *name) {
+    for (guint i = 0; i < set->never_waiting->len; i++)
+        if (pattern_matches(set->never_waiting->pdata[i], name)) return true;
+    return false;
 }

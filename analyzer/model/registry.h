@@ -28,8 +28,9 @@ struct ModelSet {
     GPtrArray *patterns; // NameEntry, in the order in which they were stated
     GArray *uses;        // the names under `uses-end` and `uses-last`, in the order in which they were stated
     GArray *queueings;   // likewise, those under `streams`
-    GStringChunk *slots; // the names of slots, once each
-    GHashTable *resolved; // the answers of model_set_find so far
+    GPtrArray *never_waiting; // the names under `never-wait`
+    GStringChunk *slots;      // the names of slots, once each
+    GHashTable *resolved;     // the answers of model_set_find so far
 };
 
 ModelSet *registry_new(void);

@@ -183,3 +183,5 @@ streams:
   cuda{FreeHost,HostUnregister}: {unpins: 0}
   # These wait, or order streams in ways that are not followed.
   cuda{ThreadSynchronize,ThreadExit,FreeArray,FreeMipmappedArray,WaitExternalSemaphoresAsync}: {finishes-all: true}
+
+never-wait: ["dim3::*", "make_{cuda,int,uint,float,double}*", "__{half,float}2*", "nvtx[A-Z]*"]

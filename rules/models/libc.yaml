@@ -124,3 +124,9 @@ uses-end: ["pthread_{mutex,cond,rwlock,barrier}_*", "_mm*", "std::*ostream*opera
 streams:
   "*":
   pthread_{join,cond_wait,cond_timedwait,barrier_wait}: {finishes-all: true}
+
+never-wait:
+  - std::{min,max,abs,fabs,ceil,floor,round,sqrt,pow,exp,log,log2,isnan,isinf,isfinite,to_string,endl,flush}
+  - std::{chrono,numeric_limits,vector,array,pair,map,unordered_map,basic_string,__cxx11::basic_string}::*
+  - std::basic_{o,i,of,if,ostring}stream::*
+  - "{min,max,omp_get_*,MPI_Wtime}"

@@ -127,7 +127,7 @@ void call_unknown(Frame *frame, Reason reason, const Symbol *callee) {
     Cause cause = {reason, true, callee};
     bool has_no_body = reason == REASON_NO_BODY;
     for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++) call_unknown_pass(frame, i, cause);
-    streams_note_unknown_code(frame);
+    if (!has_no_body || !callee->never_waits) streams_note_unknown_code(frame);
     if (has_no_body && !frame->now.target)
         g_array_append_val(frame->blind_calls,
                            ((BlindCall){frame->path, ++frame->order, callee, frame->now.instruction}));

@@ -61,6 +61,8 @@ static Symbol *new_symbol(Linker *linker, const IrSymbol *ir) {
         .key = ir->key, .name = ir->name, .is_system = ir->is_system, .is_internal = ir->is_internal};
     symbol->is_constant = !ir->is_function && ir->is_defined && ir->record == IR_NONE;
     if (!ir->is_function || !ir->is_defined) symbol->model = model_set_find(linker->models, ir->name);
+    if (ir->is_function && !symbol->model)
+        symbol->never_waits = model_set_never_waits(linker->models, ir->name);
     return symbol;
 }
 

@@ -70,6 +70,7 @@ typedef struct {
     int64_t initial;       // of a constant global
     bool is_constant;      // a scalar global that nothing writes
     bool is_system, is_internal;
+    bool never_waits; // for the device, although it has no body and no model
 
     // Facts (facts.h).
     uint32_t learnt_in; // the round of the latest
