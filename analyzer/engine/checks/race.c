@@ -49,7 +49,10 @@ static bool is_on_record(const Frame *frame, IncidentKind kind, const Buffer *bu
 static void report(Frame *frame, const Hazard *hazard, Guard bad, Guard good, bool is_callers_choice) {
     const StreamOp *work = &hazard->work->op;
     Buffer buffer = party_describe(frame, work->subject);
-    if (is_on_record(frame, hazard->kind, &buffer)) return;
+    // A use that is not ordered after the allocation explains a release that is not either.
+    if (is_on_record(frame, hazard->kind, &buffer) ||
+        (work->kind == OP_ALLOCATE && is_on_record(frame, INCIDENT_ALLOCATION_RACE, &buffer)))
+        return;
     Race race = describe(frame, hazard);
     race.is_callers_choice = is_callers_choice;
     Incident *open = incident_open(frame, hazard->kind, NULL, buffer.name);

@@ -5,6 +5,7 @@
 
 #include "engine/link/containers.h"
 #include "engine/link/pointer_flow.h"
+#include "engine/link/stream_facts.h"
 
 enum { MAX_WRAPPERS = 3, MAX_INSTRUCTIONS = 400 };
 
@@ -203,6 +204,7 @@ static void give_model(Program *program, const Function *function, const Effect 
                    .result = result,
                    .status.argument = MODEL_NOWHERE,
                    .uses_end = true,
+                   .queueing = stream_facts_of_pool(function),
                    .effects = arena_copy(program->arena, effect, sizeof *effect),
                    .effect_count = 1};
     ((Symbol *)function_symbol(function))->model = arena_copy(program->arena, &model, sizeof model);

@@ -100,3 +100,34 @@ const StreamFacts *stream_facts_find(const Program *program) {
     EACH_FUNCTION(function, program) EACH_INSTRUCTION(at, function) note_other_stores(facts, function, at);
     return facts;
 }
+
+static bool may_order(const Function *function, unsigned depth);
+
+static bool call_may_order(const Function *function, const IrInstruction *call, unsigned depth) {
+    const Model *model = call_model(function, call);
+    if (model)
+        return model->result != RESULT_PURE && (!model->queueing || model->queueing->kind != QUEUEING_NONE);
+    const Symbol *callee = call_symbol(function, call);
+    if (callee && callee->function) return !depth || may_order(callee->function, depth - 1);
+    return !callee || !callee->never_waits;
+}
+
+static bool may_order(const Function *function, unsigned depth) {
+    EACH_INSTRUCTION(at, function) {
+        if (at->kind == IR_LOST || (at->kind == IR_CALL && call_may_order(function, at, depth))) return true;
+    }
+    return false;
+}
+
+// A second struct or a second number among the parameters may be a stream, with a list of its own.
+const Queueing *stream_facts_of_pool(const Function *function) {
+    enum { MAX_HELPER_DEPTH = 3 };
+    static const Queueing none = {.kind = QUEUEING_NONE};
+    unsigned structs = 0, numbers = 0;
+    for (uint32_t i = 0; i < function->ir->parameter_count; i++) {
+        const IrVariable *parameter = &function->ir->variables[IR_FIRST_PARAMETER + i];
+        structs += parameter->record != IR_NONE;
+        numbers += parameter->shape == IR_INTEGER;
+    }
+    return structs > 1 || numbers > 1 || may_order(function, MAX_HELPER_DEPTH) ? NULL : &none;
+}

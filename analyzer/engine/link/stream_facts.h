@@ -28,6 +28,8 @@ typedef struct StreamFacts {
 
 // NULL for a program in which no release can race.
 const StreamFacts *stream_facts_find(const Program *program);
+// For the model of a function that takes a pool's block or gives one back: NULL if it may know about streams.
+const Queueing *stream_facts_of_pool(const Function *function);
 // NULL unless the place is an origin.
 const Origin *stream_origin(const StreamFacts *facts, const void *place);
 
