@@ -83,7 +83,7 @@ static void define_symbols(Linker *linker, Unit *unit) {
         unit->symbols[i]->home = unit->ir->files[0];
         if (ir->is_internal) continue;
         const Model *model = ir->is_function ? model_set_find(linker->models, ir->name) : NULL;
-        if (model_has_effect(model, EFFECT_ACQUIRE))
+        if (model && model_has_effect(model, EFFECT_ACQUIRE))
             g_hash_table_add(linker->vendored, (void *)model->library);
         add_definition(linker, ir->key, (Definition){unit, unit->symbols[i], false});
         if (ir->is_function && strcmp(ir->key, ir->name) != 0 && !strchr(ir->name, ':'))
