@@ -133,11 +133,13 @@ static SharedCause leaky_macro(FindingWriter *writer, Word macro) {
     for (uint32_t i = 0; !definition.line && i < unit->inclusion_count; i++)
         definition = definition_in(writer->sources, unit->inclusions[i].path, UINT32_MAX, macro);
     if (!definition.line) return (SharedCause){0};
-    return (SharedCause){.key = place_key(writer, definition),
-                         .where = definition,
-                         .headline = SAY(writer, "the macro `%.*s` loses # buffers where it is used",
-                                         (int)macro.length, macro.start),
-                         .help = "release them in the macro, after their last use"};
+    return (SharedCause){
+        .key = place_key(writer, definition),
+        .where = definition,
+        .headline =
+            SAY(writer, "the macro `%.*s` loses # buffers where it is used", (int)macro.length, macro.start),
+        .help =
+            "the loss is in the macro's own code, so mend it there; `--format json` has advice for each use"};
 }
 
 // ---- An exit
