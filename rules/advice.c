@@ -22,6 +22,7 @@ static const char *const PROBLEMS[] = {
     [OBSTACLE_NO_NAME] = "has no plain name where it is lost",
     [OBSTACLE_PRIVATE] = "may be private to its class",
     [OBSTACLE_IN_MACRO] = "is lost inside a macro that leaves",
+    [OBSTACLE_EXCEPTION] = "may be lost by an exception; give it to an object whose destructor releases it",
     [OBSTACLE_NEEDS_ARGUMENTS] = "needs a release that takes more than the buffer",
     [OBSTACLE_NO_RELEASER] = "holds buffers, and no function that can be called there releases them",
     [OBSTACLE_SEVERAL] = "is one of several buffers that are lost together",

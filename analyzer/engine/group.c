@@ -38,9 +38,12 @@ static Summary *summarise(Frame *frame) {
     summary->function = frame->function;
     Saver saver;
     saver_init(&saver, frame);
-    owners_record_releases(&saver, summary);
-    owners_record_fills(frame);
-    variants_record(frame);
+    // Half of a function says nothing of what a struct owns.
+    if (!frame->function->ir->only_throws) {
+        owners_record_releases(&saver, summary);
+        owners_record_fills(frame);
+        variants_record(frame);
+    }
     summary->is_destructor = frame->outcome->is_destructor;
     summary->creates_struct = frame->outcome->created != NULL;
     contract_settle_drops(frame);

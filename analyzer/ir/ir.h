@@ -111,7 +111,7 @@ typedef enum {
     IR_GOTO,   // to `then`
     IR_BRANCH, // to `then` if `condition` is not zero, else to `otherwise`; a switch is a chain of these
     IR_RETURN, // the result, if any, was stored in variable IR_RESULT before any destructor ran
-    IR_HALT,   // after a call that is declared not to return, and after `throw`
+    IR_HALT,   // after a call that is declared not to return, and after a `throw` that nothing survives
 } IrExitKind;
 
 typedef struct {
@@ -145,9 +145,11 @@ typedef enum {
 
 typedef struct {
     IrId symbol;
-    uint8_t role; // IrRole
-    IrSpan span;  // of its name
-    IrSpan end;   // of its closing brace
+    uint8_t role;       // IrRole
+    bool has_unwinding; // some of its jumps or returns are exceptions
+    bool only_throws;   // a twin of the function with its name: it returns where that throws, and else halts
+    IrSpan span;        // of its name
+    IrSpan end;         // of its closing brace
     uint32_t parameter_count;
     uint32_t variable_count, expr_count, argument_count, instruction_count, block_count;
     IrVariable *variables;

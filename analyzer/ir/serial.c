@@ -167,6 +167,8 @@ static void pass_function(Stream *s, void *item) {
     IrFunction *f = item;
     pass_id(s, &f->symbol);
     pass_byte(s, &f->role);
+    pass_bool(s, &f->has_unwinding);
+    pass_bool(s, &f->only_throws);
     pass_span(s, &f->span);
     pass_span(s, &f->end);
     pass_word(s, &f->parameter_count);

@@ -50,6 +50,7 @@ static Verdict at_exits(Arena *arena, const Incident *incident) {
     const IrFunction *ir = acquired->function->ir;
     Verdict verdict = {.advice = incident->exit_count ? ADVISE_AT_EXITS : ADVISE_ITERATION_END,
                        .step = acquired};
+    if (ir->has_unwinding) return refusal(OBSTACLE_EXCEPTION);
     if (incident->is_owner && !is_complete_owner(acquired)) return refusal(OBSTACLE_HALF_BUILT);
     for (Step at = *acquired; at.instruction < ir->instructions + ir->instruction_count; at.instruction++)
         if (name_stored(arena, at, incident->name, NULL, &verdict))

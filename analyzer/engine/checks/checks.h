@@ -9,6 +9,7 @@ extern const Subscriber CHECK_WRONG_RELEASE, CHECK_AFTER_RELEASE, CHECK_OVER_REL
     CHECK_KEPT_AT_EXIT, CHECK_REFILL, CHECK_DROPPED_MOVE, CHECK_FIELD_FAMILY, CHECK_FIELD_NOT_FREED,
     CHECK_NOT_FOLLOWED;
 extern const Subscriber CHECK_STREAM_RACES, CHECK_HOST_FUNCTIONS;
+extern const Subscriber CHECK_UNWINDING;
 
 // Every subscriber, in the order in which they hear of an event. The list ends in NULL.
 const Subscriber *const *all_subscribers(void);

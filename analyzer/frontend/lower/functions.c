@@ -138,9 +138,10 @@ static void lose_unknown_initializers(Body *b, Cursors children) {
     }
 }
 
-static void initialize_members(Body *b, Cursors children, IrSpan span) {
+// Returns false if it delegates to another constructor.
+static bool initialize_members(Body *b, Cursors children, IrSpan span) {
     Record *record = b->function->owner;
-    if (initialize_base(b, children, record)) return; // it delegates to another constructor
+    if (initialize_base(b, children, record)) return false;
     load_members(b->unit, record);
     for (uint32_t i = 0; i < record->base_count; i++)
         if (!initialize_base(b, children, record->bases[i]))
@@ -150,6 +151,7 @@ static void initialize_members(Body *b, Cursors children, IrSpan span) {
             create_field(b, record->fields[i], b->self.id, span);
     if (record->has_unknown_base || record->has_stand_in_base) lose_unknown_initializers(b, children);
     lose_broken_initializers(b, find_body(children));
+    return true;
 }
 
 static IrRole role_of(const Function *function) {
@@ -170,7 +172,11 @@ static void lower_written(Body *b, Cursors children, IrFunction *heading) {
     heading->parameter_count = b->variables->len - IR_FIRST_PARAMETER;
     begin_damage_check(b, b->definition);
     if (function->owner && function->owner->kind == RECORD_CLOSURE) bind_captures(b);
-    if (heading->role == IR_CONSTRUCTOR) initialize_members(b, children, heading->span);
+    // An exception is followed out of a constructor only where all members, and not yet the object, are made.
+    bool can_unwind = heading->role != IR_CONSTRUCTOR || (initialize_members(b, children, heading->span) &&
+                                                          function->cursor.kind == CXCursor_Constructor &&
+                                                          body->cursor.kind == CXCursor_CompoundStmt);
+    if (function->only_throws && can_unwind) b->catcher.kind = CATCHER_CALLER;
     cover_start(b, body);
     if (body->cursor.kind == CXCursor_CompoundStmt)
         lower_statements(b, body, NULL);
@@ -232,6 +238,9 @@ static void finish_function(Body *b, IrFunction heading) {
     }
     report_damage(b, function->name, heading.span);
     symbol_at(b->unit, heading.symbol)->is_defined = true;
+    heading.has_unwinding = b->has_unwinding;
+    heading.only_throws = function->only_throws;
+    if (heading.only_throws) heading.role = IR_PLAIN_FUNCTION;
     add_function(b, heading);
     if (function->owner) request_hidden_methods(b->unit, function->owner);
 }

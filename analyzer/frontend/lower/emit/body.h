@@ -59,6 +59,12 @@ typedef struct {
     Local *scope; // in force there
 } JumpTarget;
 
+// Where an exception goes.
+typedef struct {
+    enum { CATCHER_NONE, CATCHER_HANDLER, CATCHER_CALLER } kind;
+    JumpTarget handler;
+} Catcher;
+
 typedef struct {
     IrId low, high; // expressions; `high` is IR_NONE unless it is a range
     IrId block;
@@ -112,6 +118,8 @@ struct Body {
     GArray *gotos;
     Local *scope;
     JumpTarget on_break, on_continue;
+    Catcher catcher;
+    bool has_unwinding;
     Switch *in_switch;
     GHashTable *loop_parts; // see loops.c; NULL until needed
 

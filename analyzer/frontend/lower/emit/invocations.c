@@ -8,6 +8,7 @@
 #include "frontend/lower/emit/nodes.h"
 #include "frontend/lower/emit/operands.h"
 #include "frontend/lower/emit/scopes.h"
+#include "frontend/lower/emit/unwinding.h"
 #include "frontend/lower/emit/watches.h"
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/kernels.h"
@@ -159,17 +160,17 @@ Operand emit_call(Body *b, const Call *call, const IrArgument *given, uint32_t g
                       (!is_unused(want) || needs_special(b->unit, call->result, SPECIAL_DESTROY));
     Slot slot = has_result ? open_slot(b, want, call->result, &call->range) : (Slot){IR_NONE, NULL};
     bool takes_wanted_type = call->result->kind == TYPE_UNKNOWN && has_result && !slot.temporary;
-    emit(b,
-         (IrInstruction){.kind = call->is_launch ? IR_LAUNCH : IR_CALL,
-                         .result_shape = type_shape(takes_wanted_type ? want->type : call->result),
-                         .is_virtual = call->is_virtual,
-                         .has_stream = call->stream != NULL,
-                         .is_implicit = call->is_implicit,
-                         .target = slot.address,
-                         .value = call->function ? make_function(b, call->function) : call->callee,
-                         .argument_count = count,
-                         .span = call->range.span},
-         arguments);
+    IrInstruction instruction = {.kind = call->is_launch ? IR_LAUNCH : IR_CALL,
+                                 .result_shape = type_shape(takes_wanted_type ? want->type : call->result),
+                                 .is_virtual = call->is_virtual,
+                                 .has_stream = call->stream != NULL,
+                                 .is_implicit = call->is_implicit,
+                                 .target = slot.address,
+                                 .value = call->function ? make_function(b, call->function) : call->callee,
+                                 .argument_count = count,
+                                 .span = call->range.span};
+    emit_throwing_call(b, call->function, instruction, arguments);
+    emit(b, instruction, arguments);
     if (is_unused(want)) lose_macro_arguments(b, call, arguments, count);
     if (never_returns(call)) end_with(b, IR_HALT, call->range.span);
     return close_slot(b, slot);

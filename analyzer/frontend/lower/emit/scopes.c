@@ -141,15 +141,19 @@ void jump_to(Body *b, JumpTarget target, IrSpan span) {
     end_with_goto(b, target.block, span);
 }
 
-void emit_return(Body *b, const Local *returned, IrSpan span) {
+void emit_exits(Body *b, const Local *returned, IrSpan span) {
     emit_watches(b);
     for (const Local *local = last_with_action(b->scope); local && b->block != IR_NONE && !is_over_budget(b);
          local = last_with_action(local->outer))
         if (local != returned || local->cleanup) run_actions(b, local, span);
+}
+
+void emit_return(Body *b, const Local *returned, IrSpan span) {
+    emit_exits(b, returned, span);
     const Function *function = b->function;
     if (function && function->special == SPECIAL_DESTROY && b->block != IR_NONE)
         b->steps->members(b, SPECIAL_DESTROY, function->owner, b->self.id, IR_NONE, span);
-    end_with(b, IR_RETURN, span);
+    end_with(b, function && function->only_throws ? IR_HALT : IR_RETURN, span);
 }
 
 static Label *label_named(Body *b, const char *name) {

@@ -25,6 +25,8 @@ void leave_scope(Body *b, Local *outer, IrSpan span);
 void forget_scope(Body *b, Local *outer);
 bool scope_has_action(const Body *b, const Local *outer);
 void jump_to(Body *b, JumpTarget target, IrSpan span);
+// Runs what leaving the function does to its variables.
+void emit_exits(Body *b, const Local *returned, IrSpan span);
 // `returned` lives on as the result; it may be NULL.
 void emit_return(Body *b, const Local *returned, IrSpan span);
 void place_label(Body *b, const char *name);

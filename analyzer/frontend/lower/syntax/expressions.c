@@ -10,6 +10,7 @@
 #include "frontend/lower/emit/operands.h"
 #include "frontend/lower/emit/referents.h"
 #include "frontend/lower/emit/scopes.h"
+#include "frontend/lower/emit/unwinding.h"
 #include "frontend/lower/recovery/damage.h"
 #include "frontend/lower/recovery/lost.h"
 #include "frontend/lower/syntax/atomics.h"
@@ -196,7 +197,7 @@ static Operand lower_compound_literal(Body *b, Node *node, const Want *want) {
 
 static Operand lower_throw(Body *b, Node *node) {
     if (child_count(b, node)) lower_effects(b, node->children);
-    end_with(b, IR_HALT, node_span(b, node));
+    emit_throw(b, node_span(b, node));
     return no_operand(b);
 }
 

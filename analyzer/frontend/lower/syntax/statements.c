@@ -12,6 +12,7 @@
 #include "frontend/lower/recovery/lost.h"
 #include "frontend/lower/syntax/conditions.h"
 #include "frontend/lower/syntax/declarations.h"
+#include "frontend/lower/syntax/handlers.h"
 #include "frontend/lower/syntax/loops.h"
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/sources.h"
@@ -244,23 +245,6 @@ static void lower_computed_goto(Body *b, Node *node) {
     clang_visitChildren(b->definition, jump_to_taken_label, b);
     b->borrowed_range = borrowed;
     end_with(b, IR_HALT, range.span);
-}
-
-// A throw is not followed, so a handler starts from the state in which the `try` began.
-static void lower_try(Body *b, Node *node) {
-    IrId join = new_block(b);
-    for (uint32_t i = 0; i < child_count(b, node); i++) {
-        Node *part = &node->children[i];
-        IrSpan span = cursor_token_range(b->unit, node->cursor).span;
-        IrId next = i + 1 < node->child_count ? begin_if(b, make_opaque(b, IR_INTEGER), span) : new_block(b);
-        Node *block = part->cursor.kind == CXCursor_CXXCatchStmt ? last_child(b, part) : part;
-        if (block && block != part) cover_start(b, block);
-        if (block) lower_substatement(b, block);
-        end_with_goto(b, join, NO_SPAN);
-        enter_block(b, next);
-    }
-    end_with(b, IR_HALT, NO_SPAN);
-    enter_block(b, join);
 }
 
 static void lower_simple_statement(Body *b, Node *node) {

@@ -194,6 +194,13 @@ Function *without_closure(Unit *unit, const Function *call_operator) {
     return variant;
 }
 
+Function *throwing_twin(Unit *unit, const Function *function) {
+    Function *twin = variant_of(unit, function, arena_printf(unit->scratch, "%s throws", function->key));
+    twin->only_throws = twin->is_internal = true;
+    twin->is_virtual = twin->is_noreturn = false;
+    return twin;
+}
+
 static const char *overridden_key(Unit *unit, const Function *function) {
     if (function->special == SPECIAL_DESTROY) return overridden_destructor(unit, function->owner);
     CXCursor top = clang_getNullCursor();

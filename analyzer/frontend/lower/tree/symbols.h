@@ -21,5 +21,7 @@ bool defines_global(CXCursor variable);
 // The function, global or type of that name in the project's files, or the null cursor. For a name with
 // overloads the cursor's kind is CXCursor_UnexposedDecl.
 CXCursor find_declaration(Unit *unit, const char *name);
+// See unwinding.h.
+Function *throwing_twin(Unit *unit, const Function *function);
 
 #endif

@@ -129,8 +129,10 @@ struct Function {
     Type *type;
     Record *owner;
     Special special;
-    IrId symbol;     // see function_symbol
-    bool *transient; // of a kernel, by parameter; see kernels.c. NULL until needed.
+    IrId symbol;      // see function_symbol
+    bool *transient;  // of a kernel, by parameter; see kernels.c. NULL until needed.
+    Answer throws;    // see throws.c
+    bool only_throws; // see unwinding.h
     bool has_this, is_virtual, is_const, is_noreturn;
     bool is_system, is_internal, is_kernel, is_device_only, is_undeclared, is_stand_in;
 };

@@ -1,0 +1,64 @@
+// A handler is entered by the project's own exceptions, and for those of a library from the state in which
+// the `try` began. The type of an exception is not followed, so only a handler that takes nearly all of them
+// gets the former.
+#include "frontend/lower/syntax/handlers.h"
+
+#include "frontend/lower/emit/builder.h"
+#include "frontend/lower/emit/nodes.h"
+#include "frontend/lower/recovery/damage.h"
+#include "frontend/lower/recovery/lost.h"
+#include "frontend/lower/syntax/statements.h"
+#include "frontend/lower/tree/cursors.h"
+#include "frontend/lower/tree/sources.h"
+#include "frontend/lower/tree/types.h"
+
+#include <string.h>
+
+static bool takes_own_exceptions(Body *b, Node *handler) {
+    if (child_count(b, handler) < 2) return true; // `...`
+    const Record *record = referred_type(node_type(b, handler->children))->record;
+    return record &&
+           (!is_in_system_header(record->cursor) || is_listed(record->name, "exception runtime_error"));
+}
+
+// Outside a loop, `main` catches only to say why it ends.
+static bool carries_on(Body *b, Node *handler) {
+    if (strcmp(b->function->key, "main") == 0 && b->on_continue.block == IR_NONE) return false;
+    bool is_in_main = strcmp(b->function->key, "main") == 0;
+    Range text = cursor_outer_range(b->unit, handler->cursor);
+    return !text_has_any(b, text, "throw rethrow_exception exit _Exit quick_exit abort terminate FATAL") &&
+           !(is_in_main && text_has_any(b, text, "return"));
+}
+
+// The one that the project's exceptions go to, or NULL. Of several, it is not known which.
+static Node *own_handler(Body *b, Node *node) {
+    Node *found = NULL;
+    for (uint32_t i = 1; i < node->child_count; i++) {
+        if (!takes_own_exceptions(b, &node->children[i])) continue;
+        if (b->catcher.kind == CATCHER_NONE && !carries_on(b, &node->children[i])) return NULL;
+        if (!found) found = &node->children[i];
+    }
+    return found;
+}
+
+void lower_try(Body *b, Node *node) {
+    IrId join = new_block(b);
+    Node *own = child_count(b, node) && b->function ? own_handler(b, node) : NULL;
+    Catcher outer = b->catcher,
+            inner = {own ? CATCHER_HANDLER : CATCHER_NONE, {own ? new_block(b) : IR_NONE, b->scope}};
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        Node *part = &node->children[i];
+        IrSpan span = cursor_token_range(b->unit, node->cursor).span;
+        IrId next = i + 1 < node->child_count ? begin_if(b, make_opaque(b, IR_INTEGER), span) : new_block(b);
+        Node *block = part->cursor.kind == CXCursor_CXXCatchStmt ? last_child(b, part) : part;
+        if (part == own) enter_block(b, inner.handler.block);
+        b->catcher = i == 0 ? inner : outer;
+        if (block && block != part) cover_start(b, block);
+        if (block) lower_substatement(b, block);
+        end_with_goto(b, join, NO_SPAN);
+        enter_block(b, next);
+    }
+    b->catcher = outer;
+    end_with(b, IR_HALT, NO_SPAN);
+    enter_block(b, join);
+}

@@ -1,0 +1,10 @@
+// Which of the project's functions throw, as far as this unit shows.
+#ifndef GPULINT_FRONTEND_LOWER_TREE_THROWS_H
+#define GPULINT_FRONTEND_LOWER_TREE_THROWS_H
+
+#include "frontend/lower/tree/unit.h"
+
+// Whether it holds a `throw`, or calls a function that does. Library code is taken not to throw.
+bool may_throw(Unit *unit, Function *function);
+
+#endif
