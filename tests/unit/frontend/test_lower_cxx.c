@@ -67,10 +67,14 @@ static const LoweringCase CASES[] = {
      .source = "void f(void *(&a)[3]) { for (void *p : a) drop(p); }",
      .expected = "b0: $2 = 0; goto b1 | b1: if ($2 < 3) b2 else b3 | b2: p = decay(*a)[$2]; drop(p); end p; "
                  "$2 = ($2 + 1); goto b1 | b3: return"},
-    {.claim = "a throw halts",
+    {.claim = "a throw that nothing catches halts",
+     .source = "void f() { if (test()) throw 1; }",
+     .expected = "b0: $1 = test(); if $1 b1 else b2 | b1: halt | b2: return"},
+    {.claim = "a throw goes to its handler",
      .source = "void f() { try { if (test()) throw 1; } catch (...) { drop(0); } }",
-     .expected = "b0: if ? b1 else b3 | b1: $1 = test(); if $1 b2 else b4 | b2: halt | b3: drop(0); goto b4 "
-                 "| b4: return"},
+     .expected =
+         "b0: if ? b1 else b3 | b1: $1 = test(); if $1 b2 else b4 | b2: goto b3 | b3: drop(0); goto b4 "
+         "| b4: return"},
     {.claim = "an instance has its own types",
      .source = "template <class T, int N> void f(T *p) { drop(make(N * sizeof(T))); } void g(short *p) { "
                "f<short, 3>(p); }",

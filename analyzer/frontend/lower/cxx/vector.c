@@ -11,6 +11,7 @@
 #include "frontend/lower/emit/nodes.h"
 #include "frontend/lower/emit/operands.h"
 #include "frontend/lower/emit/scopes.h"
+#include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/records.h"
 #include "frontend/lower/tree/specials.h"
 #include "frontend/lower/tree/symbols.h"
@@ -161,6 +162,20 @@ static void resize(Body *b, const Call *call, Operand vector) {
     fill_items(b, vector, before, written_arguments(b, call) == 2 ? call->arguments[1] : NULL, span);
 }
 
+// An object that is given is copied or moved, and then destroyed. Where the class writes that step itself, it
+// comes to the same as building the object in place.
+static void append(Body *b, const Call *call, const Want *want) {
+    Record *record = want->type->record;
+    bool is_copied_by_compiler = record && record->kind == RECORD_PLAIN && call->argument_count == 1 &&
+                                 node_type(b, call->arguments[0])->record == record &&
+                                 needs_special(b->unit, want->type, SPECIAL_DESTROY) &&
+                                 !is_present(special_member(b->unit, record, SPECIAL_MOVE)->cursor);
+    if (is_copied_by_compiler)
+        store(b, lower_expression(b, call->arguments[0], NULL), want);
+    else
+        construct_from(b, call, want);
+}
+
 bool lower_vector_method(Body *b, const Call *call, Operand *result) {
     Operand vector = place_operand(call->object.id, call->function->owner->type),
             size = vector_size(b, vector);
@@ -168,7 +183,7 @@ bool lower_vector_method(Body *b, const Call *call, Operand *result) {
     Type *element = element_type(b, vector);
     *result = no_operand(b);
     if (is_named(call, "push_back emplace_back")) {
-        construct_from(b, call, &(Want){vector_element(b, vector, value_of(b, size)).id, element, span});
+        append(b, call, &(Want){vector_element(b, vector, value_of(b, size)).id, element, span});
         emit_assign(b, size.id, size_plus(b, vector, 1), span);
         *result = vector_element(b, vector, size_plus(b, vector, -1));
     } else if (is_named(call, "pop_back")) {

@@ -47,7 +47,8 @@ typedef struct Local {
     IrId variable; // IR_NONE if it has no storage of its own in the function
     Function *cleanup;
     bool has_destructor, is_in_scope;
-    bool is_watched; // see watches.h
+    bool is_iterator; // it stands for the element that it points to; see iterators.h
+    bool is_watched;  // see watches.h
     uint32_t depth;
     struct Local *outer;
     struct Local *last_with_action; // the innermost from here outwards that has a cleanup or a destructor

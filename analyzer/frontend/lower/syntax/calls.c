@@ -2,6 +2,7 @@
 // arguments are first told apart.
 #include "frontend/lower/syntax/calls.h"
 
+#include "frontend/lower/cxx/iterators.h"
 #include "frontend/lower/cxx/lambdas.h"
 #include "frontend/lower/cxx/library.h"
 #include "frontend/lower/cxx/objects.h"
@@ -240,7 +241,8 @@ Operand lower_call(Body *b, Node *node, const Want *want) {
     int count = clang_Cursor_getNumArguments(node->cursor);
     if (count < 0) return lose_node(b, node);
     Operand result;
-    if (lower_unknown_object_call(b, node, want, &result)) return result;
+    if (lower_iterator_access(b, node, &result) || lower_unknown_object_call(b, node, want, &result))
+        return result;
     if (child_count(b, node) == (uint32_t)count) return lower_constructor_call(b, node, want);
     if (node->child_count == 0) return lose_node(b, node);
     Node *hinted = hinted_value(b, node);

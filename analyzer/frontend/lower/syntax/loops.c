@@ -1,6 +1,7 @@
 // Lowers loops. The test of each stands once, in its header.
 #include "frontend/lower/syntax/loops.h"
 
+#include "frontend/lower/cxx/iterators.h"
 #include "frontend/lower/cxx/vector.h"
 #include "frontend/lower/emit/builder.h"
 #include "frontend/lower/emit/control.h"
@@ -162,7 +163,28 @@ static bool place_parts(Body *b, Node *node, Loop *loop) {
     return true;
 }
 
+// The direction is not followed, since each element is visited either way.
+static void lower_walk(Body *b, Node *node, Node *written) {
+    Node *body = last_child(b, node);
+    cover_node(b, body - 1);
+    Operand vector = lower_expression(b, written, NULL);
+    CountedLoop loop =
+        begin_counted_loop(b, make_integer(b, 0), value_of(b, vector_size(b, vector)), node_span(b, written));
+    Local *outer = b->scope;
+    IrId next = new_block(b);
+    bind_iterator(b, node, vector_element(b, vector, loop.index));
+    lower_loop_body(b, body, (JumpTarget){loop.exit, outer}, (JumpTarget){next, outer});
+    leave_scope(b, outer, closing_brace(b, body));
+    enter_block(b, next);
+    end_counted_loop(b, loop);
+}
+
 void lower_for(Body *b, Node *node) {
+    Node *vector = walked_vector(b, node);
+    if (vector) {
+        lower_walk(b, node, vector);
+        return;
+    }
     Loop loop = {.body = last_child(b, node)};
     if (!place_parts(b, node, &loop)) {
         lose_node(b, node);

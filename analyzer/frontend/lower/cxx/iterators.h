@@ -1,0 +1,15 @@
+// A `for` whose iterator only visits each element of a vector, in either direction, is a counted loop.
+#ifndef GPULINT_FRONTEND_LOWER_CXX_ITERATORS_H
+#define GPULINT_FRONTEND_LOWER_CXX_ITERATORS_H
+
+#include "frontend/lower/emit/body.h"
+
+// For `for (auto it = v.begin(); it != v.end(); ++it)` whose body uses `it` only as `*it` and `it->`: the
+// `v`. Else NULL.
+Node *walked_vector(Body *b, Node *loop);
+// Makes the iterator of that loop stand for the element, until the scope ends.
+void bind_iterator(Body *b, Node *loop, Operand element);
+// Returns false, having done nothing, unless the call is `*it` or `it->` of a bound iterator.
+bool lower_iterator_access(Body *b, Node *call, Operand *result);
+
+#endif
