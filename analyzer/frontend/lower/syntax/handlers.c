@@ -15,38 +15,40 @@
 #include <string.h>
 
 static bool takes_own_exceptions(Body *b, Node *handler) {
-    if (child_count(b, handler) < 2) return true; // `...`
-    const Record *record = referred_type(node_type(b, handler->children))->record;
+    Node *variable = child_at(b, handler, 0);
+    if (!variable || variable->cursor.kind != CXCursor_VarDecl) return true; // `...`
+    const Record *record = referred_type(node_type(b, variable))->record;
     return record &&
            (!is_in_system_header(record->cursor) || is_listed(record->name, "exception runtime_error"));
 }
 
 // Outside a loop, `main` catches only to say why it ends.
 static bool carries_on(Body *b, Node *handler) {
-    if (strcmp(b->function->key, "main") == 0 && b->on_continue.block == IR_NONE) return false;
     bool is_in_main = strcmp(b->function->key, "main") == 0;
+    if (is_in_main && b->on_continue.block == IR_NONE) return false;
     Range text = cursor_outer_range(b->unit, handler->cursor);
     return !text_has_any(b, text, "throw rethrow_exception exit _Exit quick_exit abort terminate FATAL") &&
            !(is_in_main && text_has_any(b, text, "return"));
 }
 
-// The one that the project's exceptions go to, or NULL. Of several, it is not known which.
+// The one that the project's exceptions go to, or NULL. Of several, the first is taken.
 static Node *own_handler(Body *b, Node *node) {
     Node *found = NULL;
-    for (uint32_t i = 1; i < node->child_count; i++) {
-        if (!takes_own_exceptions(b, &node->children[i])) continue;
-        if (b->catcher.kind == CATCHER_NONE && !carries_on(b, &node->children[i])) return NULL;
-        if (!found) found = &node->children[i];
+    for (uint32_t i = 1; i < child_count(b, node); i++) {
+        Node *handler = child_at(b, node, i);
+        if (!handler || !takes_own_exceptions(b, handler)) continue;
+        if (b->catcher.kind == CATCHER_NONE && !carries_on(b, handler)) return NULL;
+        if (!found) found = handler;
     }
     return found;
 }
 
 void lower_try(Body *b, Node *node) {
     IrId join = new_block(b);
-    Node *own = child_count(b, node) && b->function ? own_handler(b, node) : NULL;
+    Node *own = b->function ? own_handler(b, node) : NULL;
     Catcher outer = b->catcher,
             inner = {own ? CATCHER_HANDLER : CATCHER_NONE, {own ? new_block(b) : IR_NONE, b->scope}};
-    for (uint32_t i = 0; i < node->child_count; i++) {
+    for (uint32_t i = 0; i < child_count(b, node); i++) {
         Node *part = &node->children[i];
         IrSpan span = cursor_token_range(b->unit, node->cursor).span;
         IrId next = i + 1 < node->child_count ? begin_if(b, make_opaque(b, IR_INTEGER), span) : new_block(b);
