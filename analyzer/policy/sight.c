@@ -210,11 +210,19 @@ static bool skips_name(const File *file, const Body *body, Word name) {
     return false;
 }
 
-static bool gave_up_on(const Sight *sight, const File *file, const Body *body, Word name) {
+static bool has_name(const char *text, Word name) {
+    Lexer lexer = lexer_start(text, strlen(text));
+    Word word = lexer_next(&lexer);
+    while (word.kind != WORD_END && !words_equal(word, name)) word = lexer_next(&lexer);
+    return word.kind != WORD_END;
+}
+
+// Either may be the object that holds the other, as `net` holds `net.workspace`.
+static bool gave_up_on(const Sight *sight, const File *file, const Body *body, const char *buffer) {
     for (guint i = 0; i < sight->not_followed->len; i++) {
         const NotFollowed *entry = &g_array_index(sight->not_followed, NotFollowed, i);
         if (entry->buffer && is_within(entry->where, file, body) &&
-            words_equal(last_name(entry->buffer), name))
+            (has_name(entry->buffer, last_name(buffer)) || has_name(buffer, last_name(entry->buffer))))
             return true;
     }
     return false;
@@ -226,6 +234,5 @@ bool sight_may_miss(Sight *sight, const char *path, const char *function, const 
     const Body *body = body_named(file, function);
     if (sight->has_failure || has_gap(sight, file, body)) return true;
     if (!body) return has_uncompiled_definition(file, function);
-    Word name = last_name(buffer);
-    return skips_name(file, body, name) || gave_up_on(sight, file, body, name);
+    return skips_name(file, body, last_name(buffer)) || gave_up_on(sight, file, body, buffer);
 }

@@ -185,6 +185,16 @@ class Shrinking(BaselineTest):
         self.assertIn("some entries were kept", self.gpulint("--prune-baseline", ".").stderr)
         self.assertEqual(self.entries(), [("a.c", "old")])
 
+    def test_nor_is_an_object_whose_buffer_is_no_longer_followed(self):
+        source = LAYER + "void keep(void *);\nLayer make(void) { Layer l = {0}; cudaMalloc((void **)&l.bias, 8); "
+        source += "return l; }\nvoid old(void) { Layer net = make(); %s }\n"
+        self.write("a.c", source % "")
+        self.record()
+        self.assertIn('buffer: "net"', (self.root / "known.yaml").read_text())
+        self.write("a.c", source % "keep(net.bias);")
+        self.assertIn("some entries were kept", self.gpulint("--prune-baseline", ".").stderr)
+        self.assertEqual(self.entries(), [("a.c", "old")])
+
     def test_one_command_pays_off_the_debt(self):
         source = START + function("old")
         self.write("a.c", source)
