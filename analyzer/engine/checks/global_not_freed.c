@@ -20,7 +20,7 @@ static bool names(const Function *function, const Symbol *global) {
 
 static void note_emptied(Frame *frame, const Term *address) {
     const Term *anchor = term_anchor(address);
-    if (anchor->kind != TERM_GLOBAL) return;
+    if (anchor->kind != TERM_GLOBAL || !names(frame->function, anchor->entity)) return;
     SymbolList item = {anchor->entity, frame->outcome->emptied};
     frame->outcome->emptied = arena_copy(frame->results, &item, sizeof item);
 }

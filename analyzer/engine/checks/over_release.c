@@ -16,15 +16,25 @@ static Incident *open_misuse(Frame *frame, IncidentKind kind, Track *track, Step
     return track->misuse;
 }
 
+// Whatever decides on the first release, the second follows on every path, and no retain hangs on a vague test.
+static bool always_follows(const Frame *frame, const Track *track, Guard owed, Guard paths) {
+    EACH_REFERENCE(reference, track) {
+        if (frame_is_vague(frame, guard_simplify(frame->guards, reference->acquired, track->acquired))) return false;
+    }
+    const Event *first = frame_last_event(frame, track, EVENT_RELEASED, owed);
+    return first && !unless(frame, both(frame, first->guard, paths), owed);
+}
+
 static void check_debt(Frame *frame, Track *track, Guard paths) {
     Guard owed = unless(frame, both(frame, track->owed, paths), track->gone);
     Guard bad = frame_certain(frame, owed, unless(frame, both(frame, paths, track->released), owed));
+    if (owed && !bad && always_follows(frame, track, owed, paths)) bad = frame_possible(frame, unless(frame, owed, frame->doubtful));
     const Event *first = bad ? frame_last_event(frame, track, EVENT_RELEASED, bad) : NULL;
     Incident *open = first ? open_misuse(frame, INCIDENT_SECOND_RELEASE, track, track->owed_at) : NULL;
     if (open)
         open->released = step_keep(frame->results, first->step);
-    else if (!first && track_is_object(track))
-        give_up_judging(frame, track, owed, because(REASON_REFERENCE_COUNT));
+    else if (!first && track_is_object(track) && frame_possible(frame, unless(frame, owed, frame->doubtful)))
+        frame_list(frame, track, because(REASON_REFERENCE_COUNT), track->owed_at);
 }
 
 // The counted object that the pointer was read from still has it.

@@ -138,9 +138,27 @@ static void note_refill(Frame *frame, Track *buffer, const OwningPath *path) {
     if (bad) open_refill(frame, buffer, link, bad);
 }
 
+// A global's buffer is made again when the size that is asked for changes, and the old one is left.
+static void check_regrown_global(Frame *frame, Track *buffer) {
+    const Holder *holder = buffer->holders;
+    while (holder && (holder->address->kind != TERM_GLOBAL || holder->pointer != buffer->term)) holder = holder->next;
+    const Event *store = holder ? store_at(buffer, holder->address) : NULL;
+    if (!store || buffer->is_judged || buffer->lineage.is_reported || store->place == IR_NONE) return;
+    Term *old = term_unary(&frame->terms, TERM_INITIAL, holder->address);
+    if (old->track && (old->track->released || old->track->gone || old->track->holders)) return;
+    Guard bad = unless(frame, both(frame, both(frame, holder->guard, buffer->acquired), frame->returned), term_is_zero(&frame->terms, old));
+    if (!guard_count(frame->guards, bad, 1, is_change_symbol, &frame->terms) || !frame_certain(frame, bad, GUARD_NEVER)) return;
+    Incident *open = incident_open(frame, INCIDENT_LOST, buffer, spell_event(frame, store));
+    open->overwritten = step_keep(frame->results, store->step);
+    open->is_refill = true;
+    open->global = holder->address->entity;
+    buffer->is_judged = buffer->lineage.is_reported = true;
+}
+
 // A field that shares its buffer with another may be a mere alias.
 static void on_function_end(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
     EACH_TRACK(track, frame) {
+        if (track_is_buffer(track)) check_regrown_global(frame, track);
         OwningPath paths[MAX_PATHS];
         uint32_t count = track_is_buffer(track) ? owners_find_paths(frame, track, paths) : 0;
         bool is_shared = false;

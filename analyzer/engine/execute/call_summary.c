@@ -120,9 +120,16 @@ static void apply_retain(Binding *binding, const SavedEffect *effect) {
                           effect->lineage, effect->step);
 }
 
+static Term *first_pointer(const Value *value) {
+    EACH_CHOICE(choice, value) {
+        if (!term_is_null(choice->term)) return choice->term;
+    }
+    return NULL;
+}
+
 static void apply_share(Binding *binding, const SavedEffect *effect, const Value *subjects, Guard guard) {
     Frame *frame = binding->frame;
-    Term *keeper = effect->source ? value_single(binding_term(binding, effect->source)) : NULL;
+    Term *keeper = effect->source ? first_pointer(binding_term(binding, effect->source)) : NULL;
     EACH_CHOICE(choice, subjects)
     references_share(frame, choice->term, on_path(frame, both(frame, guard, choice->guard)), keeper,
                      effect->chain);

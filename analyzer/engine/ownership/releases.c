@@ -151,7 +151,7 @@ static void record_release_by_caller(Frame *frame, const Track *track, const Eve
     if (release->step.instruction == track->acquired_at.instruction || track_was_replaced(track, release))
         return;
     // Of several references, it is the one that the release was read from.
-    if (track->referent || track->references) {
+    if (track_is_counted(track)) {
         const Field *field =
             release->address && !release->known_fields ? term_last_field(release->address) : NULL;
         if (field && field->owner) new_release(frame, field, HOPS_DEEP, release)->effect = NULL;

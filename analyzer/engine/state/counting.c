@@ -69,6 +69,11 @@ static Term *step(Frame *frame, const Store *store, Choice old, Term *new) {
     return change >= 0 ? old.term : new;
 }
 
+// The memory comes from an allocator that is not followed, or off a global list of spare objects.
+static bool is_recycled(const Term *object) {
+    return object->is_unknown_result || (object->kind == TERM_INITIAL && term_anchor(object)->kind == TERM_GLOBAL);
+}
+
 Store counting_interpret(Frame *frame, const Store *store) {
     Store left = *store;
     Track *track = term_whole(store->address)->track;
@@ -81,6 +86,13 @@ Store counting_interpret(Frame *frame, const Store *store) {
     if (track_is_object(track) && constant && constant->kind == TERM_CONSTANT) {
         Lineage lineage = lineage_of(frame, store->address);
         if (store->is_computed && constant->number > 0)
+            references_retain(frame, store->address, on_path(frame, store->guard), &lineage, store->inner);
+        left.value = frame_vague(frame, REASON_REFERENCE_COUNT)->alone;
+        return left;
+    }
+    if (constant && constant->kind == TERM_CONSTANT && is_recycled(term_whole(store->address))) {
+        Lineage lineage = lineage_of(frame, store->address);
+        if (constant->number + ((const Field *)store->address->entity)->is_zero_based == 1)
             references_retain(frame, store->address, on_path(frame, store->guard), &lineage, store->inner);
         left.value = frame_vague(frame, REASON_REFERENCE_COUNT)->alone;
         return left;

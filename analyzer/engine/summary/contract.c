@@ -115,8 +115,8 @@ static bool is_popped(Frame *frame, Term *value) {
 }
 
 // What a call within the circle gives is taken to be like what the other paths return.
-static bool is_from_recursion(const Term *value) {
-    return value->kind == TERM_FRESH && value->cause == REASON_RECURSION;
+static bool is_from_recursion(const Frame *frame, const Term *value) {
+    return frame->function->is_recursive && term_is_blank(value) && !(value->track && value->track->references);
 }
 
 typedef struct {
@@ -131,13 +131,11 @@ static void note_result(Frame *frame, Results *results, Choice choice) {
         unless(frame, both(frame, choice.guard, frame->returned), term_is_zero(&frame->terms, choice.term));
     if (!returned) return;
     results->count++;
-    results->owned = either(frame, results->owned,
-                            term_is_provided(choice.term) && !is_popped(frame, choice.term)
-                                ? both(frame, choice.guard, frame->returned)
-                                : returned);
+    // A container may be empty, and is the only source whose pointer is tested.
+    results->owned = either(frame, results->owned, is_popped(frame, choice.term) ? returned : choice.guard);
     const Track *track = choice.term->track;
     if (!track_is_object(track)) results->shared = either(frame, results->shared, returned);
-    if (is_from_recursion(choice.term) || is_popped(frame, choice.term)) {
+    if (is_from_recursion(frame, choice.term) || is_popped(frame, choice.term)) {
         results->must_merge = true;
         return;
     }
@@ -146,7 +144,7 @@ static void note_result(Frame *frame, Results *results, Choice choice) {
     EACH_REFERENCE(reference, track) {
         Guard further = held_as_result(frame, reference);
         if (further && !results->sample) results->sample = reference;
-        results->must_merge |= further && !track_is_object(track) && !term_is_provided(choice.term);
+        results->must_merge |= further && !track_is_object(track) && term_anchor(choice.term)->kind != TERM_LOCAL;
         held = either(frame, held, further);
     }
     if (track) results->shared = either(frame, results->shared, both(frame, returned, track->shared));
@@ -158,6 +156,13 @@ static void spend_results(Frame *frame) {
     EACH_TRACK(track, frame) {
         Guard held = track_is_counted(track) ? held_as_result(frame, track) : GUARD_NEVER;
         if (held) contract_spend(frame, track, held, track->acquired_at);
+    }
+}
+
+static void give_up_results(Frame *frame) {
+    EACH_TRACK(track, frame) {
+        Guard held = track_is_counted(track) ? held_as_result(frame, track) : GUARD_NEVER;
+        if (held) give_up(frame, track->term, held, on_loan(REASON_REFERENCE_COUNT));
     }
 }
 
@@ -191,9 +196,13 @@ void contract_settle_result(Frame *frame) {
     if (!result->cell || frame->function->ir->variables[IR_RESULT].shape != IR_POINTER) return;
     Results results = {0};
     EACH_CHOICE(choice, result->cell) note_result(frame, &results, *choice);
+    // Its callers could not tell where it is theirs to release.
+    if (results.is_mixed && results.sample && frame_tests_own_value(frame, held_as_result(frame, results.sample)) && !frame->function->is_recursive)
+        give_up_results(frame);
     bool is_known = results.sample || (results.must_merge && !frame->function->is_recursive);
     if (results.is_mixed || !is_known || (results.count <= MAX_RESULTS && !results.must_merge)) return;
     spend_results(frame);
+    results.owned = guard_simplify(frame->guards, results.owned, frame->returned);
     ValueBuilder builder;
     value_start(&builder);
     value_add(frame, &builder, results.owned, merged_result(frame, &results)->term);

@@ -39,8 +39,16 @@ static const Step *store_step(const Writer *writer, const Term *address) {
     return step_keep(writer->frame->results, address->nulled_at);
 }
 
+// An array in a counted object that leads neither to structs nor to reals holds its sizes.
+static bool is_number(const Term *value) {
+    const Field *field = term_last_field(value->left);
+    return term_has(value, TERM_IS_NUMBER) ||
+           (field && field->is_array && field->owner->is_counted && !field->record && !field->leads_to_reals);
+}
+
 static void add_choice(Writer *writer, SavedWrite *write, Guard guard, Term *term) {
-    if (term->root->kind == TERM_INITIAL && term->kind != TERM_VIEW && !write->is_settled)
+    bool has_own_reference = write->is_settled || (write->is_result && term->track && term->track->references);
+    if (term->root->kind == TERM_INITIAL && term->kind != TERM_VIEW && !has_own_reference && !is_number(term->root))
         writer_note_kept_parameter(writer, term);
     bool is_decisive = term->root->kind == TERM_OBJECT || write->is_result;
     // Of a status that the caller gets to see, it must also learn which values let the function return.
@@ -65,8 +73,8 @@ static void write_unknown(Writer *writer, Term *address, bool is_scribble, Reaso
 static void give_up_on(Writer *writer, Term *address, Reason reason) {
     Frame *frame = writer->frame;
     give_up_all_contents(frame, address, because(reason));
-    bool is_number = address->kind == TERM_FIELD && ((const Field *)address->entity)->is_number;
-    if (term_is_callers(address) && !is_number &&
+    bool holds_number = address->kind == TERM_FIELD && ((const Field *)address->entity)->is_number;
+    if (term_is_callers(address) && !holds_number &&
         !value_is(memory_read(frame, address), term_unary(&frame->terms, TERM_CONTENTS, address)))
         give_up(frame, term_unary(&frame->terms, TERM_CONTENTS, address), GUARD_ALWAYS, because(reason));
     write_unknown(writer, address, term_is_callers(address), reason);
