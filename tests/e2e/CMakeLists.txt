@@ -37,6 +37,7 @@ gpulint_python_test(e2e.pages test_pages.py)
 gpulint_python_test(e2e.samples test_samples.py Findings)
 gpulint_python_test(e2e.hidden_headers test_hidden_headers.py ${PROJECT_BINARY_DIR}/gpulint)
 gpulint_python_test(e2e.sarif test_sarif.py)
+gpulint_python_test(e2e.trainers test_trainers.py)
 gpulint_toolkit_test(e2e.samples_compile test_samples.py Compilation)
 
 set(fixtures ${PROJECT_SOURCE_DIR}/tests/fixtures)
