@@ -3,7 +3,7 @@ add_test(NAME property
                  --count 300 --cc ${CMAKE_C_COMPILER})
 add_test(NAME property.ownership
          COMMAND ${GPULINT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/run_ownership.py ${PROJECT_BINARY_DIR}/gpulint
-                 --count 100 --features contracts,globals,files --cc ${CMAKE_C_COMPILER})
+                 --count 200 --cc ${CMAKE_C_COMPILER})
 add_test(NAME property.fixes
          COMMAND ${GPULINT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/run_fixes.py ${PROJECT_BINARY_DIR}/gpulint
                  --count 100 --cc ${CMAKE_C_COMPILER})
