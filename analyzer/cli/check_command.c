@@ -31,14 +31,23 @@ static int print_version(const Options *options) {
 
 // ---- Output
 
-static void print_dumps(const Run *run, FILE *stream) {
+// Returns false if no function has the name that was asked for.
+static bool print_dumps(const Run *run, FILE *stream) {
     for (guint i = 0; run->options->dump_ir && i < run->units->len; i++) {
         g_autoptr(GString) text = g_string_new(NULL);
         ir_print_unit(text, run->units->pdata[i]);
         fputs(text->str, stream);
     }
-    for (guint i = 0; run->options->dump_summaries && i < run->subprojects->len; i++)
-        analysis_print_summaries(((const Subproject *)run->subprojects->pdata[i])->analysis, stream);
+    const char *name = run->options->contract_of;
+    bool is_found = !name;
+    for (guint i = 0; run->options->dump_summaries && i < run->subprojects->len; i++) {
+        const Analysis *analysis = ((const Subproject *)run->subprojects->pdata[i])->analysis;
+        if (name)
+            is_found |= analysis_print_contracts(analysis, name, stream);
+        else
+            analysis_print_summaries(analysis, stream);
+    }
+    return is_found;
 }
 
 static int exit_status(const Run *run, bool counts_findings) {
@@ -55,8 +64,10 @@ static int write_dumps(const Run *run) {
     size_t length;
     FILE *stream = open_memstream(&text, &length);
     if (!stream) g_error("out of memory");
-    print_dumps(run, stream);
+    if (!print_dumps(run, stream))
+        g_set_error(&error, CLI_ERROR, 0, "none of these files defines a function `%s`", run->options->contract_of);
     fclose(stream);
+    if (error) return fail_with(error);
     if (!report_write_text(run->options->output, text, &error)) return fail_with(error);
     run_print_notices(run);
     return exit_status(run, false);

@@ -72,7 +72,7 @@ const char *options_help(void) {
            "\n"
            "Other:\n"
            "  --dump-ir                 print each function as it was parsed, in place of findings\n"
-           "  --dump-summaries          print what each function does to buffers, in place of findings\n"
+           "  --dump-summaries [NAME]   print what each function does to buffers, or one's contract in words\n"
            "  -h, --help, --version\n"
            "\n"
            "Exit status: 0 with no warning or error, 1 with any, 2 for bad usage or a file that was not "
@@ -201,6 +201,21 @@ static char **compiler_flags(GPtrArray *before, char *const *command, GPtrArray 
     return (char **)g_ptr_array_free(before, false);
 }
 
+// `--dump-summaries` has a function's name after `=`, or as the next word if no file has that name.
+static bool take_contract_name(Options *options, char *const **arguments) {
+    static const char OPTION[] = "--dump-summaries";
+    const char *word = (*arguments)[0], *next = (*arguments)[1];
+    if (!g_str_has_prefix(word, OPTION)) return false;
+    if (word[strlen(OPTION)] == '=')
+        options->contract_of = word + sizeof OPTION;
+    else if (!word[strlen(OPTION)] && next && !strpbrk(next, "-./") && !g_file_test(next, G_FILE_TEST_EXISTS))
+        options->contract_of = *++*arguments;
+    else
+        return false;
+    options->dump_summaries = true;
+    return true;
+}
+
 // Takes what follows `--` as the flags, and returns the rest after a program's name.
 static char **own_words(Options *options, char *const *arguments, GError **error) {
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
@@ -208,7 +223,7 @@ static char **own_words(Options *options, char *const *arguments, GError **error
     g_autoptr(GPtrArray) before = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func(g_free);
     for (; *arguments && strcmp(*arguments, "--") != 0; arguments++)
-        if (!take_extra_flag(*arguments, before, after) && !add_word(words, *arguments, error)) return NULL;
+        if (!take_contract_name(options, &arguments) && !take_extra_flag(*arguments, before, after) && !add_word(words, *arguments, error)) return NULL;
     options->flags =
         compiler_flags(g_steal_pointer(&before), arguments + (*arguments != NULL), g_steal_pointer(&after));
     g_ptr_array_add(words, NULL);

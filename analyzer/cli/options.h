@@ -17,6 +17,7 @@ typedef struct {
     char **inputs, **flags;
     char *format, *output, *database, *cuda_path, *config, *baseline, *cache_folder;
     char **models, **select, **ignore, **context, **exclude;
+    const char *contract_of; // the function that --dump-summaries names, or NULL
     gboolean notes, exit_zero, strict, no_cache, dump_ir, dump_summaries, help, version;
     gboolean isolated, no_baseline, timings, quiet;
     // Only the default command takes these.

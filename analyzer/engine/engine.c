@@ -12,6 +12,9 @@
 #include "engine/ownership/owners.h"
 #include "engine/rounds.h"
 #include "engine/settle.h"
+#include "engine/summary/words.h"
+
+#include <string.h>
 
 struct Analysis {
     Arena *arena;
@@ -106,6 +109,21 @@ const GArray *analysis_not_followed(const Analysis *analysis) { return analysis-
 const Gap *analysis_gaps(const Analysis *analysis, size_t *count) {
     *count = analysis->gaps->len;
     return (const Gap *)analysis->gaps->data;
+}
+
+bool analysis_print_contracts(const Analysis *analysis, const char *name, FILE *out) {
+    bool is_found = false;
+    EACH_FUNCTION(function, analysis->program) {
+        if (!g_str_equal(function->name, name)) continue;
+        is_found = true;
+        Location where = ir_location(function->unit->ir, function->ir->span);
+        g_autoptr(GPtrArray) clauses = contract_clauses(function);
+        fprintf(out, "%s (%s:%u):\n", name, strrchr(where.path, '/') + 1, where.line);
+        for (guint i = 0; i < clauses->len; i++) fprintf(out, "  %s\n", (const char *)clauses->pdata[i]);
+        if (!clauses->len)
+            fputs(function->is_relevant && !function->summary && !function->is_main ? "  too large or too tangled to follow\n" : "  neither gives its caller a buffer nor takes one\n", out);
+    }
+    return is_found;
 }
 
 void analysis_print_summaries(const Analysis *analysis, FILE *out) {

@@ -24,6 +24,8 @@ const GPtrArray *analysis_followed(const Analysis *analysis);
 const GArray *analysis_not_followed(const Analysis *analysis);
 // The analysis's own gaps; each unit lists the parser's.
 const Gap *analysis_gaps(const Analysis *analysis, size_t *count);
+// In words, for each function of that name. Returns whether there is one.
+bool analysis_print_contracts(const Analysis *analysis, const char *name, FILE *out);
 void analysis_print_summaries(const Analysis *analysis, FILE *out);
 
 #endif

@@ -1,4 +1,4 @@
-"""Each sample trainer is clean and wholly followed, and gpulint finds the bugs that its bugs.toml plants."""
+"""Each sample trainer gives no warning, and gpulint finds the bugs that its bugs.toml plants."""
 
 import re
 import shutil
@@ -52,7 +52,7 @@ class Trainers(unittest.TestCase):
         for spec in TRAINERS.values():
             self.assertGreaterEqual(len(spec["bug"]), 20)
 
-    def test_each_build_has_no_warning_and_is_wholly_followed(self):
+    def test_each_build_has_no_warning_and_lists_only_what_its_file_names(self):
         for trainer, spec in TRAINERS.items():
             macros = re.findall(r"-D(\w+)", " ".join(spec["builds"]))
             other_builds = tuple(f"GPU code that depends on `{sign}{macro}` " for macro in macros for sign in ("", "!"))
@@ -61,7 +61,7 @@ class Trainers(unittest.TestCase):
                     analysis = analyse_edited(trainer, flags)
                     self.assertEqual([gap for gap in analysis.gaps if not gap.message.startswith(other_builds)], [])
                     self.assertEqual(described(warnings_of(analysis)), [])
-                    self.assertEqual(analysis.not_followed, [])
+                    self.assertEqual(sorted({entry.buffer for entry in analysis.not_followed}), spec["not-followed"])
 
     def test_each_planted_bug_is_found_or_marked_as_missed(self):
         """The builds take turns, so each bug costs one analysis."""

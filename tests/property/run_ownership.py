@@ -37,12 +37,25 @@ class Trial:
 
     def is_true(self, finding: Finding) -> bool:
         line = self.project.files()[PurePosixPath(finding.file).name][finding.line - 1]
+        if self.faults and self._blames_mistake(finding, line):
+            return True
         return any(self._concerns(line, fault, buffer) for fault, buffer in self.faults if finding.rule in RULES[fault])
+
+    def _blames_mistake(self, finding: Finding, line: Line) -> bool:
+        """The planted line frees a tensor's struct, which no run watches, or is the release before a stale use."""
+        if finding.rule == "mismatched-free":
+            return self.project.is_planted(line)
+        return finding.rule in RULES["stale"] and f"({self.planted_place()})" in finding.message
+
+    def planted_place(self) -> str:
+        return next((f"{name}:{number}" for name, code in self.project.files().items()
+                     for number, line in enumerate(code, 1) if self.project.is_planted(line)), "")
 
     def _concerns(self, line: Line, fault: str, buffer: int) -> bool:
         """A line with no buffer of its own, as in the framework, serves them all."""
         faulty = frozenset([buffer])
-        if buffer == HOST:  # a struct has no number, so the mistake tells which tensor it is
+        # A struct has no number, and a pool's block has its latest taker's, so the mistake tells which tensor it is.
+        if buffer == HOST or (fault == "stale" and "pools" in self.project.features):
             faulty = next(other.buffers for other in self.project.lines if self.project.is_planted(other))
         # A lost reference always leaks its own memory, but a release may reach a stale tensor through a graph.
         related = self.project.related(line.buffers, only_same_memory=fault == "leak")
@@ -70,8 +83,7 @@ class Trial:
 
     def account(self) -> str:
         project = self.project
-        place = next((f" at {name}:{number}" for name, code in project.files().items()
-                      for number, line in enumerate(code, 1) if project.is_planted(line)), "")
+        place = f" at {self.planted_place()}" if self.planted_place() else ""
         rows = [f"program {project.index}, with: {', '.join(sorted(project.features))}",
                 f"planted: {project.mistake or 'nothing'}{place}"]
         rows += [f"the runs show: {fault} of {f'buffer {buffer} ({16 * buffer} bytes)' if buffer else 'host memory'}"

@@ -35,8 +35,7 @@ static Obstacle at_last_event(const Frame *frame, ObstacleKind kind, const Track
 }
 
 static Obstacle at_store(const Frame *frame, ObstacleKind kind, const Track *track, const Term *address) {
-    const Event *event = track->events;
-    while (event && !(event->kind == EVENT_STORED && event->address == address)) event = event->earlier;
+    const Event *event = track_store_at(track, address);
     return event ? obstacle_at_step(kind, &event->step) : obstacle_here(frame, kind);
 }
 

@@ -6,7 +6,7 @@ const Subscriber *const *all_subscribers(void) {
     static const Subscriber *const SUBSCRIBERS[] = {&CHECK_WRONG_RELEASE,
                                                     &CHECK_AFTER_RELEASE,
                                                     &CHECK_OVER_RELEASE,
-                                                    &CHECK_DROPPED_REFERENCE,
+                                                    &CHECK_DROPPED_REFERENCE, &INFER_CONSUMED,
                                                     &CHECK_LEAK,
                                                     &CHECK_CYCLE,
                                                     &CHECK_ACCUMULATION,

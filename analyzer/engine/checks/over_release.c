@@ -46,16 +46,10 @@ static bool is_still_held(const Track *track) {
            !(owner && (owner->dropped || owner->released));
 }
 
-static const Event *store_at(const Track *track, const Term *address) {
-    const Event *event = track->events;
-    while (event && !(event->kind == EVENT_STORED && event->address == address)) event = event->earlier;
-    return event;
-}
-
 static void check_holder(Frame *frame, Track *track, const Holder *holder, Guard paths) {
     Enclosure to = enclosure_of(holder->address);
     const Event *store =
-        to.holding == HOLDS_REFERENCE && (to.object || to.array) ? store_at(track, holder->address) : NULL;
+        to.holding == HOLDS_REFERENCE && (to.object || to.array) ? track_store_at(track, holder->address) : NULL;
     if (!store || holder->pointer != track->term) return;
     Guard held = unless(frame, both(frame, both(frame, paths, holder->guard), track->acquired),
                         term_is_zero(&frame->terms, track->term));

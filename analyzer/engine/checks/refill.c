@@ -42,12 +42,6 @@ static const Field *field_read_by(const Term *term, const Term *object) {
     return field || term->kind < TERM_SUM ? field : field_read_by(term->right, object);
 }
 
-static const Event *store_at(const Track *track, const Term *address) {
-    const Event *event = track->events;
-    while (event && !(event->kind == EVENT_STORED && event->address == address)) event = event->earlier;
-    return event;
-}
-
 // The buffers that the function makes along with this one. Returns 0 if it uses any, as a step would.
 static uint32_t count_only_allocated(const Frame *frame, const Track *buffer) {
     uint32_t count = 0;
@@ -82,7 +76,7 @@ static bool would_happen_again(Frame *frame, Term *cell, Guard bad) {
 }
 
 static void open_refill(Frame *frame, Track *buffer, const Link *link, Guard bad) {
-    const Event *store = store_at(buffer, link->cell);
+    const Event *store = track_store_at(buffer, link->cell);
     // A callee that makes the buffer and names the field has seen for itself what was there.
     if (!store || (store->named && store->step.instruction == buffer->acquired_at.instruction)) return;
     Incident *open = incident_open(frame, INCIDENT_LOST, buffer, spell_event(frame, store));
@@ -142,7 +136,7 @@ static void note_refill(Frame *frame, Track *buffer, const OwningPath *path) {
 static void check_regrown_global(Frame *frame, Track *buffer) {
     const Holder *holder = buffer->holders;
     while (holder && (holder->address->kind != TERM_GLOBAL || holder->pointer != buffer->term)) holder = holder->next;
-    const Event *store = holder ? store_at(buffer, holder->address) : NULL;
+    const Event *store = holder ? track_store_at(buffer, holder->address) : NULL;
     if (!store || buffer->is_judged || buffer->lineage.is_reported || store->place == IR_NONE) return;
     Term *old = term_unary(&frame->terms, TERM_INITIAL, holder->address);
     if (old->track && (old->track->released || old->track->gone || old->track->holders)) return;

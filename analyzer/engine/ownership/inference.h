@@ -4,6 +4,6 @@
 
 #include "engine/state/events.h"
 
-extern const Subscriber INFER_BORROWERS, INFER_COUNTS, INFER_HOLDINGS, INFER_STEPS, INFER_FREE_LISTS;
+extern const Subscriber INFER_BORROWERS, INFER_CONSUMED, INFER_COUNTS, INFER_HOLDINGS, INFER_STEPS, INFER_FREE_LISTS;
 
 #endif

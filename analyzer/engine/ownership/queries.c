@@ -6,9 +6,9 @@
 const Function *owners_destructor_of(const Field *field) {
     const Owner *owner = field->owner->owner;
     if (!owner || owner->is_given_away) return NULL;
-    return owner->releaser && !(owner->destructor && owner->destructor->outcome->serves_drop)
-               ? owner->releaser
-               : owner->destructor;
+    for (const FunctionList *other = field->owner->is_counted ? owner->destructors : NULL; other; other = other->next)
+        if (other->function->outcome->serves_drop && !owner->destructor->outcome->serves_drop) return other->function;
+    return owner->destructor ? owner->destructor : owner->releaser;
 }
 
 Guard owners_condition_at(Frame *frame, const FieldRelease *release, Guard saved, const Link *link) {

@@ -34,11 +34,8 @@ static Claim claim_of(const Track *referent, const Holder *holder) {
 
 // The store may have come before the retain.
 static void share_store(Frame *frame, Track *reference, const Term *address) {
-    for (const Event *event = reference->events; event; event = event->earlier)
-        if (event->kind == EVENT_STORED && event->address == address) return;
-    const Event *store = reference->referent->events;
-    while (store && !(store->kind == EVENT_STORED && store->address == address)) store = store->earlier;
-    if (!store) return;
+    const Event *store = track_store_at(reference->referent, address);
+    if (!store || track_store_at(reference, address)) return;
     Event **last = &reference->events;
     while (*last && (*last)->order > store->order) last = &(*last)->earlier;
     Event copy = *store;

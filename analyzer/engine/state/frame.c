@@ -257,6 +257,12 @@ const Event *frame_last_event(const Frame *frame, const Track *track, EventKind 
     return event;
 }
 
+const Event *track_store_at(const Track *track, const Term *address) {
+    const Event *event = track->events;
+    while (event && !(event->kind == EVENT_STORED && event->address == address)) event = event->earlier;
+    return event;
+}
+
 bool track_was_replaced(const Track *track, const Event *release) {
     for (const Event *event = track->events; event != release; event = event->earlier) {
         if (event->kind != EVENT_OVERWRITTEN || !term_last_field(event->address)) continue;

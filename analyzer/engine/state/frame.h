@@ -134,6 +134,7 @@ typedef struct Track {
     Guard dropped;      // the function itself decrements the count of the caller's object
     Guard owed;         // it was released with no reference left, and none has come since
     Step dropped_at, owed_at;
+    bool is_dismantled; // the function has released something that the object holds
     const struct Track *sample; // one of the buffers inside it, whose acquisition stands for its own
     struct Track *kept_alive;   // an object that it holds a reference to
     const char *kept_by;        // the fields that lead there, as a chain
@@ -366,6 +367,8 @@ Event *frame_log(Frame *frame, Track *track, EventKind kind, Guard guard, const 
 // The latest event of that kind on any of the paths `among`, or NULL.
 const Event *frame_last_event(const Frame *frame, const Track *track, EventKind kind, Guard among);
 
+// The latest store of a pointer to it at that address, or NULL.
+const Event *track_store_at(const Track *track, const Term *address);
 // Whether the pointer to it was replaced, after `release`, with something other than null.
 bool track_was_replaced(const Track *track, const Event *release);
 

@@ -106,6 +106,8 @@ static void note_unknown_release(Frame *frame, const Term *pointer, const Releas
 }
 
 static void release_term(Frame *frame, Term *pointer, Guard here, const Release *release) {
+    Track *whole = term_anchor(release->through ? release->through : pointer)->track;
+    if (track_is_counted(whole) && whole->term != pointer) whole->is_dismantled = true;
     if (effect_is_counted(release->effect)) {
         pointer = term_whole(pointer);
         here = unless(frame, here, term_is_zero(&frame->terms, pointer));

@@ -163,7 +163,7 @@ static void take_out_all(Frame *frame, Term *address, Guard here, const Step *in
 
 void references_free(Frame *frame, Track *object, Guard here, const Release *release) {
     EACH_REFERENCE(reference, object) release_reference(frame, reference, here, release);
-    take_out_all(frame, object->term, here, release->inner);
+    if (!object->misuse) take_out_all(frame, object->term, here, release->inner);
 }
 
 bool reference_is_named(const Frame *frame, const Track *reference) {

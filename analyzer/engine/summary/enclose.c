@@ -26,10 +26,16 @@ static bool is_appended(Frame *frame, Term *array) {
     return term_place(array)->container->node || container_length(frame, array)->is_computed;
 }
 
+// A new object whose count starts at zero, and that nothing has retained, is followed by what it holds.
+static bool is_unclaimed(const Enclosure *enclosure) {
+    const Track *object = enclosure->object->track;
+    return track_is_object(object) && !track_is_buffer(object) && !((const Field *)enclosure->outermost->entity)->owner->is_zero_based;
+}
+
 static bool takes(Frame *frame, const Enclosure *enclosure, const Track *track) {
     if (enclosure->array)
         return is_appended(frame, enclosure->array) || enclosure->holding == HOLDS_REFERENCE;
-    if (enclosure->object == track->term) return false;
+    if (enclosure->object == track->term || (enclosure->object && is_unclaimed(enclosure))) return false;
     bool is_in_global =
         enclosure->place && enclosure->place->kind == TERM_GLOBAL && enclosure->holding == HOLDS_REFERENCE;
     return enclosure->object || is_in_global || (enclosure->is_unplaced && enclosure->holding);
@@ -50,8 +56,7 @@ static bool has_other_owner(const Frame *frame, const Track *track, const Holder
 }
 
 static Step store_at(const Track *track, const Term *address) {
-    const Event *event = track->events;
-    while (event && !(event->kind == EVENT_STORED && event->address == address)) event = event->earlier;
+    const Event *event = track_store_at(track, address);
     return event ? event->step : track->acquired_at;
 }
 
@@ -193,6 +198,8 @@ static void enclose(Frame *frame, const Enclosed *item) {
     } else {
         doors_restore(frame, track, item->guard, HANDED_OVER);
     }
+    Track *owner = item->enclosure.object ? item->enclosure.object->track : NULL;
+    if (track_is_object(owner) && !track_is_buffer(owner)) references_adopt(frame, owner);
     if (!is_node) note_kept(frame, item);
     if (item->enclosure.array && (is_reference || is_node || track_is_buffer(track)))
         add_to_container(frame, item);
