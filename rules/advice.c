@@ -57,6 +57,7 @@ const char *phrase_releaser(FindingWriter *writer) {
     const Verdict *verdict = &writer->incident->verdict;
     bool is_own = verdict->own_release && !verdict->needs_cast;
     const char *name = is_own ? verdict->own_release : verdict->api_release;
+    if (!name) name = writer->incident->releaser;
     return name ? name : family_releaser(writer->arena, writer->incident->buffers->family);
 }
 
@@ -96,7 +97,7 @@ static const char *withheld_release(FindingWriter *writer) {
     bool is_matter_of_writing = kind == OBSTACLE_UNSET || kind == OBSTACLE_READ_THERE ||
                                 kind == OBSTACLE_NO_NAME || kind == OBSTACLE_IN_MACRO ||
                                 kind == OBSTACLE_NO_BODY;
-    return is_one && is_matter_of_writing ? SAY(writer, "call of `%s`", phrase_releaser(writer)) : "release";
+    return is_one && is_matter_of_writing && *phrase_releaser(writer) ? SAY(writer, "call of `%s`", phrase_releaser(writer)) : "release";
 }
 
 bool writer_withholds_release(FindingWriter *writer) {

@@ -11,6 +11,7 @@ static const char *help_for_family(FindingWriter *writer) {
     if (release)
         return SAY(writer, "release it with `%s` at %s", release,
                    phrase_place(writer, step_location(verdict->step)));
+    if (!*phrase_releaser(writer)) return "drop the reference with the project's own release";
     const char *needed =
         SAY(writer, "a %s needs `%s`", writer->incident->buffers->family->noun, phrase_releaser(writer));
     bool varies =

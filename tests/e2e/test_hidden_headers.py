@@ -17,6 +17,7 @@ from test_samples import programs
 
 SAMPLES = REPOSITORY / "samples"
 HEADERS = (".h", ".hpp", ".cuh")
+TRAINERS_MEMORY = {tomllib.loads(path.read_text())["memory"] for path in SAMPLES.glob("trainers/*/bugs.toml")}
 
 
 def draw_sample(rng, tree):
@@ -58,6 +59,10 @@ def trace(analysis, finding):
 def is_accounted_for(finding, steps, after, hidden):
     """Its buffer is listed; or it was acquired in a hidden header, so that only the notice can speak of it."""
     if any(acquires and Path(file).name in hidden for file, _, acquires in steps):
+        return True
+    # A reference or a container has no memory of its own, which is listed where the trainer acquires it.
+    if re.search(r"\((counted |container)", finding.message) and any(
+            entry.buffer in TRAINERS_MEMORY for entry in after.not_followed):
         return True
     places = {(finding.file, finding.line), *((file, line) for file, line, _ in steps)}
     names = re.findall(r"`([^`]+)`", finding.message)[:1]

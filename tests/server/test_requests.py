@@ -81,9 +81,9 @@ class Hovers(ServerTest):
         return result and result["contents"]["value"]
 
     def test_a_function_shows_its_contract(self):
-        self.assertIn("\nacquires result (device buffer) of bytes bytes\n", self.hover("grab(64)"))
-        self.assertIn("\nacquires result.bias (device buffer) of 64 bytes\n", self.hover("layer_new("))
-        self.assertIn("\nreleases p\n", self.hover("drop(void"))
+        self.assertIn("\n- `result` is owned: a new device buffer\n", self.hover("grab(64)"))
+        self.assertIn("\n- `result->bias` is owned: a new device buffer\n", self.hover("layer_new("))
+        self.assertIn("\n- releases `p`\n", self.hover("drop(void"))
         self.assertIsNone(self.hover("plain(4)"))
 
     def test_a_buffer_shows_its_size_and_who_releases_it(self):

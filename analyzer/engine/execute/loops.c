@@ -252,8 +252,6 @@ void loop_finish(Frame *frame, const LoopRun *run) {
             bool is_released = release_in(run, track) && overlap(frame, track->released, run->repeats);
             if (is_released)
                 give_up(frame, track->term, unless(frame, left, track->released), because(REASON_LOOP));
-            else if (track_is_contents(frame, track) && !track->give_ups)
-                continue;
             else if (track->gone_order > run->first_order &&
                      frame_successes(frame, both(frame, track->gone, run->repeats)))
                 give_up(frame, track->term, left, track->kept ? because(REASON_LOOP) : on_loan(REASON_LOOP));
@@ -288,7 +286,7 @@ static bool is_test_of_counter(const void *terms, uint32_t symbol) {
 static void await_later_release(Frame *frame, const LoopRun *run, const Track *early) {
     const Event *release = frame_last_event(frame, early, EVENT_RELEASED, frame->path);
     bool is_released = release && release->order > run->second_order;
-    if (!is_released && (early->gone_order < run->second_order || track_is_contents(frame, early))) return;
+    if (!is_released && early->gone_order < run->second_order) return;
     Guard awaits =
         is_released
             ? on_path(frame, guard_forget(frame->guards, release->guard, is_test_of_counter, &frame->terms))

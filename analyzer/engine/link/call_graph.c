@@ -35,10 +35,15 @@ static void add_callee(Arena *arena, Function *caller, Function *callee, uint32_
     caller->callees = edge;
 }
 
+// A count, or a container that a reference may be taken out of.
+static bool deals_in_references(const Field *field) {
+    return field->counts_references || (field->place.container && field->record && field->record->is_counted);
+}
+
 static bool names_count(const Function *function) {
     for (const IrExpr *expr = function->ir->exprs; expr < function->ir->exprs + function->ir->expr_count;
          expr++)
-        if (expr->kind == IR_FIELD && function->unit->fields[expr->right]->counts_references) return true;
+        if (expr->kind == IR_FIELD && deals_in_references(function->unit->fields[expr->right])) return true;
     return false;
 }
 

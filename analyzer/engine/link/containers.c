@@ -108,7 +108,8 @@ static const Field *step_in(const Function *function, const IrInstruction *at) {
                        from->left == exprs[at->target].left;
     bool is_from_node = from->kind == IR_VARIABLE && from->left > function->ir->parameter_count &&
                         variable_record(function, at->target);
-    const Place *head = place_at(function, at->target);
+    const Field *in_struct = place_field(function, at->target);
+    const Place *head = in_struct ? &in_struct->place : place_at(function, at->target);
     bool is_unlinking =
         head && head != &function->unit->fields[value->right]->place && exprs[at->value].kind == IR_LOAD;
     return is_own_next || is_from_node || is_unlinking ? function->unit->fields[value->right] : NULL;

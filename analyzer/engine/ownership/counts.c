@@ -29,7 +29,7 @@ static void note_references(Frame *frame, Term *address, Term *count) {
 static void find_counts(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
     for (guint i = 0; i < frame->cells->len; i++) {
         Term *address = frame->cells->pdata[i];
-        Term *count = address->kind == TERM_FIELD && ((const Field *)address->entity)->shape == IR_INTEGER
+        Term *count = address->kind == TERM_FIELD
                           ? term_find(&frame->terms, TERM_INITIAL, address, NULL, 0, NULL)
                           : NULL;
         if (!count || !value_is(address->cell, term_offset(&frame->terms, count, -1))) continue;

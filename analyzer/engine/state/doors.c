@@ -36,6 +36,9 @@ void give_up_judging(Frame *frame, Track *track, Guard guard, Cause cause) {
 
 // Returns whether that was news.
 static bool mark_gone(Frame *frame, Track *track, Guard guard, Cause cause) {
+    // Code that empties a container is seen to, however often it loops and however deep it recurses.
+    bool is_repetition = cause.reason == REASON_LOOP || cause.reason == REASON_RECURSION;
+    if (is_repetition && track_is_contents(frame, track) && !track->released) return false;
     EACH_REFERENCE(reference, track) mark_gone(frame, reference, guard, cause);
     Guard gone = either(frame, track->gone, guard);
     Guard kept = cause.is_loan ? track->kept : either(frame, track->kept, guard);
@@ -97,10 +100,6 @@ static void forget_loan(Frame *frame, Term *slot) {
 
 static void leave_cells(Exit *exit, Term *address, Guard guard) {
     guards_spend(exit->frame->guards, 1);
-    // A function's summary says for itself whether it empties a container, however deep its recursion goes.
-    if (exit->cause.reason == REASON_RECURSION && address->kind == TERM_FIELD &&
-        ((const Field *)address->entity)->is_contents)
-        return;
     if (term_is_loan(address)) {
         forget_loan(exit->frame, address);
         return;

@@ -105,6 +105,7 @@ typedef struct Incident {
     const char *accumulated_name; // the buffer, as the loop that adds it spells it
     const char *chain;            // of a cycle: the fields that lead round it
     const char *field;            // that is omitted
+    const char *releaser;         // the project's function that releases such a counted object, or NULL
     const char *filler;           // the function that filled the field before a refill
     WrongRelease wrong;
     Destructor destructor;
