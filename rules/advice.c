@@ -97,7 +97,9 @@ static const char *withheld_release(FindingWriter *writer) {
     bool is_matter_of_writing = kind == OBSTACLE_UNSET || kind == OBSTACLE_READ_THERE ||
                                 kind == OBSTACLE_NO_NAME || kind == OBSTACLE_IN_MACRO ||
                                 kind == OBSTACLE_NO_BODY;
-    return is_one && is_matter_of_writing && *phrase_releaser(writer) ? SAY(writer, "call of `%s`", phrase_releaser(writer)) : "release";
+    return is_one && is_matter_of_writing && *phrase_releaser(writer)
+               ? SAY(writer, "call of `%s`", phrase_releaser(writer))
+               : "release";
 }
 
 bool writer_withholds_release(FindingWriter *writer) {

@@ -65,7 +65,8 @@ static int write_dumps(const Run *run) {
     FILE *stream = open_memstream(&text, &length);
     if (!stream) g_error("out of memory");
     if (!print_dumps(run, stream))
-        g_set_error(&error, CLI_ERROR, 0, "none of these files defines a function `%s`", run->options->contract_of);
+        g_set_error(&error, CLI_ERROR, 0, "none of these files defines a function `%s`",
+                    run->options->contract_of);
     fclose(stream);
     if (error) return fail_with(error);
     if (!report_write_text(run->options->output, text, &error)) return fail_with(error);

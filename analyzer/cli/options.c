@@ -72,7 +72,8 @@ const char *options_help(void) {
            "\n"
            "Other:\n"
            "  --dump-ir                 print each function as it was parsed, in place of findings\n"
-           "  --dump-summaries [NAME]   print what each function does to buffers, or one's contract in words\n"
+           "  --dump-summaries [NAME]   print what each function does to buffers, or one's contract in "
+           "words\n"
            "  -h, --help, --version\n"
            "\n"
            "Exit status: 0 with no warning or error, 1 with any, 2 for bad usage or a file that was not "
@@ -223,7 +224,9 @@ static char **own_words(Options *options, char *const *arguments, GError **error
     g_autoptr(GPtrArray) before = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func(g_free);
     for (; *arguments && strcmp(*arguments, "--") != 0; arguments++)
-        if (!take_contract_name(options, &arguments) && !take_extra_flag(*arguments, before, after) && !add_word(words, *arguments, error)) return NULL;
+        if (!take_contract_name(options, &arguments) && !take_extra_flag(*arguments, before, after) &&
+            !add_word(words, *arguments, error))
+            return NULL;
     options->flags =
         compiler_flags(g_steal_pointer(&before), arguments + (*arguments != NULL), g_steal_pointer(&after));
     g_ptr_array_add(words, NULL);

@@ -121,7 +121,10 @@ bool analysis_print_contracts(const Analysis *analysis, const char *name, FILE *
         fprintf(out, "%s (%s:%u):\n", name, strrchr(where.path, '/') + 1, where.line);
         for (guint i = 0; i < clauses->len; i++) fprintf(out, "  %s\n", (const char *)clauses->pdata[i]);
         if (!clauses->len)
-            fputs(function->is_relevant && !function->summary && !function->is_main ? "  too large or too tangled to follow\n" : "  neither gives its caller a buffer nor takes one\n", out);
+            fputs(function->is_relevant && !function->summary && !function->is_main
+                      ? "  too large or too tangled to follow\n"
+                      : "  neither gives its caller a buffer nor takes one\n",
+                  out);
     }
     return is_found;
 }

@@ -3,10 +3,10 @@
 #include "engine/settle.h"
 
 #include "engine/checks/checks.h"
+#include "engine/ownership/owners.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/outcome.h"
 #include "engine/summary/summary.h"
-#include "engine/ownership/owners.h"
 
 static void pass_down_loops(const GArray *groups) {
     for (guint i = groups->len; i-- > 0;) {
@@ -52,7 +52,10 @@ static void complete(Incident *incident) {
     if (!incident->loop.line) incident->loop = incident->function->outcome->calling_loop;
     incident->happens_once = incident->function->is_main && !incident->loop.line;
     incident->is_owner = incident->owner != NULL;
-    const Record *type = incident->buffer_count && incident->buffers->family && incident->buffers->family->is_counted ? incident->buffers->type : NULL;
+    const Record *type =
+        incident->buffer_count && incident->buffers->family && incident->buffers->family->is_counted
+            ? incident->buffers->type
+            : NULL;
     if (type && type->owner && type->owner->releaser) incident->releaser = type->owner->releaser->name;
 }
 

@@ -14,6 +14,7 @@ char *describe_function(const Function *function) {
     g_string_printf(text, "What `%s` does to buffers:\n\n", name);
     for (guint i = 0; i < MIN(contract->len, MOST_LINES); i++)
         g_string_append_printf(text, "- %s\n", (const char *)contract->pdata[i]);
-    if (contract->len > MOST_LINES) g_string_append_printf(text, "- and %u more\n", contract->len - MOST_LINES);
+    if (contract->len > MOST_LINES)
+        g_string_append_printf(text, "- and %u more\n", contract->len - MOST_LINES);
     return g_string_free(text, false);
 }

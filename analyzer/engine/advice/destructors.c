@@ -28,7 +28,7 @@ const IrInstruction *destructor_release_of_struct(const Function *destructor, co
     EACH_INSTRUCTION(at, destructor) {
         if (at->kind != IR_CALL || at->argument_count != 1 || at->is_implicit) continue;
         IrId argument = argument_at(destructor, at, 0);
-        if (call_may_release(destructor, at) && record_at(destructor, argument) == record &&
+        if (call_may_release(destructor, at) && place_record(destructor, argument) == record &&
             !is_nested(destructor, argument, record))
             return at;
     }

@@ -43,17 +43,6 @@ IrId place_variable(const Function *function, IrId place) {
     return expr->kind == IR_VARIABLE ? expr->left : IR_NONE;
 }
 
-const Record *record_at(const Function *function, IrId id) {
-    const IrExpr *expr = expr_at(function, id);
-    while (expr->kind == IR_LOAD || expr->kind == IR_ELEMENT || expr->kind == IR_DECAY)
-        expr = expr_at(function, expr->left);
-    if (expr->kind == IR_FIELD) return function->unit->fields[expr->right]->record;
-    IrId record = expr->kind == IR_VARIABLE ? function->ir->variables[expr->left].record
-                  : expr->kind == IR_GLOBAL ? function->unit->ir->symbols[expr->left].record
-                                            : IR_NONE;
-    return record == IR_NONE ? NULL : function->unit->records[record];
-}
-
 IrShape place_shape(const Function *function, IrId place) {
     const IrExpr *expr = expr_at(function, place);
     if (expr->kind == IR_FIELD) return function->unit->fields[expr->right]->shape;

@@ -22,8 +22,6 @@ bool is_same_place(const Function *function, IrId a, IrId b);
 bool is_load_of(const Function *function, IrId value, IrId place);
 // The variable that a place is, or is a member of; IR_NONE if a pointer leads to it.
 IrId place_variable(const Function *function, IrId place);
-// The struct that an expression is, points to or is an array of; else NULL.
-const Record *record_at(const Function *function, IrId id);
 IrShape place_shape(const Function *function, IrId place);
 
 // Source text that means the place. NULL for a temporary, or where it would take a cast or arithmetic.

@@ -41,7 +41,7 @@ static Verdict before_store(Arena *arena, const Incident *incident) {
 // A destructor expects what a constructor makes, not what this function put together or gave up on half-way.
 static bool is_complete_owner(const Step *acquired) {
     IrId target = acquired->instruction->target;
-    return acquired->inner && (target == IR_NONE || record_at(acquired->function, target));
+    return acquired->inner && (target == IR_NONE || place_record(acquired->function, target));
 }
 
 // A result may pass through a temporary, and an owner is made before its buffers are.
@@ -68,7 +68,7 @@ static Verdict instead(Arena *arena, const Incident *incident) {
         if (call->kind != IR_CALL || call->argument_count != 1 || !step_callee_name(verdict.step)) continue;
         IrId argument = argument_at(function, call, 0);
         IrId place = incident->wrong == WRONG_ADDRESS ? argument : loaded_place(function, argument);
-        if (name_place(arena, function, place, &verdict) && !record_at(function, place)) return verdict;
+        if (name_place(arena, function, place, &verdict) && !place_record(function, place)) return verdict;
     }
     return refusal(OBSTACLE_NO_NAME);
 }

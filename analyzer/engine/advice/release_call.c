@@ -100,8 +100,8 @@ static bool has_arguments(const Buffer *buffer, const Function *function) {
 static void choose_for_reference(const Incident *incident, Verdict *verdict) {
     const Record *type = incident->buffers->type;
     if (verdict->advice == ADVISE_IN_DESTRUCTOR) type = incident->destructor.field->record;
-    if (verdict->place != IR_NONE && record_at(verdict->function, verdict->place))
-        type = record_at(verdict->function, verdict->place);
+    if (verdict->place != IR_NONE && place_record(verdict->function, verdict->place))
+        type = place_record(verdict->function, verdict->place);
     const Function *releaser = type && type->owner ? type->owner->releaser : NULL;
     if (is_callable(releaser, verdict->function))
         verdict->own_release = releaser->name;

@@ -74,7 +74,7 @@ static void check_argument(Frame *frame, const GPtrArray *questions, Choice stru
 void unset_check_call(Frame *frame, const Census *census) {
     const IrInstruction *call = frame->now.instruction;
     for (IrId i = 0; call->kind == IR_CALL && i < call->argument_count; i++) {
-        const Record *record = record_at(frame->function, argument_at(frame->function, call, i));
+        const Record *record = place_record(frame->function, argument_at(frame->function, call, i));
         const GPtrArray *questions = g_hash_table_lookup(census->by_record, record);
         if (!questions) continue;
         EACH_CHOICE(choice, frame->now.arguments[i]) {
@@ -168,7 +168,7 @@ static bool builds_struct_at(const Census *census, const Function *function, IrI
 static bool is_raw_allocation(const Census *census, const Function *function, const IrInstruction *call) {
     const Function *callee = called_function(function, call);
     return call->kind == IR_CALL && call->result_shape == IR_POINTER && function->acquires &&
-           is_asked(census, record_at(function, call->target)) &&
+           is_asked(census, place_record(function, call->target)) &&
            !(callee && record_of_variable(callee, IR_RESULT));
 }
 

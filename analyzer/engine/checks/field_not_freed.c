@@ -76,7 +76,9 @@ static Guard where_sound(Frame *frame, const Track *buffer, Guard held, Guard re
 
 static bool applies(Frame *frame, const FieldRelease *release, const Link *link) {
     // A counted object may go at any release, whatever other code would have done for it later.
-    if (release->field->owner->is_counted && !release->function->outcome->serves_drop) return false;
+    if (release->field->owner->is_counted && owners_destructor_of(release->field)->outcome->serves_drop &&
+        !release->function->outcome->serves_drop)
+        return false;
     return covers(release, link) &&
            variant_pairing(frame, link->address->left, release->function) != UNPAIRED;
 }

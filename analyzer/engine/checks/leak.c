@@ -118,7 +118,7 @@ static bool find_loss(Frame *frame, Track *track, const Ending *ending, Loss *lo
         lost = unless(frame, lost, in_variables);
     // Nothing says which of the places that point to an unknown object was given the reference.
     if (track->referent && !track_is_object(track->referent) && !term_is_provided(track->referent->term) &&
-        !reference_is_named(frame, track)) {
+        (!reference_is_named(frame, track) || term_has(track->referent->term, TERM_IS_VAGUE))) {
         give_up(frame, track->term, lost, because(REASON_REFERENCE_COUNT));
         return false;
     }

@@ -16,10 +16,12 @@ static Incident *open_misuse(Frame *frame, IncidentKind kind, Track *track, Step
     return track->misuse;
 }
 
-// Whatever decides on the first release, the second follows on every path, and no retain hangs on a vague test.
+// Whatever decides on the first release, the second follows on every path, and no retain hangs on a vague
+// test.
 static bool always_follows(const Frame *frame, const Track *track, Guard owed, Guard paths) {
     EACH_REFERENCE(reference, track) {
-        if (frame_is_vague(frame, guard_simplify(frame->guards, reference->acquired, track->acquired))) return false;
+        if (frame_is_vague(frame, guard_simplify(frame->guards, reference->acquired, track->acquired)))
+            return false;
     }
     const Event *first = frame_last_event(frame, track, EVENT_RELEASED, owed);
     return first && !unless(frame, both(frame, first->guard, paths), owed);
@@ -28,7 +30,8 @@ static bool always_follows(const Frame *frame, const Track *track, Guard owed, G
 static void check_debt(Frame *frame, Track *track, Guard paths) {
     Guard owed = unless(frame, both(frame, track->owed, paths), track->gone);
     Guard bad = frame_certain(frame, owed, unless(frame, both(frame, paths, track->released), owed));
-    if (owed && !bad && always_follows(frame, track, owed, paths)) bad = frame_possible(frame, unless(frame, owed, frame->doubtful));
+    if (owed && !bad && always_follows(frame, track, owed, paths))
+        bad = frame_possible(frame, unless(frame, owed, frame->doubtful));
     const Event *first = bad ? frame_last_event(frame, track, EVENT_RELEASED, bad) : NULL;
     Incident *open = first ? open_misuse(frame, INCIDENT_SECOND_RELEASE, track, track->owed_at) : NULL;
     if (open)
@@ -48,8 +51,9 @@ static bool is_still_held(const Track *track) {
 
 static void check_holder(Frame *frame, Track *track, const Holder *holder, Guard paths) {
     Enclosure to = enclosure_of(holder->address);
-    const Event *store =
-        to.holding == HOLDS_REFERENCE && (to.object || to.array) ? track_store_at(track, holder->address) : NULL;
+    const Event *store = to.holding == HOLDS_REFERENCE && (to.object || to.array)
+                             ? track_store_at(track, holder->address)
+                             : NULL;
     if (!store || holder->pointer != track->term) return;
     Guard held = unless(frame, both(frame, both(frame, paths, holder->guard), track->acquired),
                         term_is_zero(&frame->terms, track->term));

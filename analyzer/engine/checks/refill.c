@@ -135,15 +135,19 @@ static void note_refill(Frame *frame, Track *buffer, const OwningPath *path) {
 // A global's buffer is made again when the size that is asked for changes, and the old one is left.
 static void check_regrown_global(Frame *frame, Track *buffer) {
     const Holder *holder = buffer->holders;
-    while (holder && (holder->address->kind != TERM_GLOBAL || holder->pointer != buffer->term)) holder = holder->next;
+    while (holder && (holder->address->kind != TERM_GLOBAL || holder->pointer != buffer->term))
+        holder = holder->next;
     const Event *store = holder ? track_store_at(buffer, holder->address) : NULL;
     if (!store || buffer->is_judged || buffer->lineage.is_reported || store->place == IR_NONE) return;
     Term *old = term_unary(&frame->terms, TERM_INITIAL, holder->address);
     if (old->track && (old->track->released || old->track->gone)) return;
-    Guard bad = unless(frame, both(frame, both(frame, holder->guard, buffer->acquired), frame->returned), term_is_zero(&frame->terms, old));
+    Guard bad = unless(frame, both(frame, both(frame, holder->guard, buffer->acquired), frame->returned),
+                       term_is_zero(&frame->terms, old));
     for (const Holder *other = old->track ? old->track->holders : NULL; other; other = other->next)
         bad = unless(frame, bad, both(frame, other->guard, holders_reach(frame, other->address)));
-    if (!guard_count(frame->guards, bad, 1, is_change_symbol, &frame->terms) || !frame_certain(frame, bad, GUARD_NEVER)) return;
+    if (!guard_count(frame->guards, bad, 1, is_change_symbol, &frame->terms) ||
+        !frame_certain(frame, bad, GUARD_NEVER))
+        return;
     Incident *open = incident_open(frame, INCIDENT_LOST, buffer, spell_event(frame, store));
     open->overwritten = step_keep(frame->results, store->step);
     open->is_refill = true;

@@ -40,8 +40,9 @@ static bool is_surely_inside(const Term *pointer) {
 
 // `free` of a counted object that a constructor made leaves all that it holds.
 static bool frees_only_shell(const Track *track, const Release *release) {
-    return track_is_counted(track) && track->lineage.family->is_inferred && track->acquired_at.inner && (track->lineage.keeps || track->kept_alive) &&
-           !track->is_dismantled && !release->inner && effect_is_quiet(release->effect);
+    return track_is_counted(track) && track->lineage.family->is_inferred && track->acquired_at.inner &&
+           (track->lineage.keeps || track->kept_alive) && !track->is_dismantled && !release->inner &&
+           effect_is_quiet(release->effect);
 }
 
 static bool is_of_other_family(const Track *track, const Effect *release) {
@@ -53,7 +54,8 @@ static void on_release(Frame *frame, Term *pointer, Guard here, const Release *r
     Track *track = pointer->root->track;
     if (pointer->kind == TERM_LOCAL || pointer->kind == TERM_GLOBAL || pointer->kind == TERM_FIELD)
         check_address(frame, pointer, here, release);
-    else if (pointer->kind == TERM_OBJECT && (is_of_other_family(track, release->effect) || frees_only_shell(track, release)))
+    else if (pointer->kind == TERM_OBJECT &&
+             (is_of_other_family(track, release->effect) || frees_only_shell(track, release)))
         report_wrong(frame, track, WRONG_FAMILY, here, unless(frame, frame->path, here), release);
     else if (track_is_buffer(track) && track->lineage.family->is_memory && is_surely_inside(pointer))
         report_wrong(frame, track, WRONG_INTERIOR, here, unless(frame, frame->path, here), release);

@@ -113,6 +113,17 @@ static uint32_t count_targets(const FunctionList *targets) {
     return count;
 }
 
+// As in `(is_last ? dense_new : hidden_new)(net)`. NULL unless each is a function with a body.
+static const FunctionList *functions_among(Frame *frame, const Value *callees) {
+    FunctionList *functions = NULL;
+    EACH_CHOICE(callee, callees) {
+        const Symbol *symbol = callee->term->kind == TERM_FUNCTION ? callee->term->entity : NULL;
+        if (!symbol || !symbol->function || symbol->model) return NULL;
+        function_list_add(frame->arena, &functions, symbol->function);
+    }
+    return functions;
+}
+
 void call_run(Frame *frame) {
     const IrInstruction *call = frame->now.instruction;
     const Model *model = call_model(frame->function, call);
@@ -121,7 +132,9 @@ void call_run(Frame *frame) {
         return;
     }
     const FunctionList *targets = call_targets(frame->function, call);
-    Term *callee = value_single(evaluate(frame, call->value));
+    const Value *callees = evaluate(frame, call->value);
+    Term *callee = value_single(callees);
+    if (!targets && !callee) targets = functions_among(frame, callees);
     if (callee && callee->kind == TERM_FUNCTION && !(call->is_virtual && targets))
         call_named(frame, callee->entity);
     else if (!targets)

@@ -62,7 +62,8 @@ static bool is_inside_counted(const Summary *summary, uint32_t term) {
 static Fate fate_in_callee(const Frame *frame, const Function *callee, uint32_t index) {
     const Summary *summary = frame_summary_of(frame, callee);
     if (!summary && frame->group_reaches && callee->group == frame->function->group)
-        return frame->group_reaches[callee->place_in_group].kept & argument_bit((int)index) ? FATE_RELEASED : FATE_KEPT;
+        return frame->group_reaches[callee->place_in_group].kept & argument_bit((int)index) ? FATE_RELEASED
+                                                                                            : FATE_KEPT;
     if (!summary) return callee->releases ? FATE_RELEASED : FATE_KEPT;
     Fate fate = FATE_KEPT;
     for (const SavedEffect *effect = summary->effects; effect < summary->effects + summary->effect_count;

@@ -15,11 +15,29 @@
 
 static const IrExpr *expr_at(const Frame *frame, IrId id) { return &frame->function->ir->exprs[id]; }
 
+// A reference in the struct needs a cell of its own, to be seen as held there.
+static void plan_references(Frame *frame, GArray *stores, Store to, Term *source, const Record *type) {
+    Term *whole = to.address;
+    for (const FieldList *item = type ? type->references : NULL; item; item = item->next) {
+        Term *part = term_field(&frame->terms, source, item->field);
+        to.address = term_field(&frame->terms, whole, item->field);
+        if (item->field->shape == IR_AGGREGATE) {
+            plan_references(frame, stores, to, part, item->field->record);
+        } else if (!part->cell && !memory_is_ambiguous(frame, part)) {
+            to.value = memory_load(frame, part);
+            g_array_append_val(stores, to);
+        }
+    }
+}
+
 static void copy_aggregate(Frame *frame, const Value *sources) {
     g_autoptr(GArray) stores = g_array_new(false, false, sizeof(Store));
     EACH_CHOICE(target, frame->now.target) EACH_CHOICE(source, sources) {
         Store store = {.address = target->term, .guard = both(frame, target->guard, source->guard)};
-        if (store.guard) memory_plan_copy(frame, stores, store, source->term);
+        if (!store.guard || source->term == target->term) continue;
+        memory_plan_copy(frame, stores, store, source->term);
+        plan_references(frame, stores, store, source->term,
+                        place_record(frame->function, frame->now.instruction->target));
     }
     memory_commit(frame, stores);
 }

@@ -35,9 +35,10 @@ static void add_callee(Arena *arena, Function *caller, Function *callee, uint32_
     caller->callees = edge;
 }
 
-// A count, or a container that a reference may be taken out of.
+// A count, or a struct or a container that a reference may be taken out of.
 static bool deals_in_references(const Field *field) {
-    return field->counts_references || (field->place.container && field->record && field->record->is_counted);
+    return field->counts_references || (field->owner && field->owner->references) ||
+           (field->place.container && field->record && field->record->is_counted);
 }
 
 static bool names_count(const Function *function) {
@@ -45,6 +46,16 @@ static bool names_count(const Function *function) {
          expr++)
         if (expr->kind == IR_FIELD && deals_in_references(function->unit->fields[expr->right])) return true;
     return false;
+}
+
+static void note_buffer_fields(const Function *function, const IrInstruction *call) {
+    for (IrId i = 0; i < call->argument_count; i++) {
+        IrId argument = function->ir->arguments[call->first_argument + i].value;
+        const IrExpr *value = &function->ir->exprs[argument];
+        const Field *field = place_field(function, value->kind == IR_LOAD ? value->left : argument);
+        if (field && field->owner && field->shape == IR_POINTER && !field->record)
+            field->owner->has_buffers = true;
+    }
 }
 
 static void find_callees(Arena *arena, Function *function, uint32_t *last_caller) {
@@ -58,6 +69,7 @@ static void find_callees(Arena *arena, Function *function, uint32_t *last_caller
     for (const IrInstruction *at = ir->instructions; at < ir->instructions + ir->instruction_count; at++) {
         if (at->kind != IR_CALL) continue;
         function->is_relevant |= handles_buffers(call_model(function, at));
+        if (handles_buffers(call_model(function, at))) note_buffer_fields(function, at);
         function->releases |= model_has_effect(call_model(function, at), EFFECT_RELEASE);
         function->acquires |= model_has_effect(call_model(function, at), EFFECT_ACQUIRE);
         for (const FunctionList *target = call_targets(function, at); target; target = target->next)

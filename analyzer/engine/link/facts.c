@@ -74,6 +74,23 @@ static bool mark_counted_in(const Unit *unit) {
     return has_news;
 }
 
+static bool list_references_in(Arena *arena, const Unit *unit) {
+    bool has_news = false;
+    for (IrId i = 0; i < unit->ir->field_count; i++) {
+        const Field *field = unit->fields[i];
+        if (!field->owner || !field->record || field->is_array ||
+            !(field->shape == IR_POINTER ? field->record->is_counted : field->record->references != NULL))
+            continue;
+        const FieldList *known = field->owner->references;
+        while (known && known->field != field) known = known->next;
+        if (known) continue;
+        field->owner->references =
+            arena_copy(arena, &(FieldList){field, field->owner->references}, sizeof(FieldList));
+        has_news = true;
+    }
+    return has_news;
+}
+
 bool facts_mark_counted(Program *program) {
     bool has_news = false;
     for (uint32_t i = 0; i < program->unit_count; i++) {
@@ -81,6 +98,8 @@ bool facts_mark_counted(Program *program) {
         has_news = program->has_counts = true;
         i = UINT32_MAX; // a struct in an earlier unit may embed this one
     }
+    for (uint32_t i = 0; has_news && i < program->unit_count; i++)
+        if (list_references_in(program->arena, &program->units[i])) i = UINT32_MAX;
     return has_news;
 }
 

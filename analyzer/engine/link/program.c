@@ -38,6 +38,16 @@ Field *place_field(const Function *function, IrId address) {
     return place->kind == IR_FIELD ? function->unit->fields[place->right] : NULL;
 }
 
+const Record *place_record(const Function *function, IrId address) {
+    const IrExpr *place = &function->ir->exprs[address];
+    while (place->kind >= IR_DECAY && place->kind <= IR_LOAD) place = &function->ir->exprs[place->left];
+    if (place->kind == IR_FIELD) return function->unit->fields[place->right]->record;
+    IrId record = place->kind == IR_VARIABLE ? function->ir->variables[place->left].record
+                  : place->kind == IR_GLOBAL ? function->unit->ir->symbols[place->left].record
+                                             : IR_NONE;
+    return record == IR_NONE ? NULL : function->unit->records[record];
+}
+
 FunctionList **place_targets(const Function *function, IrId address) {
     const IrExpr *place = whole_place(function->ir, address);
     if (place->kind == IR_FIELD) return &function->unit->fields[place->right]->targets;

@@ -21,7 +21,15 @@ typedef struct {
     struct Owner *owner; // in the owner table
     bool is_zero_based;  // as its count
     bool is_counted;     // it has a count of references, itself or in a header that it embeds
+    bool has_buffers;    // one of its pointers is given to a call that acquires or releases a buffer
+    const struct FieldList
+        *references; // fields that point to a counted object, or embed a struct that has one
 } Record;
+
+typedef struct FieldList {
+    const struct Field *field;
+    const struct FieldList *next;
+} FieldList;
 
 // What a field or a global does with what it points to. All the elements of an array are one place.
 typedef enum {
@@ -180,6 +188,8 @@ const FunctionList *call_targets(const Function *caller, const IrInstruction *ca
 Symbol *call_symbol(const Function *caller, const IrInstruction *call);
 // The model for a call that reaches no body, or NULL.
 const Model *call_model(const Function *caller, const IrInstruction *call);
+// The struct that is at an address, or that the pointer there leads to; NULL if there is none.
+const Record *place_record(const Function *function, IrId address);
 // The field that an address names, whole or by element; NULL for other addresses.
 Field *place_field(const Function *function, IrId address);
 

@@ -1,5 +1,5 @@
-// An argument that is left in a place which owns it is consumed. From there on the function has that reference, so
-// the place's destructor is checked for it as for any other.
+// An argument that is left in a place which owns it is consumed. From there on the function has that
+// reference, so the place's destructor is checked for it as for any other.
 #include "engine/ownership/inference.h"
 #include "engine/state/enclosure.h"
 #include "engine/state/holders.h"
@@ -16,7 +16,8 @@ static bool consume(Frame *frame, Track *argument, const Holder *holder, Guard p
     frame->now.instruction = store->step.instruction;
     const Track *reference = references_retain(frame, argument->term, consumed, &lineage, store->step.inner);
     if (reference)
-        lifetime_log_release(frame, argument, reference->acquired, &(Release){.effect = frame->program->drop, .inner = store->step.inner});
+        lifetime_log_release(frame, argument, reference->acquired,
+                             &(Release){.effect = frame->program->drop, .inner = store->step.inner});
     frame->now.instruction = NULL;
     return reference != NULL;
 }
@@ -25,7 +26,8 @@ static void on_function_end(Frame *frame, const Ending *ending) {
     bool has_news = false;
     for (uint32_t i = 0, count = frame->program->has_counts ? frame->tracks->len : 0; i < count; i++) {
         Track *track = frame_track_at(frame, i);
-        if (!term_is_provided(track->term) || track->term->left->kind != TERM_LOCAL || track->dropped) continue;
+        if (!term_is_provided(track->term) || track->term->left->kind != TERM_LOCAL || track->dropped)
+            continue;
         for (const Holder *holder = track->holders; holder; holder = holder->next)
             has_news |= holder->pointer == track->term && consume(frame, track, holder, ending->paths);
     }

@@ -44,7 +44,8 @@ static void note_way(Frame *frame, const Track *track, Guard references, bool re
             frame_observe_holding(frame, part, HOLDS_REFERENCE);
         bool is_element =
             term_place(part)->container && !term_place(part)->container->node && track->term->left != part;
-        if (is_owned || (releases_buffer && is_element)) frame_observe_holding(frame, part, HOLDS_SOMETIMES);
+        if (is_owned || (releases_buffer && (is_element || (owner && owner->is_counted))))
+            frame_observe_holding(frame, part, HOLDS_SOMETIMES);
         // What leads to a counted object does not own it by releasing a part of it.
         if (owner && owner->is_counted) return;
         is_nearest = false;

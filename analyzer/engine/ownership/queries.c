@@ -6,8 +6,10 @@
 const Function *owners_destructor_of(const Field *field) {
     const Owner *owner = field->owner->owner;
     if (!owner || owner->is_given_away) return NULL;
-    for (const FunctionList *other = field->owner->is_counted ? owner->destructors : NULL; other; other = other->next)
-        if (other->function->outcome->serves_drop && !owner->destructor->outcome->serves_drop) return other->function;
+    for (const FunctionList *other = field->owner->is_counted ? owner->destructors : NULL; other;
+         other = other->next)
+        if (other->function->outcome->serves_drop && !owner->destructor->outcome->serves_drop)
+            return other->function;
     return owner->destructor ? owner->destructor : owner->releaser;
 }
 

@@ -2,6 +2,7 @@
 #include "engine/state/counting.h"
 
 #include "engine/logic/algebra.h"
+#include "engine/state/doors.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/memory_read.h"
 #include "engine/state/references.h"
@@ -36,6 +37,16 @@ static bool construct(Frame *frame, const Store *store, Track *block) {
     return true;
 }
 
+// Something that the object holds has a reference back to it.
+static bool is_held_from_inside(const Frame *frame, const Track *object) {
+    EACH_TRACK(inner, frame) {
+        if (inner->kept_alive != object) continue;
+        for (const Event *event = inner->events; event; event = event->earlier)
+            if (event->kind == EVENT_STORED && event->address->root == object->term) return true;
+    }
+    return false;
+}
+
 // Only for the reference that the caller gave is the way to the destructor followed, once for all callers.
 // Any other is taken not to be the last. Returns what the count is afterwards.
 static Term *drop(Frame *frame, const Store *store, Choice old, Term *less) {
@@ -48,8 +59,12 @@ static Term *drop(Frame *frame, const Store *store, Choice old, Term *less) {
         track->dropped_at = frame_step(frame, store->inner);
         return less;
     }
-    lifetime_release(frame, object->alone, old.guard,
-                     &(Release){frame->program->drop, store->inner, NULL, 0});
+    // A constructor may take that reference out of the count, so that the circle keeps nothing alive.
+    if (is_held_from_inside(frame, track))
+        give_up(frame, object, old.guard, because(REASON_REFERENCE_COUNT));
+    else
+        lifetime_release(frame, object->alone, old.guard,
+                         &(Release){frame->program->drop, store->inner, NULL, 0});
     int64_t last = !((const Field *)store->address->entity)->is_zero_based;
     Term *left = frame_vague(frame, REASON_REFERENCE_COUNT);
     Guard is_last = either(frame, term_at_most(&frame->terms, old.term, last),
@@ -69,9 +84,9 @@ static Term *step(Frame *frame, const Store *store, Choice old, Term *new) {
     return change >= 0 ? old.term : new;
 }
 
-// The memory comes from an allocator that is not followed, or off a global list of spare objects.
+// The memory comes from an allocator that is not followed, or off a list of spare objects.
 static bool is_recycled(const Term *object) {
-    return object->is_unknown_result || (object->kind == TERM_INITIAL && term_anchor(object)->kind == TERM_GLOBAL);
+    return object->kind == TERM_FRESH || (object->kind == TERM_INITIAL && object->left->kind != TERM_LOCAL);
 }
 
 Store counting_interpret(Frame *frame, const Store *store) {

@@ -42,11 +42,6 @@ typedef struct Event {
     struct Event *earlier;
 } Event;
 
-typedef struct FieldList {
-    const Field *field;
-    const struct FieldList *next;
-} FieldList;
-
 // A loop adds the object to a container on every iteration.
 typedef struct Accumulation {
     const Step *step;
@@ -134,7 +129,7 @@ typedef struct Track {
     Guard dropped;      // the function itself decrements the count of the caller's object
     Guard owed;         // it was released with no reference left, and none has come since
     Step dropped_at, owed_at;
-    bool is_dismantled; // the function has released something that the object holds
+    bool is_dismantled;         // the function has released something that the object holds
     const struct Track *sample; // one of the buffers inside it, whose acquisition stands for its own
     struct Track *kept_alive;   // an object that it holds a reference to
     const char *kept_by;        // the fields that lead there, as a chain

@@ -116,7 +116,8 @@ static bool is_popped(Frame *frame, Term *value) {
 
 // What a call within the circle gives is taken to be like what the other paths return.
 static bool is_from_recursion(const Frame *frame, const Term *value) {
-    return frame->function->is_recursive && term_is_blank(value) && !(value->track && value->track->references);
+    return frame->function->is_recursive && term_is_blank(value) &&
+           !(value->track && value->track->references);
 }
 
 typedef struct {
@@ -144,7 +145,8 @@ static void note_result(Frame *frame, Results *results, Choice choice) {
     EACH_REFERENCE(reference, track) {
         Guard further = held_as_result(frame, reference);
         if (further && !results->sample) results->sample = reference;
-        results->must_merge |= further && !track_is_object(track) && term_anchor(choice.term)->kind != TERM_LOCAL;
+        results->must_merge |=
+            further && !track_is_object(track) && term_anchor(choice.term)->kind != TERM_LOCAL;
         held = either(frame, held, further);
     }
     if (track) results->shared = either(frame, results->shared, both(frame, returned, track->shared));
@@ -191,18 +193,43 @@ static Track *merged_result(Frame *frame, const Results *results) {
     return merged;
 }
 
+// No other buffer's fate has to agree with the result's.
+static bool has_only_result(const Frame *frame) {
+    EACH_TRACK(track, frame) {
+        bool is_callers = term_is_provided(track->term) && term_anchor(track->term)->kind == TERM_LOCAL;
+        if (is_callers ? track->released
+                       : track_is_buffer(track) && track->reached && !track->released && !track->gone)
+            return false;
+    }
+    return true;
+}
+
+// An allocator that searches gives its object or fails, as a modelled one does. The numbers that it writes
+// for its caller no longer tell which.
+static Guard plain_success(Frame *frame) {
+    for (guint i = 0; i < frame->cells->len; i++) {
+        Term *address = frame->cells->pdata[i];
+        if (term_has(address, TERM_IS_ENTRY) && address->root->kind != TERM_LOCAL &&
+            address->cell->count > 1 && !value_has_object(address->cell))
+            address->cell = value_vague(frame);
+    }
+    return term_is_zero(&frame->terms, frame_fresh(frame, TERM_IS_STATUS));
+}
+
 void contract_settle_result(Frame *frame) {
     Term *result = term_local(&frame->terms, IR_RESULT);
     if (!result->cell || frame->function->ir->variables[IR_RESULT].shape != IR_POINTER) return;
     Results results = {0};
     EACH_CHOICE(choice, result->cell) note_result(frame, &results, *choice);
     // Its callers could not tell where it is theirs to release.
-    if (results.is_mixed && results.sample && frame_tests_own_value(frame, held_as_result(frame, results.sample)) && !frame->function->is_recursive)
+    if (results.is_mixed && results.sample &&
+        frame_tests_own_value(frame, held_as_result(frame, results.sample)) && !frame->function->is_recursive)
         give_up_results(frame);
     bool is_known = results.sample || (results.must_merge && !frame->function->is_recursive);
     if (results.is_mixed || !is_known || (results.count <= MAX_RESULTS && !results.must_merge)) return;
     spend_results(frame);
     results.owned = guard_simplify(frame->guards, results.owned, frame->returned);
+    if (frame_is_vague(frame, results.owned) && has_only_result(frame)) results.owned = plain_success(frame);
     ValueBuilder builder;
     value_start(&builder);
     value_add(frame, &builder, results.owned, merged_result(frame, &results)->term);

@@ -29,7 +29,8 @@ static bool is_appended(Frame *frame, Term *array) {
 // A new object whose count starts at zero, and that nothing has retained, is followed by what it holds.
 static bool is_unclaimed(const Enclosure *enclosure) {
     const Track *object = enclosure->object->track;
-    return track_is_object(object) && !track_is_buffer(object) && !((const Field *)enclosure->outermost->entity)->owner->is_zero_based;
+    return track_is_object(object) && !track_is_buffer(object) &&
+           !((const Field *)enclosure->outermost->entity)->owner->is_zero_based;
 }
 
 static bool takes(Frame *frame, const Enclosure *enclosure, const Track *track) {

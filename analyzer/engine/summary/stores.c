@@ -47,8 +47,10 @@ static bool is_number(const Term *value) {
 }
 
 static void add_choice(Writer *writer, SavedWrite *write, Guard guard, Term *term) {
-    bool has_own_reference = write->is_settled || (write->is_result && term->track && term->track->references);
-    if (term->root->kind == TERM_INITIAL && term->kind != TERM_VIEW && !has_own_reference && !is_number(term->root))
+    bool has_own_reference =
+        write->is_settled || (write->is_result && term->track && term->track->references);
+    if (term->root->kind == TERM_INITIAL && term->kind != TERM_VIEW && !has_own_reference &&
+        !is_number(term->root))
         writer_note_kept_parameter(writer, term);
     bool is_decisive = term->root->kind == TERM_OBJECT || write->is_result;
     // Of a status that the caller gets to see, it must also learn which values let the function return.

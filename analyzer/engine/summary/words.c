@@ -24,14 +24,16 @@ static void put_value(Words *words, uint32_t index);
 static void put_place(Words *words, uint32_t index) {
     const SavedTerm *term = term_at(words, index);
     if (term->kind == TERM_LOCAL) {
-        put(words, term->number == IR_RESULT ? "result" : words->summary->function->ir->variables[term->number].name);
+        put(words, term->number == IR_RESULT ? "result"
+                                             : words->summary->function->ir->variables[term->number].name);
     } else if (term->kind == TERM_GLOBAL) {
         put(words, ((const Symbol *)term->entity)->name);
     } else if (term->kind == TERM_FIELD) {
         TermKind base = term_at(words, term->left)->kind;
         bool is_pointer = base >= TERM_OBJECT && base <= TERM_INITIAL;
         (is_pointer ? put_value : put_place)(words, term->left);
-        g_string_append_printf(words->text, "%s%s", is_pointer ? "->" : ".", ((const Field *)term->entity)->name);
+        g_string_append_printf(words->text, "%s%s", is_pointer ? "->" : ".",
+                               ((const Field *)term->entity)->name);
     } else if (term->kind == TERM_CONTAINER) {
         put_place(words, term->left);
     } else if (term->kind == TERM_ELEMENT || term->kind == TERM_DECAY) {
@@ -74,7 +76,8 @@ static void put_value(Words *words, uint32_t index) {
 // `a - b` against 0 is a comparison of the two.
 static void put_test(Words *words, uint32_t symbol, const char *op, int64_t bound) {
     const SavedTerm *term = term_at(words, symbol);
-    bool is_difference = term->kind == TERM_OPERATION && !term->entity && term->number == IR_SUBTRACT && !bound;
+    bool is_difference =
+        term->kind == TERM_OPERATION && !term->entity && term->number == IR_SUBTRACT && !bound;
     put(words, "`");
     put_value(words, is_difference ? term->left : symbol);
     g_string_append_printf(words->text, " %s ", op);
@@ -88,7 +91,8 @@ static void put_test(Words *words, uint32_t symbol, const char *op, int64_t boun
 // Returns the rest of the condition, or GUARD_NEVER unless it is a conjunction.
 static Guard put_first_test(Words *words, Guard guard) {
     const GuardNode *node = &words->summary->guards[guard], *next = &words->summary->guards[node->high];
-    bool is_equality = next->symbol == node->symbol && next->bound - 1 == node->bound && next->high == node->low;
+    bool is_equality =
+        next->symbol == node->symbol && next->bound - 1 == node->bound && next->high == node->low;
     Guard then = is_equality ? next->low : node->low, otherwise = is_equality ? node->low : node->high;
     if (term_at(words, node->symbol)->flags & TERM_IS_STATUS)
         put(words, then ? "a call succeeds" : "a call fails");
@@ -106,7 +110,8 @@ static void put_condition(Words *words, Guard guard) {
         put(words, tests ? " and " : " if ");
         guard = put_first_test(words, guard);
     }
-    if (guard != GUARD_ALWAYS || words->is_nameless) g_string_append(g_string_truncate(words->text, start), " on some paths");
+    if (guard != GUARD_ALWAYS || words->is_nameless)
+        g_string_append(g_string_truncate(words->text, start), " on some paths");
 }
 
 typedef struct {
@@ -133,7 +138,8 @@ static void add(Contract *contract, const char *pattern, Speller *spell, uint32_
 }
 
 static const SavedEffect *effect_on(const Summary *summary, uint32_t subject, SavedKind kind) {
-    for (const SavedEffect *effect = summary->effects; effect < summary->effects + summary->effect_count; effect++)
+    for (const SavedEffect *effect = summary->effects; effect < summary->effects + summary->effect_count;
+         effect++)
         if (effect->subject == subject && effect->kind == kind) return effect;
     return NULL;
 }
@@ -142,12 +148,15 @@ static void add_new_object(Contract *contract, const SavedWrite *write, SavedCho
     const SavedObject *object = contract->summary->terms[choice.term].entity;
     const Lineage *lineage = &object->lineage;
     if (!object->acquired || lineage->family->is_quiet || (lineage->is_enclosed && !write->is_result)) return;
-    const char *type = lineage->type && lineage->family->is_counted ? lineage->type->name : lineage->family->noun;
-    g_autofree char *pattern =
-        write->named && write->named->is_contents ? g_strdup("adds to the container `%`")
-        : object->released || object->handed      ? g_strdup_printf("`%%` is borrowed: a new %s that has an owner", type)
-                                                  : g_strdup_printf("`%%` is owned: a new %s", type);
-    add(contract, pattern, put_place, write->address, choice.guard == GUARD_ALWAYS ? object->acquired : choice.guard);
+    const char *type =
+        lineage->type && lineage->family->is_counted ? lineage->type->name : lineage->family->noun;
+    g_autofree char *pattern = write->named && write->named->is_contents
+                                   ? g_strdup("adds to the container `%`")
+                               : object->released || object->handed
+                                   ? g_strdup_printf("`%%` is borrowed: a new %s that has an owner", type)
+                                   : g_strdup_printf("`%%` is owned: a new %s", type);
+    add(contract, pattern, put_place, write->address,
+        choice.guard == GUARD_ALWAYS ? object->acquired : choice.guard);
 }
 
 static void add_write(Contract *contract, const SavedWrite *write, SavedChoice choice) {
@@ -169,11 +178,15 @@ static const char *pattern_of(const Summary *summary, const SavedEffect *effect)
     switch ((SavedKind)effect->kind) {
     case SAVED_RELEASE:
         if (place->kind == TERM_FIELD && ((const Field *)place->entity)->is_contents) return "empties `%`";
-        if (effect->effect->families[0]->is_counted) return share && share->chain ? "`%` is consumed: its reference is stored" : "`%` is consumed: one reference is released";
+        if (effect->effect->families[0]->is_counted)
+            return share && share->chain ? "`%` is consumed: its reference is stored"
+                                         : "`%` is consumed: one reference is released";
         return effect->effect->families[0]->is_quiet && place->kind != TERM_LOCAL ? NULL : "releases `%`";
     case SAVED_RETAIN: return write_of(summary, effect->subject) ? NULL : "adds a reference to `%`";
     case SAVED_SHARE:
-        return effect->chain && !effect_on(summary, effect->subject, SAVED_RELEASE) ? "`%` is stored, with a reference of its own" : NULL;
+        return effect->chain && !effect_on(summary, effect->subject, SAVED_RELEASE)
+                   ? "`%` is stored, with a reference of its own"
+                   : NULL;
     case SAVED_CLEAR: return "only clears its own copy of `%`";
     case SAVED_KEEP:
     case SAVED_LEND:
@@ -186,21 +199,28 @@ static const char *pattern_of(const Summary *summary, const SavedEffect *effect)
 static bool is_mentioned(const Contract *contract, const char *name) {
     g_autofree char *quoted = g_strdup_printf("`%s` is ", name), *object = g_strdup_printf("s `%s`", name);
     for (guint i = 0; i < contract->clauses->len; i++)
-        if (strstr(contract->clauses->pdata[i], quoted) || strstr(contract->clauses->pdata[i], object)) return true;
+        if (strstr(contract->clauses->pdata[i], quoted) || strstr(contract->clauses->pdata[i], object))
+            return true;
     return false;
 }
 
 static void add_parameter(Contract *contract, IrId variable) {
     const Summary *summary = contract->summary;
     const IrVariable *parameter = &summary->function->ir->variables[variable];
-    if (parameter->shape != IR_POINTER || !*parameter->name || is_mentioned(contract, parameter->name)) return;
+    if (parameter->shape != IR_POINTER || !*parameter->name || is_mentioned(contract, parameter->name))
+        return;
     const SavedWrite *home = NULL;
     for (uint32_t i = 1; i < summary->term_count && !home; i++) {
         const SavedTerm *place = &summary->terms[summary->terms[i].left];
-        if (summary->terms[i].kind == TERM_INITIAL && place->kind == TERM_LOCAL && place->number == variable) home = write_of(summary, i);
+        if (summary->terms[i].kind == TERM_INITIAL && place->kind == TERM_LOCAL && place->number == variable)
+            home = write_of(summary, i);
     }
     bool is_stored = home && !home->is_result;
-    g_autofree char *pattern = g_strdup_printf("`%s` is %s", parameter->name, !is_stored ? "borrowed" : home->is_settled ? "stored in `%`, with a reference of its own" : "stored in `%`");
+    g_autofree char *pattern =
+        g_strdup_printf("`%s` is %s", parameter->name,
+                        !is_stored         ? "borrowed"
+                        : home->is_settled ? "stored in `%`, with a reference of its own"
+                                           : "stored in `%`");
     add(contract, pattern, put_place, is_stored ? home->address : 0, GUARD_ALWAYS);
 }
 
@@ -209,13 +229,17 @@ GPtrArray *contract_clauses(const Function *function) {
     Contract contract = {summary, g_ptr_array_new_with_free_func(g_free)};
     if (function->is_pool) {
         bool takes = model_has_effect(function_symbol(function)->model, EFFECT_ACQUIRE);
-        g_ptr_array_add(contract.clauses, g_strdup(takes ? "takes a block from a pool, which the caller owns" : "gives a block back to its pool"));
+        g_ptr_array_add(contract.clauses, g_strdup(takes ? "takes a block from a pool, which the caller owns"
+                                                         : "gives a block back to its pool"));
     }
     if (!summary || function->is_pool) return contract.clauses;
     for (const SavedWrite *write = summary->writes; write < summary->writes + summary->write_count; write++)
-        for (uint32_t i = 0; i < write->choice_count; i++) add_write(&contract, write, summary->choices[write->first_choice + i]);
-    for (const SavedEffect *effect = summary->effects; effect < summary->effects + summary->effect_count; effect++)
-        if (pattern_of(summary, effect)) add(&contract, pattern_of(summary, effect), put_value, effect->subject, effect->guard);
+        for (uint32_t i = 0; i < write->choice_count; i++)
+            add_write(&contract, write, summary->choices[write->first_choice + i]);
+    for (const SavedEffect *effect = summary->effects; effect < summary->effects + summary->effect_count;
+         effect++)
+        if (pattern_of(summary, effect))
+            add(&contract, pattern_of(summary, effect), put_value, effect->subject, effect->guard);
     for (IrId i = 0; i < function->ir->parameter_count; i++) add_parameter(&contract, IR_FIRST_PARAMETER + i);
     return contract.clauses;
 }
