@@ -16,7 +16,7 @@ from typing import Iterator
 LAYERS = {
     ".": ["base", "cache", "ir", "model", "report", "frontend", "project", "policy", "engine", "rules", "fix",
           "confirm", "server", "cli"],
-    "engine": ["link", "logic", "state", "summary", "execute", "ownership", "checks", "advice"],
+    "engine": ["link", "logic", "state", "summary", "execute", "ownership", "checks", "store", "advice"],
     "frontend/lower": ["tree", "emit", "recovery", "cxx", "syntax"],
     "confirm": ["traces", "launch", "judge", "output"],
 }

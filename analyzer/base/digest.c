@@ -24,3 +24,9 @@ void digest_add_list(Digest *digest, const char *const *texts) {
     for (; *texts; texts++) digest_add_text(digest, *texts);
     digest_add_text(digest, NULL);
 }
+
+unsigned digest_hash(const void *digest) { return (unsigned)((const Digest *)digest)->low; }
+
+int digests_match(const void *a, const void *b) {
+    return digest_equal(*(const Digest *)a, *(const Digest *)b);
+}

@@ -22,4 +22,8 @@ void digest_add_list(Digest *digest, const char *const *texts);
 
 static inline bool digest_equal(Digest a, Digest b) { return a.low == b.low && a.high == b.high; }
 
+// For a GHashTable whose keys point to digests.
+unsigned digest_hash(const void *digest);
+int digests_match(const void *a, const void *b);
+
 #endif

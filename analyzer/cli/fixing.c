@@ -65,6 +65,7 @@ static Fixer *run_fixer(const Scope *scope, GArray *findings, FixPurpose purpose
                           .analysis = subproject->analysis,
                           .models = subproject->models,
                           .limits = scope->run->options->limits,
+                          .cache = scope->run->cache,
                           .may_edit = may_edit,
                           .context = scope,
                           .progress = progress_listener(&scope->run->progress),

@@ -56,12 +56,14 @@ static int compare_files(const void *a, const void *b) {
 }
 
 static void judge(Run *run) {
+    AnalysisMeans means = {run->cache, run->options->limits.workers, progress_listener(&run->progress),
+                           false};
     linkage_find(run);
     for (guint i = 0; i < run->subprojects->len; i++) {
         Subproject *subproject = run->subprojects->pdata[i];
         g_autoptr(GPtrArray) units = linkage_units(subproject);
-        subproject->analysis = analysis_run((IrUnit *const *)units->pdata, units->len, subproject->models,
-                                            progress_listener(&run->progress));
+        subproject->analysis =
+            analysis_run((IrUnit *const *)units->pdata, units->len, subproject->models, means);
         take_results(run, subproject);
     }
     g_array_sort(run->not_followed, compare_files); // stable
@@ -154,6 +156,17 @@ static ProjectWork work_done(const Run *run) {
     return all;
 }
 
+static AnalysisWork analysis_done(const Run *run) {
+    AnalysisWork all = {0};
+    for (guint i = 0; i < run->subprojects->len; i++) {
+        const Analysis *analysis = ((const Subproject *)run->subprojects->pdata[i])->analysis;
+        AnalysisWork work = analysis ? analysis_work(analysis) : (AnalysisWork){0};
+        all.analysed += work.analysed;
+        all.recalled += work.recalled;
+    }
+    return all;
+}
+
 Run *pipeline_run(const Options *options, GError **error) {
     g_autoptr(Run) run = run_new(options);
     gint64 started = g_get_monotonic_time();
@@ -164,7 +177,8 @@ Run *pipeline_run(const Options *options, GError **error) {
     if (!is_loaded) return NULL;
     complete_report(run);
     ProjectWork work = work_done(run);
-    if (options->timings) print_timings(&work, parsed - started, g_get_monotonic_time() - parsed);
+    if (options->timings)
+        print_timings(&work, analysis_done(run), parsed - started, g_get_monotonic_time() - parsed);
     return g_steal_pointer(&run);
 }
 

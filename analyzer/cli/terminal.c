@@ -68,10 +68,10 @@ void print_assumptions(const Project *project, bool names_root) {
           stderr);
 }
 
-void print_timings(const ProjectWork *work, gint64 reading, gint64 analysing) {
+void print_timings(const ProjectWork *work, AnalysisWork functions, gint64 reading, gint64 analysing) {
     fprintf(stderr,
             "timings: reading %.3f s (files parsed: %zu, from the cache: %zu; headers precompiled: %zu), "
-            "analysis %.3f s\n",
+            "analysis %.3f s (functions run: %zu, recalled: %zu)\n",
             (double)reading / G_USEC_PER_SEC, work->parsed_files, work->cached_files, work->built_headers,
-            (double)analysing / G_USEC_PER_SEC);
+            (double)analysing / G_USEC_PER_SEC, functions.analysed, functions.recalled);
 }

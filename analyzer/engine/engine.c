@@ -12,6 +12,8 @@
 #include "engine/ownership/owners.h"
 #include "engine/rounds.h"
 #include "engine/settle.h"
+#include "engine/store/members.h"
+#include "engine/store/memo.h"
 #include "engine/summary/words.h"
 
 #include <string.h>
@@ -20,7 +22,6 @@ struct Analysis {
     Arena *arena;
     Program *program;
     GArray *groups;
-    GPtrArray *arenas; // of the groups' results
     GPtrArray *incidents;
     GArray *gaps;
     GArray *not_followed;
@@ -36,8 +37,11 @@ static void list_gaps(const Analysis *analysis) {
     }
 }
 
-static void check_owners(const Analysis *analysis, const Function *function) {
-    Outcome *checked = function_check_owners(analysis->program, function, analysis->arena);
+static void check_function(const Task *task, Arena *arena, const void *program) {
+    *(Outcome *)task->result = *function_check_owners(program, task->functions[0], arena);
+}
+
+static void add_checked(const Function *function, const Outcome *checked) {
     for (Incident *open = checked->incidents, *next; open; open = next) {
         next = open->next;
         open->is_from_table = true;
@@ -51,51 +55,72 @@ static void check_owners(const Analysis *analysis, const Function *function) {
     }
 }
 
+static void check_owners(const Program *program) {
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    EACH_FUNCTION(function, program) {
+        if (owners_need_check(function)) g_ptr_array_add(functions, (void *)function);
+    }
+    g_autofree Task *tasks = g_new(Task, functions->len);
+    for (guint i = 0; i < functions->len; i++)
+        tasks[i] = (Task){.functions = (Function **)&functions->pdata[i], .count = 1};
+    memo_refresh(program->memo);
+    memo_run(program->memo,
+             &(Work){"owners", check_function, program, pass_Outcome, sizeof(Outcome), true, NULL}, tasks,
+             functions->len);
+    for (guint i = 0; i < functions->len; i++) add_checked(functions->pdata[i], tasks[i].result);
+}
+
 static void summarise_all(Analysis *analysis, ProgressListener progress) {
     analysis->groups = call_graph_order(analysis->program);
     dispatches_find(analysis->program);
     analysis->program->streams = stream_facts_find(analysis->program);
     readers_find(analysis->program, analysis->groups);
-    while (!rounds_run(analysis->program, analysis->groups, analysis->arenas, progress)) {
+    while (!rounds_run(analysis->program, analysis->groups, progress)) {
         g_array_unref(analysis->groups);
         analysis->groups = call_graph_order(analysis->program);
         readers_find(analysis->program, analysis->groups);
     }
 }
 
-Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models, ProgressListener progress) {
+Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models, AnalysisMeans means) {
     Arena *arena = arena_new();
     Analysis *analysis = ARENA_NEW(arena, Analysis);
     Program *program = program_link(arena, units, unit_count, models);
     *analysis = (Analysis){.arena = arena,
                            .program = program,
-                           .arenas = g_ptr_array_new_with_free_func((GDestroyNotify)arena_free),
                            .incidents = g_ptr_array_new(),
                            .followed = g_ptr_array_new(),
                            .not_followed = g_array_new(false, false, sizeof(NotFollowed)),
                            .gaps = g_array_new(false, false, sizeof(Gap))};
-    summarise_all(analysis, progress);
+    program->memo = memo_new(program, means.cache, means.threads);
+    summarise_all(analysis, means.progress);
     owners_build_table(program);
-    EACH_FUNCTION(function, program) {
-        if (owners_need_check(function)) check_owners(analysis, function);
-    }
+    check_owners(program);
     settle_incidents(program, analysis->groups, analysis->incidents);
     coverage_list(program, analysis->not_followed, analysis->followed);
     list_gaps(analysis);
+    memo_refresh(program->memo);
     advice_give(program, analysis->incidents);
+    if (!means.is_trial) memo_save(program->memo);
+    memo_finish(program->memo);
     return analysis;
 }
 
 void analysis_free(Analysis *analysis) {
     if (!analysis) return;
     program_clear(analysis->program);
-    g_ptr_array_unref(analysis->arenas);
+    memo_free(analysis->program->memo);
     g_array_unref(analysis->groups);
     g_array_unref(analysis->gaps);
     g_array_unref(analysis->not_followed);
     g_ptr_array_unref(analysis->followed);
     g_ptr_array_unref(analysis->incidents);
     arena_free(analysis->arena);
+}
+
+AnalysisWork analysis_work(const Analysis *analysis) {
+    MemoCounts counts = memo_counts(analysis->program->memo);
+    return (AnalysisWork){counts.analysed, counts.recalled};
 }
 
 const GPtrArray *analysis_incidents(const Analysis *analysis) { return analysis->incidents; }

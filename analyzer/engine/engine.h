@@ -3,6 +3,7 @@
 #define GPULINT_ENGINE_ENGINE_H
 
 #include "base/progress.h"
+#include "cache/cache.h"
 #include "ir/ir.h"
 #include "model/model.h"
 
@@ -11,10 +12,24 @@
 
 typedef struct Analysis Analysis;
 
+// What an analysis may use. None of it changes the results, and any member may be zero.
+typedef struct {
+    Cache *cache;
+    unsigned threads;
+    ProgressListener progress;
+    bool is_trial; // of code that may never be saved, so it only reads the cache
+} AnalysisMeans;
+
+// How often a function was run, and how often the cache had the result of that.
+typedef struct {
+    size_t analysed, recalled;
+} AnalysisWork;
+
 // The units and the models must outlive the analysis.
-Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models, ProgressListener progress);
+Analysis *analysis_run(IrUnit *const *units, size_t unit_count, ModelSet *models, AnalysisMeans means);
 void analysis_free(Analysis *analysis);
 
+AnalysisWork analysis_work(const Analysis *analysis);
 // An array of `const Incident *`, which lives as long as the analysis.
 const GPtrArray *analysis_incidents(const Analysis *analysis);
 const struct Program *analysis_program(const Analysis *analysis);

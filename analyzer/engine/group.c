@@ -150,9 +150,8 @@ static const Reach *find_reaches(const GroupContext *context, const CallGroup *g
 
 // In recursion the first pass takes the calls that close the circle as unknown, and the second reads them by
 // the first's summaries. Further passes would only say the same of deeper nodes.
-GroupResults group_analyse(const Program *program, const CallGroup *group) {
-    Arena *arena = arena_new();
-    GroupResults results = {arena, ARENA_ARRAY(arena, const Summary *, group->count),
+GroupResults group_analyse(const Program *program, const CallGroup *group, Arena *arena) {
+    GroupResults results = {group->count, ARENA_ARRAY(arena, const Summary *, group->count),
                             ARENA_ARRAY(arena, Outcome *, group->count)};
     Circle circle = {ARENA_ARRAY(arena, const Summary *, group->count),
                      ARENA_ARRAY(arena, uint32_t, group->count), group->count > MAX_RECURSION_DEPTH};

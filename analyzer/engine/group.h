@@ -6,13 +6,13 @@
 #include "engine/link/call_graph.h"
 
 typedef struct {
-    Arena *arena; // owns all of it
+    uint32_t count;
     // By place in the group.
     const Summary **summaries;
     Outcome **outcomes;
 } GroupResults;
 
-GroupResults group_analyse(const Program *program, const CallGroup *group);
+GroupResults group_analyse(const Program *program, const CallGroup *group, Arena *arena);
 // Runs the function again, now that the owner table is known. Returns what the checks of its fields found.
 Outcome *function_check_owners(const Program *program, const Function *function, Arena *results);
 

@@ -3,24 +3,20 @@
 // summaries change.
 #include "engine/rounds.h"
 
-#include "base/debug.h"
 #include "engine/group.h"
-#include "engine/state/outcome.h"
-#include "engine/summary/serial.h"
-
-// A serial form holds whole chains of calls, so checking them all is quadratic in a deep program.
-enum { MAX_CHECKED_FUNCTIONS = 3000 };
+#include "engine/store/members.h"
+#include "engine/store/memo.h"
 
 typedef struct {
     const Program *program;
     const GArray *groups;
-    GPtrArray *arenas;
-    const Directory *directory; // only in a debug build
+    GArray *tasks; // of the round that is under way
     uint32_t round;
     uint32_t *analysed_in; // by group; 0 for never
     uint32_t *changed_in;  // by function: when its summary last changed
     uint32_t news_in;      // the latest round that gave a new fact
     ProgressListener progress;
+    size_t fresh;        // the groups of this round that have not been analysed before
     size_t begun, total; // functions: those that have been analysed at least once, and all
 } Schedule;
 
@@ -61,29 +57,50 @@ static bool needs_analysis(const Schedule *schedule, guint index) {
     return false;
 }
 
-static bool is_same_summary(const Summary *a, const Summary *b) {
-    return a && b ? digest_equal(summary_digest(a), summary_digest(b)) : a == b;
+static void analyse_group(const Task *task, Arena *arena, const void *context) {
+    const Schedule *schedule = context;
+    *(GroupResults *)task->result =
+        group_analyse(schedule->program, group_at(schedule, task->functions[0]->group), arena);
 }
 
-// A debug build gives callers each summary as it would come back from storage, so every test checks that
-// form.
-static const Summary *as_stored(const Schedule *schedule, const Summary *summary, Arena *arena) {
-    if (!schedule->directory || !summary) return summary;
-    g_autoptr(GBytes) bytes = summary_to_bytes(summary);
-    const Summary *stored = summary_from_bytes(bytes, schedule->directory, arena);
-    assert(stored && is_same_summary(stored, summary));
-    return stored;
+static void pass_results(Stream *stream, void *results) {
+    GroupResults *it = results;
+    MEMBERS(GroupResults, M(count), ARRAY(summaries, count), ARRAY(outcomes, count));
 }
 
-static void publish(Schedule *schedule, const CallGroup *group, GroupResults results) {
-    g_ptr_array_add(schedule->arenas, results.arena);
-    for (uint32_t i = 0; i < group->count; i++) {
-        Function *function = group->functions[i];
-        function->outcome = results.outcomes[i];
-        if (is_same_summary(function->summary, results.summaries[i])) continue;
-        function->summary = as_stored(schedule, results.summaries[i], results.arena);
+static void show_progress(size_t finished, const void *context) {
+    const Schedule *schedule = context;
+    progress_tell(schedule->progress, STAGE_ANALYSING, schedule->begun + MIN(finished, schedule->fresh),
+                  schedule->total);
+}
+
+static void publish(Schedule *schedule, const Task *task) {
+    const GroupResults *results = task->result;
+    for (uint32_t i = 0; i < task->count; i++) {
+        Function *function = task->functions[i];
+        function->outcome = results->outcomes[i];
+        if (memo_same_summary(schedule->program->memo, function->summary, results->summaries[i])) continue;
+        function->summary = results->summaries[i];
         schedule->changed_in[function->index] = schedule->round;
     }
+    uint32_t *analysed_in = &schedule->analysed_in[task->functions[0]->group];
+    if (!*analysed_in) schedule->begun += task->count;
+    *analysed_in = schedule->round;
+}
+
+static void analyse_groups(Schedule *schedule, guint first, guint end) {
+    GArray *tasks = g_array_set_size(schedule->tasks, 0);
+    schedule->fresh = 0;
+    for (guint i = first; i < end; i++) {
+        Task task = {.functions = group_at(schedule, i)->functions, .count = group_at(schedule, i)->count};
+        if (needs_analysis(schedule, i)) g_array_append_val(tasks, task);
+        schedule->fresh += !schedule->analysed_in[i];
+    }
+    if (!tasks->len) return;
+    Work work = {"group", analyse_group, schedule, pass_results, sizeof(GroupResults), false, show_progress};
+    memo_run(schedule->program->memo, &work, (Task *)tasks->data, tasks->len);
+    for (guint i = 0; i < tasks->len; i++) publish(schedule, &g_array_index(tasks, Task, i));
+    show_progress(0, schedule);
 }
 
 static bool join_observations(const Schedule *schedule, const CallGroup *group) {
@@ -97,28 +114,30 @@ static bool join_observations(const Schedule *schedule, const CallGroup *group) 
 static guint run_round(Schedule *schedule, guint first) {
     guint end = first;
     schedule->round++;
-    for (;
-         end < schedule->groups->len && group_at(schedule, end)->height == group_at(schedule, first)->height;
-         end++) {
-        if (!needs_analysis(schedule, end)) continue;
-        publish(schedule, group_at(schedule, end), group_analyse(schedule->program, group_at(schedule, end)));
-        if (!schedule->analysed_in[end]) schedule->begun += group_at(schedule, end)->count;
-        progress_tell(schedule->progress, STAGE_ANALYSING, schedule->begun, schedule->total);
-        schedule->analysed_in[end] = schedule->round;
-    }
+    while (end < schedule->groups->len &&
+           group_at(schedule, end)->height == group_at(schedule, first)->height)
+        end++;
+    analyse_groups(schedule, first, end);
     bool has_news = false;
     for (guint i = first; i < end; i++) has_news |= join_observations(schedule, group_at(schedule, i));
-    if (has_news) schedule->news_in = schedule->round;
-    return has_news ? 0 : end;
+    if (!has_news) return end;
+    schedule->news_in = schedule->round;
+    memo_refresh(schedule->program->memo);
+    return 0;
 }
 
-bool rounds_run(Program *program, const GArray *groups, GPtrArray *arenas, ProgressListener progress) {
+bool rounds_run(Program *program, const GArray *groups, ProgressListener progress) {
     g_autofree uint32_t *analysed_in = g_new0(uint32_t, groups->len);
     g_autofree uint32_t *changed_in = g_new0(uint32_t, program->function_count);
-    bool checks_serial_form = IS_DEBUG_BUILD && program->function_count <= MAX_CHECKED_FUNCTIONS;
-    g_autoptr(Directory) directory = checks_serial_form ? directory_new(program) : NULL;
-    Schedule schedule = {program, groups,   arenas, directory, program->rounds, analysed_in, changed_in,
-                         0,       progress, 0,      0};
+    g_autoptr(GArray) tasks = g_array_new(false, false, sizeof(Task));
+    Schedule schedule = {.program = program,
+                         .groups = groups,
+                         .tasks = tasks,
+                         .round = program->rounds,
+                         .analysed_in = analysed_in,
+                         .changed_in = changed_in,
+                         .progress = progress};
+    memo_refresh(program->memo);
     for (guint i = 0; i < groups->len; i++) schedule.total += group_at(&schedule, i)->count;
     for (guint next = 0; next < groups->len;) {
         next = run_round(&schedule, next);

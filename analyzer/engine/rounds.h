@@ -5,8 +5,7 @@
 #include "base/progress.h"
 #include "engine/link/call_graph.h"
 
-// The results live in arenas, which are added to `arenas`.
 // Returns false on learning of a counted type, which changes the groups that need analysing.
-bool rounds_run(Program *program, const GArray *groups, GPtrArray *arenas, ProgressListener progress);
+bool rounds_run(Program *program, const GArray *groups, ProgressListener progress);
 
 #endif

@@ -17,6 +17,7 @@ typedef struct {
     const Analysis *analysis;
     ModelSet *models;
     WorkerLimits limits;
+    Cache *cache; // may be NULL
     bool (*may_edit)(const char *path, const void *context);
     const void *context;
     unsigned max_trials;         // each is an analysis of the whole program

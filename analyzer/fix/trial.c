@@ -160,8 +160,9 @@ static size_t count_gaps(const Analysis *analysis) {
 
 static void judge(Trial *trial, const GPtrArray *units) {
     const FixRequest *request = trial->trials->request;
-    Analysis *analysis =
-        analysis_run((IrUnit *const *)units->pdata, units->len, request->models, (ProgressListener){0});
+    Analysis *analysis = analysis_run(
+        (IrUnit *const *)units->pdata, units->len, request->models,
+        (AnalysisMeans){.cache = request->cache, .threads = request->limits.workers, .is_trial = true});
     Arena *arena = arena_new();
     g_autoptr(GArray) findings = rules_judge(analysis, request->unsaved, arena);
     compare_findings(trial, findings);

@@ -9,6 +9,8 @@ add_test(NAME property.fixes
                  --count 100 --cc ${CMAKE_C_COMPILER})
 add_test(NAME property.order
          COMMAND ${GPULINT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/run_order.py ${PROJECT_BINARY_DIR}/gpulint)
+add_test(NAME property.edits
+         COMMAND ${GPULINT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/run_edits.py ${PROJECT_BINARY_DIR}/gpulint)
 add_test(NAME property.streams
          COMMAND ${GPULINT_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/run_streams.py ${PROJECT_BINARY_DIR}/gpulint)
 

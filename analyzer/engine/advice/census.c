@@ -191,14 +191,15 @@ static void add_question(GHashTable *lists, const void *key, Question *question)
     g_ptr_array_add(g_hash_table_lookup(lists, key), question);
 }
 
-static void replay_all(const Program *program, const Census *census) {
+static void replay_all(const Program *program, const Census *census, const GPtrArray *questions) {
+    g_autoptr(Poll) poll = poll_new(program, questions, &census->watcher);
     g_autoptr(GHashTable) summarised = g_hash_table_new(NULL, NULL);
     EACH_FUNCTION(function, program) {
         if (!names_a_home(census, function) && !unset_may_arise_in(census, function) &&
             !calls_a_getter(census, function))
             continue;
         replay_summarise_callees(program, function, summarised);
-        if (!replay(program, function, &census->watcher)) give_up_on(census, function);
+        if (!poll_ask(poll, function)) give_up_on(census, function);
     }
 }
 
@@ -216,7 +217,7 @@ void census_answer(const Program *program, const GPtrArray *questions) {
     }
     Subscriber watcher = {
         .on_store = on_store, .on_arguments = on_arguments, .on_function_end = on_function_end};
-    replay_all(program, &(Census){watcher, by_home, by_record});
+    replay_all(program, &(Census){watcher, by_home, by_record}, questions);
     for (guint i = 0; i < questions->len; i++) {
         Question *question = questions->pdata[i];
         if (!question->is_made) obstacle_note(&question->obstacle, question->unless_made);

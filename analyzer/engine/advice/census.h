@@ -4,19 +4,7 @@
 #ifndef GPULINT_ENGINE_ADVICE_CENSUS_H
 #define GPULINT_ENGINE_ADVICE_CENSUS_H
 
-#include "engine/state/events.h"
-
-typedef struct {
-    const Field *field; // one of these two is set
-    const Symbol *global;
-    const Family *family;   // NULL where it holds an object
-    const Function *reader; // that would have the release
-    Advice advice;
-
-    Obstacle obstacle;
-    bool is_made;         // its struct is made somewhere in sight
-    Obstacle unless_made; // a function that fills the struct and may leave the field as it was
-} Question;
+#include "engine/advice/answers.h"
 
 // Sets the obstacles of an array of Question pointers.
 void census_answer(const Program *program, const GPtrArray *questions);

@@ -3,7 +3,8 @@
 
 #include "engine/execute/walk.h"
 #include "engine/state/outcome.h"
-#include "engine/summary/summary.h"
+#include "engine/store/members.h"
+#include "engine/store/memo.h"
 
 // In steps. A callee that the analysis passed over handles no buffers of its own, and is worth less.
 enum { BUDGET = 2000000, CALLEE_BUDGET = 20000, MAX_CALL_DEPTH = 100 };
@@ -20,11 +21,12 @@ bool replay(const Program *program, const Function *function, const Subscriber *
     return is_whole;
 }
 
-static const Summary *summarise(const Program *program, const Function *function) {
+static void summarise(const Task *task, Arena *arena, const void *program) {
+    const Function *function = task->functions[0];
     const Subscriber *nobody[] = {NULL};
-    GroupContext context = {.program = program, .results = program->arena, .subscribers = nobody};
+    GroupContext context = {.program = program, .results = arena, .subscribers = nobody};
     Frame *frame = frame_new(&context, function, &(Outcome){0}, CALLEE_BUDGET);
-    Summary *summary = ARENA_NEW(program->arena, Summary);
+    Summary *summary = ARENA_NEW(arena, Summary);
     summary->function = function;
     walk_function(frame);
     if (!guards_exhausted(frame->guards)) {
@@ -35,7 +37,7 @@ static const Summary *summarise(const Program *program, const Function *function
     }
     bool is_sound = !guards_exhausted(frame->guards) && !frame->has_paths_apart;
     frame_free(frame);
-    return is_sound ? summary : NULL;
+    *(const Summary **)task->result = is_sound ? summary : NULL;
 }
 
 static void summarise_callees(const Program *program, const Function *function, GHashTable *seen,
@@ -44,7 +46,10 @@ static void summarise_callees(const Program *program, const Function *function, 
         Function *callee = edge->function;
         if (callee->outcome || !g_hash_table_add(seen, callee)) continue;
         summarise_callees(program, callee, seen, depth + 1);
-        callee->summary = summarise(program, callee);
+        Task task = {.functions = &callee, .count = 1};
+        Work work = {"callee", summarise, program, pass_pointer_to_Summary, sizeof(Summary *), false, NULL};
+        memo_run(program->memo, &work, &task, 1);
+        callee->summary = *(const Summary **)task.result;
     }
 }
 

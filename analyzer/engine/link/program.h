@@ -144,6 +144,7 @@ typedef struct Program {
     GHashTable
         *contents_slots; // the numbers of the slots under which some call takes another holder's loans over
     GHashTable *recalled_slots; // the numbers of those that some call reads back
+    struct Memo *memo;          // runs the analyses (store/memo.h)
 } Program;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument names a variable to declare
