@@ -18,9 +18,10 @@ typedef enum {
     REASON_MAY_BE_REFUSED, // a result that is only tested is taken to be a refusal
     REASON_RUNS_ONCE,      // a function that only allocates is taken to set its object up
     REASON_OTHER_KIND,     // a release that cannot release it is taken to be for other objects of its struct
-    REASON_GETTER,         // a getter may take it back from the handle that it was lent to
-    REASON_NO_DESTRUCTOR,  // a struct leaves with it, and no code releases that field
-    REASON_GLOBAL,         // a global keeps it, and no code releases that global
+    REASON_OTHER_OWNER,   // its destructor leaves it, but code that may get the pointer releases what it gets
+    REASON_GETTER,        // a getter may take it back from the handle that it was lent to
+    REASON_NO_DESTRUCTOR, // a struct leaves with it, and no code releases that field
+    REASON_GLOBAL,        // a global keeps it, and no code releases that global
     REASON_UNKNOWN_STREAM, // whether it races with queued work depends on a stream of unknown origin
     REASON_LOST_CODE,      // code that did not parse names it; that has a notice of its own
 

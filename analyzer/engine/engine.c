@@ -5,6 +5,7 @@
 #include "engine/advice/advice.h"
 #include "engine/coverage.h"
 #include "engine/group.h"
+#include "engine/link/cases.h"
 #include "engine/link/dispatch.h"
 #include "engine/link/linker.h"
 #include "engine/link/readers.h"
@@ -73,6 +74,7 @@ static void check_owners(const Program *program) {
 static void summarise_all(Analysis *analysis, ProgressListener progress) {
     analysis->groups = call_graph_order(analysis->program);
     dispatches_find(analysis->program);
+    cases_find(analysis->program);
     analysis->program->streams = stream_facts_find(analysis->program);
     readers_find(analysis->program, analysis->groups);
     while (!rounds_run(analysis->program, analysis->groups, progress)) {

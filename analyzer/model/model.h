@@ -121,6 +121,7 @@ typedef struct {
     const char *library; // the file that it comes from; the same pointer for all of that file's models
     ResultKind result;
     ModelPlace status; // with RESULT_POINTER: where a status is written too, or MODEL_NOWHERE
+    bool compares;     // a pure function of two strings, which is zero if they are the same
     bool only_prints;  // none of its arguments is used
     // The call is known to have finished with every argument that no effect mentions, by the time that a
     // synchronising release would run. Otherwise something may go on using them, and no fix releases them.

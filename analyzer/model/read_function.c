@@ -41,17 +41,18 @@ static const EffectForm forms[] = {
     {"lends", EFFECT_LEND, NULL, "lends", {"to", "slot", "slot-argument", "only-contents", "on-success"}},
     {"empties", EFFECT_LEND, "slot", NULL, {"slot-argument", "on-success"}},
     {"inspects", EFFECT_LEND, NULL, NULL, {NULL}},
-    {"recalls", EFFECT_RECALL, "from", "from", {"slot", "slot-argument", "on-success"}},
+    {"recalls", EFFECT_RECALL, NULL, "from", {"from", "slot", "slot-argument", "on-success"}},
     {"begins-capture", EFFECT_BEGIN_CAPTURE, NULL, NULL, {NULL}},
     {"ends-capture", EFFECT_END_CAPTURE, NULL, NULL, {NULL}},
 };
 
 // The keys of a function itself come first; an item of `effects` has only the others.
-enum { FUNCTION_KEY_COUNT = 5 };
+enum { FUNCTION_KEY_COUNT = 6 };
 static const char *const keys[] = {"also",
                                    "result",
                                    "status",
                                    "prints",
+                                   "compares",
                                    "effects",
                                    "acquires",
                                    "releases",
@@ -199,9 +200,8 @@ static void read_slot(const Reader *reader, const Node *map, Effect *effect) {
 
 // Without a holder, nothing could replace a lend or take its contents over.
 static void check_lend(const Reader *reader, const Node *map, const Effect *lend) {
-    if (lend->place.argument == MODEL_NOWHERE && (lend->slot || lend->only_contents))
-        document_fail(reader->document, map, "`%s` needs a holder, as in `to: 0`",
-                      lend->slot ? "slot" : "only-contents");
+    if (lend->place.argument == MODEL_NOWHERE && lend->only_contents)
+        document_fail(reader->document, map, "`only-contents` needs a holder, as in `to: 0`");
 }
 
 void check_acquisition(const Reader *reader, const Node *map, const Model *model, const Effect *acquisition) {
@@ -274,6 +274,7 @@ static void read_effects(const Reader *reader, const Node *function, Model *mode
 void define_function(const Reader *reader, const Node *node) {
     if (!document_map(reader->document, node, keys)) return;
     Model *model = read_model(reader, node, NULL, 0);
+    model->compares = document_flag(reader->document, node_get(node, "compares"), false);
     model->only_prints = document_flag(reader->document, node_get(node, "prints"), false);
     read_effects(reader, node, model);
     read_names(reader, node->key, model);

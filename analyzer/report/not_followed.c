@@ -27,7 +27,9 @@ static const struct {
     [REASON_OTHER_KIND] =
         {"a release that could not release it is assumed to be for other objects of its struct",
          "add the callers of that release to the run"},
-    [REASON_GETTER] = {"it is lent to a handle, from which a getter may take it back", RUN_IT},
+    [REASON_OTHER_OWNER] = {"its destructor leaves it, and another owner is assumed to release it",
+                            "add the code that hands it over to the run, or " RUN_IT},
+    [REASON_GETTER] = {"it is lent to a handle or a library, from which a getter may take it back", RUN_IT},
     [REASON_UNKNOWN_STREAM] = {"its order with queued work depends on a stream or an event of unknown origin",
                                "add the file that creates the stream to the run"},
     [REASON_NO_DESTRUCTOR] = {"a struct keeps it, and no code that could be followed releases that field",

@@ -120,7 +120,8 @@ functions:
   cuMemCreate: {acquires: "*0", family: cu-physical, size: 1}
   # The new context becomes the thread's current one, which later calls use without naming it.
   cuCtxCreate:
-    effects: [{acquires: "*0", family: cu-context}, {lends: "*0", on-success: true}]
+    effects: [{acquires: "*0", family: cu-context}, {lends: "*0", slot: current, on-success: true}]
+  cuCtx{Get,Pop}Current: {recalls: "*0", slot: current}
 
   cuMemcpy{,HtoD,DtoH,DtoD}{,Async}: {copies: 1, to: 0}
   cuMemcpyPeer{,Async}: {copies: 2, to: 0}

@@ -79,14 +79,19 @@ functions:
            __assert, __assert_fail, __assert_perror_fail, __assert_rtn, __assert_func, _wassert,
            __builtin_trap, __builtin_unreachable,
            "testing::internal::AssertHelper::operator="] # a failed check of GoogleTest
+  # An interpreter's errors, which jump back into it.
+  mexErrMsgTxt:
+    result: never
+    also: [mexErrMsgIdAndTxt, lua_error, "luaL_{,arg,type}error", luaL_typerror, Rf_error, Rf_errorcall, rb_raise, Py_FatalError]
 
   printf:
     prints: true
     also: ["{f,d,s,sn,w,fw,sw}printf", "v{,f,d,s,sn}printf", syslog, "std::*ostream*operator<<"]
 
-  strcmp:
+  strcmp: {result: pure, compares: true}
+  strlen:
     result: pure
-    also: [strncmp, strcasecmp, strncasecmp, strlen, strnlen, strspn, strcspn, memcmp, "ato{i,l,ll,f}", "{,l,ll}abs",
+    also: [strncmp, strcasecmp, strncasecmp, strnlen, strspn, strcspn, memcmp, "ato{i,l,ll,f}", "{,l,ll}abs",
            "is{alnum,alpha,blank,cntrl,digit,graph,lower,print,punct,space,upper,xdigit,nan,inf,finite}",
            tolower, toupper, getenv, strerror,
            "{sqrt,cbrt,pow,exp,exp2,expm1,log,log2,log10,log1p,erf,hypot,fabs,fmin,fmax,fmod}{,f}",

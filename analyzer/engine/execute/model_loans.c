@@ -1,6 +1,7 @@
 // Finds the holders, slots and buffers that a model's effects name.
 #include "engine/execute/model_loans.h"
 
+#include "engine/state/doors.h"
 #include "engine/state/lasting.h"
 #include "engine/state/loans.h"
 #include "engine/state/memory_read.h"
@@ -35,10 +36,19 @@ static bool passes_struct(Frame *frame, uint32_t index) {
     return false;
 }
 
+// The library itself keeps the buffer, and some call in the program asks for it back.
+static bool is_kept_for_getter(const Frame *frame, const Effect *lend) {
+    return lend->place.argument == MODEL_NOWHERE && lend->slot &&
+           program_recalls(frame->program, program_slot_number(lend->slot));
+}
+
 void model_lend(ModelCall *call, const Effect *effect, Guard guard) {
     Frame *frame = call->frame;
     const Value *holders = place_value(call, effect->place);
     int index = argument_index(call, effect->source);
+    if (is_kept_for_getter(frame, effect))
+        give_up_value(frame, place_value(call, effect->source), on_path(frame, guard),
+                      on_loan(REASON_GETTER));
     if (effect->only_contents) {
         if (effect->slot && !call->made)
             loans_lend(frame, holders, slot_of(call, effect), value_constant(frame, 0), guard);

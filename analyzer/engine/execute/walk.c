@@ -228,8 +228,19 @@ static void run_passes(Frame *frame, LoopRun *run) {
     leave_loop(frame, run);
 }
 
+// How often a loop ran is of no interest after one that only computes.
+static void forget_iterations(Frame *frame, const LoopRun *run, uint32_t first_term) {
+    const Loop *loop = run->loop;
+    if (!run->second_order || loop->has_side_exit || loop->exit == IR_NONE ||
+        MAX(frame->event_order, frame->buffer_order) > run->first_order || !take(frame, loop->exit))
+        return;
+    tangles_forget_since(frame, first_term);
+    send(frame, loop->exit, frame->path);
+}
+
 static void run_loop(Frame *frame, const Loop *loop) {
     const Loop *outer = frame->loop;
+    uint32_t first_term = frame->terms.count;
     LoopRun run = loop_start(frame, loop);
     frame->loop = loop;
     frame->loop_depth++;
@@ -237,6 +248,7 @@ static void run_loop(Frame *frame, const Loop *loop) {
     frame->loop_depth--;
     frame->loop = outer;
     loop_finish(frame, &run);
+    forget_iterations(frame, &run, first_term);
 }
 
 // A `main` that reports failure has not lost what its variables still hold.
@@ -246,7 +258,21 @@ static Guard failing_ends(Frame *frame) {
     return unless(frame, frame->returned, value_is_zero(frame, memory_load(frame, result)));
 }
 
+// No call passes a value that has no case.
+static void rule_out_other_cases(Frame *frame) {
+    const Function *function = frame->function;
+    Terms *terms = &frame->terms;
+    Term *selector = term_unary(terms, TERM_INITIAL, term_local(terms, function->selector));
+    Guard other = GUARD_ALWAYS;
+    for (int value = 0; value <= IR_MAX_POSSIBLE; value++)
+        if (function->cases >> value & 1U)
+            other = unless(frame, other,
+                           term_compare(terms, IR_EQUAL, false, selector, term_constant(terms, value)));
+    g_array_append_val(frame->made_up, other);
+}
+
 Ending walk_function(Frame *frame) {
+    if (frame->function->cases) rule_out_other_cases(frame);
     send(frame, 0, GUARD_ALWAYS);
     run_pass(frame, &frame->flow->body);
     g_array_set_size(frame->waiting_blocks, 0);

@@ -139,12 +139,14 @@ void lifetime_release(Frame *frame, const Value *pointers, Guard guard, const Re
 }
 
 void lifetime_note_copy(Frame *frame, const Value *targets, const Value *source, bool is_gpu_copy) {
-    if (value_single(source) && value_single(source)->root->kind < TERM_LOCAL) return;
+    const Term *only = value_single(source);
+    bool is_text = only && only->kind == TERM_LITERAL && !is_gpu_copy;
+    if (only && only->root->kind < TERM_LOCAL && !is_text) return;
     EACH_CHOICE(choice, targets) {
         Term *root = choice->term->root;
-        if (root->kind != TERM_OBJECT && !term_is_provided(root)) continue;
+        if (root->kind != TERM_OBJECT && (is_text || !term_is_provided(root))) continue;
         Track *track = frame_track(frame, root);
-        if (track->copy_of) continue;
+        if (track->copy_of || (is_text && track_is_buffer(track))) continue;
         track->copy_of = source;
         track->is_gpu_copy = is_gpu_copy;
     }

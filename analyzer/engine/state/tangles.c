@@ -119,3 +119,21 @@ void tangles_loosen_path(Frame *frame) {
         frame_is_tangled(frame, frame->path, MAX_RETRIED_NODES))
         set_path_apart(frame);
 }
+
+typedef struct {
+    const Terms *terms;
+    uint32_t first;
+} Since;
+
+static bool arose_since(const void *context, uint32_t symbol) {
+    const Since *since = context;
+    return symbol >= since->first && is_late_value(since->terms, symbol);
+}
+
+void tangles_forget_since(Frame *frame, uint32_t first) {
+    Guard wider = guard_forget(frame->guards, frame->path, arose_since, &(Since){&frame->terms, first});
+    if (wider == frame->path) return;
+    wider = unless(frame, wider, frame_other_paths(frame, true));
+    uint32_t size = guard_size(frame->guards, frame->path, MAX_MEASURED_NODES);
+    if (guard_size(frame->guards, wider, size) < size) replace_path(frame, wider);
+}

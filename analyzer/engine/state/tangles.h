@@ -10,5 +10,7 @@ Guard tangles_cut_test(Frame *frame, Guard test);
 Guard tangles_test_of_data(Frame *frame, Guard test);
 // Widens a tangled path by the paths that were cut from it, such as those that ended the process.
 void tangles_loosen_path(Frame *frame);
+// Drops from the path the tests of unknowns that arose from term `first` on, if that makes it smaller.
+void tangles_forget_since(Frame *frame, uint32_t first);
 
 #endif

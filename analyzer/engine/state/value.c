@@ -139,14 +139,33 @@ static Term *construct(Terms *terms, TermKind kind, Term *left, Term *right, int
     case TERM_OPERATION:
         if (!entity) return term_arithmetic(terms, (IrOperator)number, left, right);
         right = term_original(right);
+        if (((const Model *)entity)->compares && left->kind == TERM_OPERATION &&
+            left->right->kind == TERM_LITERAL && right->kind == TERM_LITERAL)
+            return term_constant(terms, left->right != right);
         break;
     default: break;
     }
     return term_make(terms, kind, left, right, number, entity);
 }
 
+// What a pure function reads in a block of host memory that this function made: the original of a copy, and
+// else something that is settled but not worked out. Where the block could not be had, the call does not
+// return.
+static const Value *text_in(Frame *frame, const Value *argument) {
+    Term *block = NULL;
+    EACH_CHOICE(choice, argument) {
+        if (term_is_null(choice->term)) continue;
+        if (block || choice->term->root->kind != TERM_OBJECT || track_is_buffer(choice->term->root->track))
+            return argument;
+        block = choice->term;
+    }
+    if (!block) return argument;
+    return term_original(block) == block ? value_vague(frame) : block->alone;
+}
+
 const Value *value_combine(Frame *frame, TermKind kind, const Value *left, const Value *right, int64_t number,
                            const void *entity) {
+    if (kind == TERM_OPERATION && entity) right = text_in(frame, right);
     if (left->count == 1 && (!right || right->count == 1))
         return construct(&frame->terms, kind, value_single(left), right ? value_single(right) : NULL, number,
                          entity)

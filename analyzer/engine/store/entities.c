@@ -52,8 +52,9 @@ static void pass_symbol(Stream *stream, Symbol *it) {
 static void pass_function(Stream *stream, Function *it) {
     MEMBERS(Function, APART(ir), APART(unit), M(name), APART(index), APART(group), M(place_in_group),
             APART(callees), ARRAY(parameter_targets, ir->parameter_count), M(open_parameters), M(dispatches),
-            M(is_main), M(is_recursive), M(is_pool), M(is_relevant), M(acquires), M(releases), M(only_reads),
-            M(is_called), M(is_stored), M(is_handed_out), APART(summary), APART(outcome));
+            M(selector), M(cases), M(is_main), M(is_recursive), M(is_pool), M(is_relevant), M(acquires),
+            M(releases), M(only_reads), M(is_called), M(is_stored), M(is_handed_out), APART(summary),
+            APART(outcome));
 }
 
 static void pass_family(Stream *stream, Family *it) {
@@ -69,8 +70,8 @@ static void pass_effect(Stream *stream, Effect *it) {
 }
 
 static void pass_model(Stream *stream, Model *it) {
-    MEMBERS(Model, M(name), M(library), M(result), M(status), M(only_prints), M(uses_end), APART(effects),
-            M(effect_count), M(queueing), M(is_per_thread));
+    MEMBERS(Model, M(name), M(library), M(result), M(status), M(compares), M(only_prints), M(uses_end),
+            APART(effects), M(effect_count), M(queueing), M(is_per_thread));
     for (const Effect *effect = it->effects; effect < it->effects + it->effect_count; effect++)
         stream_entity(stream, (void *)&effect);
 }

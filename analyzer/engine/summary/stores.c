@@ -93,6 +93,13 @@ static Term *visible_term(Frame *frame, Term *term) {
                                                                           : term;
 }
 
+static bool is_argument(const Term *term) { return term_is_provided(term) && term->left->kind == TERM_LOCAL; }
+
+static bool tests_state(const void *terms, uint32_t symbol) {
+    const Term *term = ((const Terms *)terms)->all[symbol];
+    return !is_argument(term) && !term_has(term, TERM_IS_STATUS);
+}
+
 // How many tests the guard of this choice is worth.
 static bool is_too_tangled(const Writer *writer, const Term *address, const Term *term, Guard guard) {
     if (!writer_is_small(writer, guard)) return true;
@@ -106,7 +113,12 @@ static bool is_too_tangled(const Writer *writer, const Term *address, const Term
                           : NULL;
     bool goes_with_buffers = (old && old->track && old->track->released) || anchor->kind == TERM_OBJECT ||
                              !term_has(anchor, TERM_IS_ENTRY) || term->root->kind == TERM_OBJECT;
-    return !goes_with_buffers && frame_is_tangled(writer->frame, guard, MAX_MINOR_TESTS);
+    if (goes_with_buffers) return false;
+    // A setter often checks each of its arguments first, and a call settles most such tests.
+    if (is_argument(term) && !term_has(term, TERM_IS_NUMBER))
+        return guard_count(writer->frame->guards, guard, MAX_MINOR_TESTS + 1, tests_state,
+                           &writer->frame->terms) > MAX_MINOR_TESTS;
+    return frame_is_tangled(writer->frame, guard, MAX_MINOR_TESTS);
 }
 
 static bool leads_to_buffer(Term *address) {

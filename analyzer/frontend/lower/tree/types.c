@@ -71,6 +71,14 @@ static void describe_function(Unit *unit, Type *type) {
         type->parameters[i] = type_of(unit, clang_getArgType(type->clang, i));
 }
 
+// The last enumerator often only counts the others, as `KIND_COUNT`, `NUM_KINDS` or `kNumKinds` does. One
+// that ends in `MAX` may be a kind of pooling or of reduction.
+static bool is_closing_count(Unit *unit, CXCursor enumerator) {
+    return g_regex_match_simple("(?i:(^|_)(count|cnt|num|last|end)($|_)|^(n|max)_)|"
+                                "(^|[a-z])(Count|Num|Last|End)($|[A-Z])",
+                                keep_string(unit->scratch, clang_getCursorSpelling(enumerator)), 0, 0);
+}
+
 static uint32_t enumerator_bits(Unit *unit, CXType type) {
     Cursors children = cursor_children(unit->scratch, clang_getTypeDeclaration(type));
     uint32_t bits = 0;
@@ -78,7 +86,8 @@ static uint32_t enumerator_bits(Unit *unit, CXType type) {
         if (children.items[i].kind != CXCursor_EnumConstantDecl) continue;
         long long value = clang_getEnumConstantDeclValue(children.items[i]);
         if (value < 0 || value > IR_MAX_POSSIBLE) return 0;
-        bits |= UINT32_C(1) << value;
+        bool could_count = i == children.count - 1 && value >= 2 && bits == (UINT32_C(1) << value) - 1;
+        if (!could_count || !is_closing_count(unit, children.items[i])) bits |= UINT32_C(1) << value;
     }
     return bits;
 }

@@ -1,0 +1,10 @@
+// Takes an incident back once the whole program is known.
+#ifndef GPULINT_ENGINE_CHECKS_WITHDRAW_H
+#define GPULINT_ENGINE_CHECKS_WITHDRAW_H
+
+#include "engine/state/outcome.h"
+
+// Its buffer is listed as not followed instead. `subject` is the function that the reason speaks of, or NULL.
+void incident_withdraw(const Program *program, Incident *open, Reason reason, const Function *subject);
+
+#endif
