@@ -22,6 +22,12 @@ static const Function *adopter_of(const FieldFlow *flow, const Field *field) {
     return NULL;
 }
 
+// Another holder of a counted object has a reference of its own.
+static bool holds_references(const Incident *open) {
+    const Record *record = open->owning_field->record;
+    return open->buffers[0].family->is_counted || (record && record->is_counted);
+}
+
 static bool fills_on_the_way(const Incident *open, const Field *field) {
     for (const Step *step = open->buffers[0].acquired; step && field->row; step = step->inner)
         if (function_list_has(field->row->fillers, step->function)) return true;
@@ -91,7 +97,7 @@ static void on_program_end(const Program *program, const GPtrArray *incidents) {
         Incident *open = incidents->pdata[i];
         if (open->is_dropped || open->kind != INCIDENT_OMITTED) continue;
         const Field *field = open->owning_field;
-        if (open->is_from_table && !open->released) {
+        if (open->is_from_table && !open->released && !holds_references(open)) {
             if (!flow) flow = field_flow_new(program);
             const Function *adopter = adopter_of(flow, field);
             if (adopter) incident_withdraw(program, open, REASON_OTHER_OWNER, adopter);

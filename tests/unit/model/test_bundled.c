@@ -14,7 +14,7 @@ static const char *const facts[][2] = {
     {"cudaGetLastError", "status"},
     {"cudaLaunchHostFunc", "status: take 2"},
     {"cuMemcpyHtoDAsync_v2_ptsz", "status: copy 0 from 1"},
-    {"cuCtxCreate_v4", "status: acquire *0 cu-context, lend from *0 on success"},
+    {"cuCtxCreate_v4", "status: acquire *0 cu-context, lend from *0 as current on success"},
     {"cublasSetStream_v2", "status: lend 0 from 1 as stream, lend 0 as workspace"},
     {"cudnnGetStream", "status: recall *1 from 0 as stream"},
     {"clSetKernelArg", "status: lend 0 from *3 as argument[1]"},
