@@ -12,6 +12,7 @@
 #include "frontend/complaints.h"
 #include "frontend/dialects.h"
 #include "frontend/errors.h"
+#include "frontend/instances.h"
 #include "frontend/lower/lower.h"
 #include "frontend/omissions.h"
 #include "frontend/stand_ins.h"
@@ -134,10 +135,21 @@ static void append_gaps(IrUnit *unit, const GArray *gaps) {
     unit->gap_count += gaps->len;
 }
 
+static bool lacks_bodies(const Parser *parser, const Attempt *attempt) {
+    return parser->request.is_lean && parser->request.precompiled &&
+           instances_need_system_bodies(attempt->tu);
+}
+
 static IrUnit *repair_and_lower(const Parser *parser, Attempt attempt) {
     Guesses guesses = guesses_new(parser->request.language != LANGUAGE_C);
     bool has_stand_ins = false;
-    attempt = repair(parser, attempt, &guesses, &has_stand_ins);
+    bool lacks_some = lacks_bodies(parser, &attempt);
+    if (!lacks_some) attempt = repair(parser, attempt, &guesses, &has_stand_ins);
+    if (lacks_some || (has_stand_ins && lacks_bodies(parser, &attempt))) {
+        guesses_clear(&guesses);
+        attempt_free(attempt);
+        return NULL;
+    }
 
     IrUnit *unit = lower_translation_unit(attempt.tu, has_stand_ins);
     g_autoptr(GArray) gaps = g_array_new(false, false, sizeof(Gap));
@@ -239,7 +251,7 @@ IrUnit *parse_file(const Toolchain *toolchain, const ParseRequest *request) {
         attempt_free(attempt);
     else
         unit = repair_and_lower(&parser, attempt);
-    if (conversions) conversions_restore_columns(conversions, unit);
+    if (conversions && unit) conversions_restore_columns(conversions, unit);
     clang_disposeIndex(parser.index);
     return unit;
 }
@@ -252,8 +264,9 @@ bool parse_precompile(const Toolchain *toolchain, const ParseRequest *request, c
                      NULL};
     if (skips_bodies) parser.options |= CXTranslationUnit_SkipFunctionBodies;
     parser.request.path = SHARED_PATH;
-    // With timestamps, a header that was only touched would make Clang refuse the result.
-    const char *flags[] = {"-Xclang", "-fno-pch-timestamp", NULL};
+    // With timestamps, a header that was only touched would make Clang refuse the result. The templates that
+    // the headers use themselves are instantiated here, or every source would do it again.
+    const char *flags[] = {"-Xclang", "-fno-pch-timestamp", "-fpch-instantiate-templates", NULL};
     CXTranslationUnit tu = run_clang(&parser, flags, (EmbeddedFile){SHARED_PATH, includes, strlen(includes)});
     // A header that is missing here would go unmentioned in the files that include it.
     g_autoptr(GArray) errors = tu ? host_errors(tu) : NULL;

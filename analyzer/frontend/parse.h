@@ -14,9 +14,11 @@ typedef struct {
     const char *precompiled;   // what parse_precompile saved for this language and these flags, or NULL
     const Location *watched;   // lines on which even a warning is a gap, ending with a null path; or NULL
     Readings *readings;        // NULL, or gets what the parse depends on
+    // The precompiled header has no bodies. If the file needs them (instances.h), parse_file gives NULL.
+    bool is_lean;
 } ParseRequest;
 
-// Never returns NULL: a file that cannot be parsed gives a unit with only a GAP_FILE_FAILED.
+// A file that cannot be parsed gives a unit with only a GAP_FILE_FAILED.
 IrUnit *parse_file(const Toolchain *toolchain, const ParseRequest *request);
 
 // Saves `includes`, the text of a header that only includes system headers, as `request->precompiled`.

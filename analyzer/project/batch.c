@@ -1,5 +1,6 @@
 // Takes what it can from the cache. Then two rounds of workers: the first builds the precompiled headers, and
-// the second parses the remaining sources.
+// the second parses the remaining sources. Those that turn out to need the bodies of the system's functions
+// give an empty result, and go through all that again.
 #include "project/batch.h"
 
 #include "ir/serial.h"
@@ -60,21 +61,26 @@ static bool is_cacheable(const Batch *batch, const Source *source) {
     return batch->parses && !source->basis.is_unknown;
 }
 
-static IrUnit *recall_unit(const Batch *batch, const Source *source) {
+static void take_result(Source *source, const uint8_t *bytes, size_t length) {
+    source->is_put_off = !length && !source->needs_bodies;
+    source->unit = ir_deserialize(bytes, length);
+}
+
+static void recall_unit(const Batch *batch, Source *source) {
     ParseRequest request = request_for_source(batch->project->arena, source);
     Digest key = parse_cache_key(batch->parses, &request, source->basis.digest), state;
     g_autoptr(GBytes) bytes = parse_cache_get(batch->parses, key, &request, &state);
-    return bytes ? ir_deserialize(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
+    if (bytes) take_result(source, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    batch->project->work.cached_files += source->unit != NULL;
 }
 
 static void recall_units(const Batch *batch) {
     guint kept = 0;
     for (guint i = 0; i < batch->waiting->len; i++) {
         Source *source = batch->waiting->pdata[i];
-        if (is_cacheable(batch, source)) source->unit = recall_unit(batch, source);
-        if (!source->unit) batch->waiting->pdata[kept++] = source;
+        if (is_cacheable(batch, source)) recall_unit(batch, source);
+        if (source_is_waiting(source)) batch->waiting->pdata[kept++] = source;
     }
-    batch->project->work.cached_files += batch->waiting->len - kept;
     g_ptr_array_set_size(batch->waiting, (int)kept);
 }
 
@@ -84,8 +90,9 @@ static void parse_source(size_t job, GByteArray *result, void *context) {
     g_auto(Readings) readings = readings_new();
     ParseRequest request = request_for_source(batch->project->arena, source);
     request.readings = is_cacheable(batch, source) ? &readings : NULL;
+    request.is_lean = source->is_lean;
     IrUnit *unit = parse_file(batch->project->toolchain, &request);
-    ir_serialize(result, unit);
+    if (unit) ir_serialize(result, unit);
     ir_unit_free(unit);
     if (request.readings)
         parse_cache_put(batch->parses, parse_cache_key(batch->parses, &request, source->basis.digest),
@@ -95,8 +102,9 @@ static void parse_source(size_t job, GByteArray *result, void *context) {
 static void take_unit(size_t job, const GByteArray *result, const char *failure, void *context) {
     const Batch *batch = context;
     Source *source = batch->waiting->pdata[job];
+    if (result) take_result(source, result->data, result->len);
+    if (source->is_put_off) return;
     batch->project->work.parsed_files++;
-    source->unit = result ? ir_deserialize(result->data, result->len) : NULL;
     if (!source->unit)
         source->unit = failed_unit(
             source->path, failure ? failure : "the parser's result is not valid, which is a bug in gpulint");
@@ -138,8 +146,22 @@ static void run_batch(Project *project, const ProjectRequest *request, GPtrArray
     shared_headers_recall(&headers);
     recall_units(&batch);
     if (waiting->len) parse_waiting(&batch, &headers);
-    project->work.built_headers = headers.built_count;
+    project->work.built_headers += headers.built_count;
     parse_cache_free(parses);
+}
+
+static GPtrArray *take_put_off(const GArray *sources) {
+    GPtrArray *put_off = g_ptr_array_new();
+    for (guint i = 0; i < sources->len; i++) {
+        Source *source = &g_array_index(sources, Source, i);
+        if (!source->is_put_off) continue;
+        source->needs_bodies = true;
+        source->is_put_off = source->is_lean = false;
+        source->precompiled = NULL;
+        source->basis = (Basis){0};
+        g_ptr_array_add(put_off, source);
+    }
+    return put_off;
 }
 
 void parse_sources(Project *project, const ProjectRequest *request) {
@@ -149,6 +171,8 @@ void parse_sources(Project *project, const ProjectRequest *request) {
         if (!source->failure && !source->passed_over) g_ptr_array_add(parsable, source);
     }
     run_batch(project, request, parsable);
+    g_autoptr(GPtrArray) put_off = take_put_off(project->sources);
+    if (put_off->len) run_batch(project, request, put_off);
     for (guint i = 0; i < project->sources->len; i++) {
         Source *source = &g_array_index(project->sources, Source, i);
         if (source->passed_over) continue;

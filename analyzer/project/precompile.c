@@ -1,5 +1,8 @@
 // System headers are nearly all of a parse. Sources with the same language and flags share one precompiled
 // header, built with exactly those flags, of the headers that several of them include.
+//
+// Most of what is left of a C++ parse is instantiating the library's functions, whose code is never lowered.
+// So the header leaves their bodies out, except for the sources that need them (frontend/instances.h).
 #include "project/precompile.h"
 
 #include "frontend/tokens.h"
@@ -50,7 +53,8 @@ static void add_shareable(GString *text, GHashTable *counts, Language language) 
 
 // A change in the text costs every user its place in the cache, so the order is the list's and not the
 // sources'.
-static const char *common_includes(Arena *arena, const GPtrArray *users, Language language, bool only_heavy) {
+static const char *common_includes(Arena *arena, const GPtrArray *users, Libraries libraries,
+                                   bool only_heavy) {
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < users->len; i++) {
@@ -62,42 +66,67 @@ static const char *common_includes(Arena *arena, const GPtrArray *users, Languag
                 g_string_append_printf(text, "#include <%s>\n", *header);
         }
     }
-    if (!only_heavy) add_shareable(text, counts, language);
+    if (!only_heavy) add_shareable(text, counts, ((const Source *)users->pdata[0])->language);
+    libraries_append_includes(libraries, text);
     return arena_strdup(arena, text->str);
 }
 
+static bool are_alike(const Source *a, const Source *b, bool by_libraries) {
+    return a->flags == b->flags && a->language == b->language && has_heavy_header(a) == has_heavy_header(b) &&
+           (!by_libraries || a->libraries == b->libraries);
+}
+
 // Takes the sources that are like the first out of `waiting`.
-static void plan_group(Arena *arena, GPtrArray *waiting, GArray *plans) {
-    g_autoptr(GPtrArray) users = g_ptr_array_new();
+static GPtrArray *take_group(GPtrArray *waiting, bool by_libraries) {
+    GPtrArray *group = g_ptr_array_new();
     const Source *first = waiting->pdata[0];
-    bool is_heavy_group = has_heavy_header(first);
     guint kept = 0;
     for (guint i = 0; i < waiting->len; i++) {
-        Source *source = waiting->pdata[i];
-        if (source->flags == first->flags && source->language == first->language &&
-            has_heavy_header(source) == is_heavy_group)
-            g_ptr_array_add(users, source);
+        if (are_alike(waiting->pdata[i], first, by_libraries))
+            g_ptr_array_add(group, waiting->pdata[i]);
         else
-            waiting->pdata[kept++] = source;
+            waiting->pdata[kept++] = waiting->pdata[i];
     }
     g_ptr_array_set_size(waiting, (int)kept);
-    if (users->len < MIN_USERS && !is_heavy_group) return;
-    SharedHeader plan = {first->language,
-                         first->flags,
-                         common_includes(arena, users, first->language, is_heavy_group),
-                         is_heavy_group,
-                         arena_copy(arena, users->pdata, users->len * sizeof(Source *)),
-                         users->len,
-                         false};
+    return group;
+}
+
+// Returns false if the sources are too few.
+static bool plan_group(Arena *arena, const GPtrArray *users, Libraries libraries, GArray *plans) {
+    const Source *first = users->pdata[0];
+    bool is_heavy_group = has_heavy_header(first);
+    bool is_on_trial = first->language != LANGUAGE_C && !is_heavy_group && !first->needs_bodies;
+    if (users->len < MIN_USERS && !is_heavy_group) return false;
+    SharedHeader plan = {.language = first->language,
+                         .flags = first->flags,
+                         .includes = common_includes(arena, users, libraries, is_heavy_group),
+                         .skips_bodies = is_heavy_group || is_on_trial,
+                         .is_on_trial = is_on_trial,
+                         .users = arena_copy(arena, users->pdata, users->len * sizeof(Source *)),
+                         .user_count = users->len};
     // CUDA always has its prelude.
     if (*plan.includes || plan.language == LANGUAGE_CUDA) g_array_append_val(plans, plan);
+    return true;
 }
 
 GArray *plan_shared_headers(Arena *arena, const GPtrArray *sources) {
     GArray *plans = g_array_new(false, false, sizeof(SharedHeader));
-    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-    for (guint i = 0; i < sources->len; i++)
-        if (can_share(sources->pdata[i])) g_ptr_array_add(waiting, sources->pdata[i]);
-    while (waiting->len) plan_group(arena, waiting, plans);
+    g_autoptr(GPtrArray) with_libraries = g_ptr_array_new();
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (guint i = 0; i < sources->len; i++) {
+        const Source *source = sources->pdata[i];
+        if (can_share(source))
+            g_ptr_array_add(source->libraries && !has_heavy_header(source) ? with_libraries : others,
+                            (void *)source);
+    }
+    while (with_libraries->len) {
+        g_autoptr(GPtrArray) users = take_group(with_libraries, true);
+        if (!plan_group(arena, users, ((const Source *)users->pdata[0])->libraries, plans))
+            g_ptr_array_extend(others, users, NULL, NULL);
+    }
+    while (others->len) {
+        g_autoptr(GPtrArray) users = take_group(others, false);
+        plan_group(arena, users, 0, plans);
+    }
     return plans;
 }

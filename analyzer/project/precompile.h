@@ -9,6 +9,7 @@ typedef struct {
     const char *const *flags;
     const char *includes; // the header's text
     bool skips_bodies;
+    bool is_on_trial; // a source that turns out to need the bodies is parsed again
     Source **users;
     size_t user_count;
     bool is_hopeless; // an earlier run found errors in it

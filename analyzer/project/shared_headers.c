@@ -31,7 +31,7 @@ static ParseRequest request_for(const SharedHeaders *headers, const SharedHeader
 }
 
 static Digest key_for(const SharedHeaders *headers, const SharedHeader *plan, const ParseRequest *request) {
-    Digest text = {plan->skips_bodies, 0};
+    Digest text = {plan->skips_bodies, plan->is_on_trial};
     digest_add_text(&text, plan->includes);
     return parse_cache_key(headers->parses, request, text);
 }
@@ -40,6 +40,7 @@ static void tell_users(const SharedHeader *plan, Basis basis, const char *precom
     for (size_t i = 0; i < plan->user_count; i++) {
         plan->users[i]->basis = basis;
         plan->users[i]->precompiled = precompiled;
+        plan->users[i]->is_lean = precompiled && plan->is_on_trial;
     }
 }
 
@@ -113,7 +114,7 @@ static bool restore(const SharedHeaders *headers, const SharedHeader *plan, Basi
 
 static bool is_needed(const SharedHeader *plan) {
     for (size_t i = 0; i < plan->user_count; i++)
-        if (!plan->users[i]->unit) return !plan->is_hopeless;
+        if (source_is_waiting(plan->users[i])) return !plan->is_hopeless;
     return false;
 }
 

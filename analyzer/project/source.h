@@ -7,6 +7,7 @@
 #include "base/embedded.h"
 #include "frontend/language.h"
 #include "ir/ir.h"
+#include "project/libraries.h"
 
 #include <glib.h>
 
@@ -44,6 +45,7 @@ typedef struct {
     // From survey.c:
     bool alters_system_headers;        // it defines a macro such as _GNU_SOURCE
     const char *const *system_headers; // those that it includes, however indirectly; ends in NULL
+    Libraries libraries;               // those of them that it includes and does not alter
     const char *const *folder_flags;   // for the include folders that were guessed; ends in NULL
     const EmbeddedFile *generated;     // headers made from their templates
     size_t weight;                     // the bytes of it and of the project's headers that it includes
@@ -51,10 +53,15 @@ typedef struct {
     // From shared_headers.c:
     const char *precompiled;
     Basis basis;
+    bool is_lean; // that header leaves the bodies of functions out, on trial
 
     // From batch.c:
+    bool needs_bodies; // the trial failed
+    bool is_put_off;   // until the batch of those that do
     IrUnit *unit;
 } Source;
+
+static inline bool source_is_waiting(const Source *source) { return !source->unit && !source->is_put_off; }
 
 // Copies an array of pointers, and ends the copy with NULL.
 static inline const char *const *list_in_arena(Arena *arena, const GPtrArray *items) {

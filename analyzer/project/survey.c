@@ -24,6 +24,7 @@ typedef struct {
     GPtrArray *pending; // of SourceFile
     GPtrArray *system_headers, *folder_flags, *folders;
     GArray *generated;
+    Libraries altered;
 } Closure;
 
 static bool has_string(GPtrArray *strings, const char *text) {
@@ -79,8 +80,9 @@ static void note_file(Closure *closure, const ReachedFile *reached) {
         if (!reached->states[i].is_reached) continue;
         if (item->kind == OUTLINE_INCLUDE)
             note_include(closure, reached->file, item, &reached->states[i].inclusion);
-        if (item->kind == OUTLINE_DEFINE)
-            closure->source->alters_system_headers |= alters_system_headers(item->text);
+        if (item->kind != OUTLINE_DEFINE) continue;
+        closure->source->alters_system_headers |= alters_system_headers(item->text);
+        closure->altered |= libraries_altered_by(item->text);
     }
 }
 
@@ -90,11 +92,13 @@ static void describe_source(const Survey *survey, Reach *reach, Source *source, 
     g_autoptr(GPtrArray) folder_flags = g_ptr_array_new();
     g_autoptr(GArray) generated = g_array_new(true, false, sizeof(EmbeddedFile));
     Closure closure = {
-        reach, source, pending, system_headers, folder_flags, survey->project->assumed_folders, generated};
+        reach, source, pending, system_headers, folder_flags, survey->project->assumed_folders, generated, 0};
     reach->visit++;
     visit_later(&closure, file);
     for (guint i = 0; i < pending->len; i++) note_file(&closure, pending->pdata[i]);
     source->system_headers = list_in_arena(reach->arena, system_headers);
+    for (const char *const *header = source->system_headers; *header; header++)
+        source->libraries |= libraries_of_header(survey->project->toolchain, *header) & ~closure.altered;
     source->folder_flags = list_in_arena(reach->arena, folder_flags);
     source->generated =
         arena_copy(reach->arena, generated->data, (generated->len + 1) * sizeof(EmbeddedFile));

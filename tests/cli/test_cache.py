@@ -72,6 +72,33 @@ class CacheTest(ProjectTest):
         return sorted(self.entries.glob("[0-9a-f]*"))
 
 
+class LeanHeaders(ProjectTest):
+    """C++ sources share a header with no bodies in it, which must cost none of their own code."""
+
+    START = ("#include <algorithm>\n#include <memory>\n#include <vector>\n#include <cuda_runtime_api.h>\n"
+             '#include "buffer.h"\n')
+    USES = [
+        "void f() { std::vector<int> sizes(3); Buffer<float> plain(sizes[0]); }",
+        "void f() { auto owner = std::make_unique<Buffer<float>>(3); }",
+        "void f(std::vector<Buffer<char>> &all) { all.emplace_back(3); }",
+        "struct Net { Buffer<int> weights{3}; };\nvoid f() { auto net = std::make_shared<Net>(); }",
+        "void f(void **all) { std::for_each(all, all + 3, [](auto p) { cudaFree(p); }); }",
+        "void f(Buffer<long> *all) { std::destroy(all, all + 3); }",
+    ]
+
+    def test_the_ir_is_as_with_no_shared_header(self):
+        self.write("buffer.h", "template <class T> struct Buffer {\n    T *p;\n    virtual T *get() { return p; }\n"
+                   "    Buffer(int n) { cudaMalloc((void **)&p, n * sizeof(T)); }\n    ~Buffer() { cudaFree(p); }\n};\n")
+        names = [f"use{i}.cpp" for i in range(len(self.USES))]
+        for name, use in zip(names, self.USES):
+            self.write(name, f"{self.START}{use}\n")
+        alone = "".join(self.ir("--no-cache", name) for name in names)
+        for work in [(len(names), 0, 2), (0, len(names), 0)]:
+            done = self.gpulint("--dump-ir", "--timings", *names)
+            self.assertEqual(done.stdout, alone)
+            self.assertEqual(tuple(map(int, TIMINGS.search(done.stderr).groups())), work)
+
+
 class Reuse(CacheTest):
     def test_only_what_changed_is_parsed(self):
         self.assertEqual(self.check(), (4, 0, 1))

@@ -1,0 +1,122 @@
+// Looks at the type of each declaration and call in the project's code, instances of its templates included.
+#include "frontend/instances.h"
+
+#include <glib.h>
+#include <string.h>
+
+typedef struct {
+    GHashTable *types; // from a canonical type to whether it has a template of the project's
+    bool is_found;
+} Search;
+
+typedef struct {
+    Search *search;
+    bool is_found;
+} Members;
+
+static bool is_system(CXCursor cursor) {
+    return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor));
+}
+
+static bool is_instance(CXCursor cursor) {
+    return !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
+}
+
+static CXType innermost(CXType type) {
+    for (type = clang_getCanonicalType(type);;) {
+        CXType inner = clang_getPointeeType(type);
+        if (inner.kind == CXType_Invalid) inner = clang_getArrayElementType(type);
+        if (inner.kind == CXType_Invalid) return type;
+        type = clang_getCanonicalType(inner);
+    }
+}
+
+static bool has_own_template(Search *search, CXType type);
+
+// The members that the compiler writes for a class call those of its bases and fields.
+static enum CXChildVisitResult search_member(CXCursor member, G_GNUC_UNUSED CXCursor parent,
+                                             CXClientData data) {
+    Members *members = data;
+    CXType type = clang_getCanonicalType(clang_getCursorType(member));
+    bool is_part = member.kind == CXCursor_FieldDecl || member.kind == CXCursor_CXXBaseSpecifier;
+    members->is_found = member.kind == CXCursor_FunctionTemplate ||
+                        (is_part && clang_getPointeeType(type).kind == CXType_Invalid &&
+                         has_own_template(members->search, type));
+    return members->is_found ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+static bool record_has_own_template(Search *search, CXType type) {
+    CXCursor record = clang_getTypeDeclaration(type);
+    Members members = {search, !is_system(record) && is_instance(record)};
+    if (!members.is_found && !is_system(record)) clang_visitChildren(record, search_member, &members);
+    for (int i = 0; i < clang_Type_getNumTemplateArguments(type) && !members.is_found; i++)
+        members.is_found = has_own_template(search, clang_Type_getTemplateArgumentAsType(type, (unsigned)i));
+    return members.is_found;
+}
+
+static bool has_own_template(Search *search, CXType type) {
+    type = innermost(type);
+    void *known = NULL;
+    if (type.kind != CXType_Record || g_hash_table_lookup_extended(search->types, type.data[0], NULL, &known))
+        return known != NULL;
+    g_hash_table_insert(search->types, type.data[0], NULL); // a class may lead to itself
+    bool has_one = record_has_own_template(search, type);
+    g_hash_table_insert(search->types, type.data[0], GINT_TO_POINTER(has_one));
+    return has_one;
+}
+
+static bool is_wrapped(Search *search, CXType type) {
+    type = innermost(type);
+    return type.kind == CXType_Record && has_own_template(search, type) &&
+           is_system(clang_getTypeDeclaration(type));
+}
+
+// These only cast their argument.
+static bool is_cast(CXCursor function) {
+    CXString name = clang_getCursorSpelling(function);
+    bool is_one =
+        g_strv_contains((const char *[]){"move", "forward", "addressof", NULL}, clang_getCString(name));
+    clang_disposeString(name);
+    return is_one && clang_Cursor_getNumArguments(function) == 1;
+}
+
+static bool is_passed_to_system(Search *search, CXCursor call) {
+    CXCursor callee = clang_getCursorReferenced(call);
+    if (!clang_isDeclaration(callee.kind) || !is_system(callee) || !is_instance(callee)) return false;
+    CXType type = clang_getCursorType(callee);
+    bool is_passed = has_own_template(search, clang_getResultType(type));
+    for (int i = 0; i < clang_getNumArgTypes(type) && !is_passed; i++)
+        is_passed = has_own_template(search, clang_getArgType(type, (unsigned)i));
+    return is_passed && !is_cast(callee);
+}
+
+// Whatever calls a generic lambda instantiates it.
+static bool is_generic_parameter(CXCursor cursor, CXCursor parent) {
+    if (cursor.kind != CXCursor_ParmDecl || parent.kind != CXCursor_LambdaExpr) return false;
+    CXString spelling = clang_getTypeSpelling(clang_getCursorType(cursor));
+    bool is_generic = strstr(clang_getCString(spelling), "auto") != NULL;
+    clang_disposeString(spelling);
+    return is_generic;
+}
+
+// A template counts through its instances.
+static enum CXChildVisitResult search_cursor(CXCursor cursor, CXCursor parent, CXClientData data) {
+    Search *search = data;
+    if (clang_isPreprocessing(cursor.kind) || cursor.kind == CXCursor_FunctionTemplate ||
+        cursor.kind == CXCursor_ClassTemplate || cursor.kind == CXCursor_ClassTemplatePartialSpecialization ||
+        (clang_isDeclaration(cursor.kind) && is_system(cursor)))
+        return CXChildVisit_Continue;
+    bool has_type = cursor.kind == CXCursor_CallExpr || cursor.kind == CXCursor_VarDecl ||
+                    cursor.kind == CXCursor_CXXBaseSpecifier || cursor.kind == CXCursor_FieldDecl;
+    search->is_found = (has_type && is_wrapped(search, clang_getCursorType(cursor))) ||
+                       (cursor.kind == CXCursor_CallExpr && is_passed_to_system(search, cursor)) ||
+                       is_generic_parameter(cursor, parent);
+    return search->is_found ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+bool instances_need_system_bodies(CXTranslationUnit tu) {
+    g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL);
+    Search search = {types, false};
+    clang_visitChildren(clang_getTranslationUnitCursor(tu), search_cursor, &search);
+    return search.is_found;
+}
