@@ -35,13 +35,6 @@ const IrInstruction *destructor_release_of_struct(const Function *destructor, co
     return NULL;
 }
 
-static bool is_method_of(const Function *function, const Record *record) {
-    const IrVariable *self =
-        function->ir->parameter_count ? &function->ir->variables[IR_FIRST_PARAMETER] : NULL;
-    return self && g_str_equal(self->name, "this") && self->record != IR_NONE &&
-           function->unit->records[self->record] == record;
-}
-
 static const char *spell_field(Arena *arena, const Function *function, const Field *field) {
     const char *text = NULL;
     for (const FieldRelease *release = function->outcome->releases; release && !text;
@@ -51,18 +44,7 @@ static const char *spell_field(Arena *arena, const Function *function, const Fie
     }
     const IrInstruction *whole = text ? NULL : destructor_release_of_struct(function, field->owner);
     if (whole) text = member_text(arena, function, argument_at(function, whole, 0), field->name);
-    return !text && is_method_of(function, field->owner) ? field->name : text;
-}
-
-// The IR has no access specifiers, so a field that only its class's own methods name is taken to be private.
-static bool may_be_private(const Program *program, const Field *field) {
-    EACH_FUNCTION(function, program) {
-        const IrFunction *ir = function->ir;
-        if (is_method_of(function, field->owner)) continue;
-        for (const IrExpr *expr = ir->exprs; expr < ir->exprs + ir->expr_count; expr++)
-            if (expr->kind == IR_FIELD && function->unit->fields[expr->right] == field) return false;
-    }
-    return true;
+    return !text && function_is_method_of(function, field->owner) ? field->name : text;
 }
 
 // It leaves the struct's memory alone and does work besides, as a backward pass or a resize does.
@@ -75,20 +57,22 @@ static bool may_be_step(const Function *function) {
     return false;
 }
 
-static ObstacleKind obstacle_in(const Program *program, const Incident *incident) {
+static ObstacleKind obstacle_in(const Incident *incident) {
     const Function *function = incident->destructor.function;
     const Field *field = incident->destructor.field;
     if (!function->outcome || !function->outcome->is_destructor || may_be_step(function))
         return OBSTACLE_NO_DESTRUCTOR;
     if (function_is_implicit(function)) return OBSTACLE_NO_BODY;
     if (field->shape == IR_AGGREGATE || g_str_has_suffix(incident->name, "]")) return OBSTACLE_SEVERAL;
-    return !is_method_of(function, field->owner) && may_be_private(program, field) ? OBSTACLE_PRIVATE
-                                                                                   : OBSTACLE_NONE;
+    // The IR has no access specifiers, so a field that only its class's own methods name is taken to be
+    // private.
+    return function_is_method_of(function, field->owner) || field->is_named_outside ? OBSTACLE_NONE
+                                                                                    : OBSTACLE_PRIVATE;
 }
 
 Verdict destructor_propose(const Program *program, const Incident *incident) {
     const Destructor *destructor = &incident->destructor;
-    Verdict verdict = {.obstacle.kind = obstacle_in(program, incident),
+    Verdict verdict = {.obstacle.kind = obstacle_in(incident),
                        .advice = ADVISE_IN_DESTRUCTOR,
                        .function = destructor->function,
                        .step = incident->stored,

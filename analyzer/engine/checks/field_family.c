@@ -116,7 +116,8 @@ static bool check_family(Frame *frame, const Track *buffer, const OwningPath *pa
     const Link *link = &path->links[0];
     const Field *field = link->address->entity;
     if (!field->row || owners_is_claimed(buffer, field)) return false;
-    for (const FieldRelease *release = field->row->releases; release; release = release->next_in_row) {
+    for (const FieldRelease *const *each = owners_releases_at(frame, link); *each; each++) {
+        const FieldRelease *release = *each;
         if (!release->effect || release->hops != link->hops ||
             effect_accepts(release->effect, buffer->lineage.family))
             continue;

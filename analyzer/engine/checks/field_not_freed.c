@@ -88,10 +88,9 @@ static Guard unreleased(Frame *frame, const Track *buffer, const Link *link, Gua
     const Field *field = link->address->entity;
     if (!owners_destructor_of(field) || field->is_out_of_sight || may_be_borrowed(link)) return GUARD_NEVER;
     Guard released = GUARD_NEVER;
-    for (const FieldRelease *release = field->row ? field->row->releases : NULL; release;
-         release = release->next_in_row) {
-        if (!applies(frame, release, link)) continue;
-        released = either(frame, released, owners_may_release(frame, release, link));
+    for (const FieldRelease *const *release = owners_releases_at(frame, link); *release; release++) {
+        if (!applies(frame, *release, link)) continue;
+        released = either(frame, released, owners_may_release(frame, *release, link));
         if (released == GUARD_ALWAYS) break;
     }
     held = where_sound(frame, buffer, held, released);

@@ -33,6 +33,13 @@ static const IrExpr *whole_place(const IrFunction *ir, IrId address) {
     return expr;
 }
 
+bool function_is_method_of(const Function *function, const Record *record) {
+    const IrVariable *self =
+        function->ir->parameter_count ? &function->ir->variables[IR_FIRST_PARAMETER] : NULL;
+    return self && g_str_equal(self->name, "this") && self->record != IR_NONE &&
+           function->unit->records[self->record] == record;
+}
+
 Field *place_field(const Function *function, IrId address) {
     const IrExpr *place = whole_place(function->ir, address);
     return place->kind == IR_FIELD ? function->unit->fields[place->right] : NULL;

@@ -53,6 +53,7 @@ typedef struct Field {
     Record *record;
     IrShape shape;
     bool is_number, leads_to_reals, is_array;
+    bool is_named_outside;     // by a function that is no method of its class
     bool is_loan, is_contents; // a holder's slot; all that a container holds
     FunctionList *targets;     // the functions that are stored here
     FunctionList *setters;     // of a number: the functions that assign to it
@@ -174,6 +175,8 @@ static inline bool function_is_implicit(const Function *function) {
     IrSpan name = function->ir->span, end = function->ir->end;
     return name.line == end.line && name.column == end.column;
 }
+
+bool function_is_method_of(const Function *function, const Record *record);
 
 bool function_list_has(const FunctionList *list, const Function *function);
 void function_list_add(Arena *arena, FunctionList **list, Function *function);

@@ -77,6 +77,9 @@ static void scan_function(const Program *program, const Function *function) {
     const IrFunction *ir = function->ir;
     for (const IrExpr *expr = ir->exprs; expr < ir->exprs + ir->expr_count; expr++) {
         if (expr->kind >= IR_FIELD && expr->kind != IR_LOAD) note_exposed(function, expr->left);
+        Field *field = expr->kind == IR_FIELD ? function->unit->fields[expr->right] : NULL;
+        if (field && !field->is_named_outside)
+            field->is_named_outside = !function_is_method_of(function, field->owner);
         if (expr->kind == IR_DECAY && ir->exprs[expr->left].kind == IR_FIELD)
             function->unit->fields[ir->exprs[expr->left].right]->is_array = true;
     }

@@ -11,7 +11,8 @@
 #include "engine/summary/summary.h"
 
 typedef struct Row {
-    FieldRelease *releases; // linked by `next_in_row`
+    FieldRelease *releases;       // linked by `next_in_row`
+    const struct TagIndex *index; // of those, or NULL (tagged.h)
     FunctionList *fillers;
     FunctionList *creators; // the fillers that make the struct too, and always fill it
     bool is_reported;       // as left out by a destructor
@@ -67,6 +68,8 @@ const Function *owners_destructor_of(const Field *field);
 bool owners_frees_struct(const Function *function, const Record *record);
 // A release of a buffer in the field that does not refill it, or NULL. The field may be NULL.
 const FieldRelease *owners_any_release(const Field *field);
+// The releases of the link's field that may meet its struct, in a list that ends in NULL.
+const FieldRelease *const *owners_releases_at(Frame *frame, const Link *link);
 // One of a release's saved conditions, on the struct as the frame's function leaves it.
 Guard owners_condition_at(Frame *frame, const FieldRelease *release, Guard saved, const Link *link);
 // Where the release may happen to that struct. One with no saved conditions always may.

@@ -1,5 +1,6 @@
 // Questions to the owner table.
 #include "engine/ownership/owners.h"
+#include "engine/ownership/tagged.h"
 #include "engine/state/lifetime.h"
 #include "engine/summary/binding.h"
 
@@ -11,6 +12,11 @@ const Function *owners_destructor_of(const Field *field) {
         if (other->function->outcome->serves_drop && !owner->destructor->outcome->serves_drop)
             return other->function;
     return owner->destructor ? owner->destructor : owner->releaser;
+}
+
+const FieldRelease *const *owners_releases_at(Frame *frame, const Link *link) {
+    const Row *row = ((const Field *)link->address->entity)->row;
+    return tagged_releases(frame, row ? row->index : NULL, row ? row->releases : NULL, link->address->left);
 }
 
 Guard owners_condition_at(Frame *frame, const FieldRelease *release, Guard saved, const Link *link) {

@@ -1,5 +1,6 @@
 // Gathers the functions' records into the table, and picks each struct's destructor.
 #include "engine/ownership/owners.h"
+#include "engine/ownership/tagged.h"
 #include "engine/state/lifetime.h"
 
 static Row *row_of(Arena *arena, Field *field) {
@@ -200,6 +201,13 @@ static void enter_counted(const Program *program, const Function *function) {
     if (owner && (!owner->releaser || function->outcome->dropped)) owner->releaser = function;
 }
 
+// Each row is met once at its first release.
+static void index_rows(Arena *arena, const Outcome *outcome) {
+    for (const FieldRelease *release = outcome->releases; release; release = release->next)
+        if (release->field->row->releases == release)
+            release->field->row->index = tagged_index(arena, release);
+}
+
 void owners_build_table(Program *program) {
     EACH_FUNCTION(function, program) {
         if (function->outcome && program->has_counts) enter_counted(program, function);
@@ -208,6 +216,9 @@ void owners_build_table(Program *program) {
         if (program->functions[i].outcome) enter_function(program->arena, &program->functions[i]);
     for (uint32_t i = 0; i < program->function_count; i++)
         if (program->functions[i].outcome) enter_handovers(program->arena, &program->functions[i]);
+    EACH_FUNCTION(function, program) {
+        if (function->outcome) index_rows(program->arena, function->outcome);
+    }
 }
 
 // It releases something of the same kind, by a call that could be copied for the field.

@@ -36,8 +36,8 @@ static void pass_record(Stream *stream, Record *it) {
 
 static void pass_field(Stream *stream, Field *it) {
     MEMBERS(Field, M(key), M(name), M(owner), M(record), M(shape), M(is_number), M(leads_to_reals),
-            M(is_array), M(is_loan), M(is_contents), M(targets), M(setters), M(model), APART(row),
-            APART(learnt_in), M(place), M(is_count), M(counts_references), M(is_zero_based),
+            M(is_array), M(is_named_outside), M(is_loan), M(is_contents), M(targets), M(setters), M(model),
+            APART(row), APART(learnt_in), M(place), M(is_count), M(counts_references), M(is_zero_based),
             M(is_out_of_sight), M(lasting_use));
 }
 

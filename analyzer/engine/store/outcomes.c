@@ -41,9 +41,10 @@ LIST(FieldRelease, M(field), M(function), M(hops), M(effect), M(step), M(spellin
      M(summary), M(base), M(may), M(surely), M(next), APART(next_in_row));
 LIST(Variant, M(record), M(constructor), M(fields), M(starts_unset), M(next), APART(next_of_record));
 
+// The index follows from the releases.
 void pass_Row(Stream *stream, void *item) {
     Row *it = item;
-    MEMBERS(Row, M(releases), M(fillers), M(creators), M(is_reported));
+    MEMBERS(Row, M(releases), APART(index), M(fillers), M(creators), M(is_reported));
     for (FieldRelease *each = it->releases; each; each = each->next_in_row)
         pass_pointer_to_FieldRelease(stream, (void *)&each->next_in_row);
 }
