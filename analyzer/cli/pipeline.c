@@ -177,8 +177,9 @@ Run *pipeline_run(const Options *options, GError **error) {
     if (!is_loaded) return NULL;
     complete_report(run);
     ProjectWork work = work_done(run);
-    if (options->timings)
-        print_timings(&work, analysis_done(run), parsed - started, g_get_monotonic_time() - parsed);
+    AnalysisWork functions = analysis_done(run);
+    if (run->cache && (work.parsed_files || work.built_headers || functions.analysed)) cache_trim(run->cache);
+    if (options->timings) print_timings(&work, functions, parsed - started, g_get_monotonic_time() - parsed);
     return g_steal_pointer(&run);
 }
 

@@ -131,7 +131,6 @@ static void parse_waiting(Batch *batch, SharedHeaders *headers) {
         workers_run(&jobs, batch->request->limits, held.descriptor);
     }
     shared_headers_remove(headers);
-    if (batch->request->cache) cache_trim(batch->request->cache);
     release_signals(&held);
 }
 

@@ -110,7 +110,10 @@ static void complain(Session *session, const char *complaint) {
 void session_note_change(Session *session) {
     analyst_stop(&session->analyst);
     end_requests(session, RPC_CONTENT_MODIFIED, "the files have changed");
-    session->analyse_at = g_get_monotonic_time() + PAUSE_MICROSECONDS;
+    // While edits come in a burst, each would only end the work that the last one began.
+    gint64 now = g_get_monotonic_time();
+    session->analyse_at = now + (now - session->changed_at < PAUSE_MICROSECONDS ? PAUSE_MICROSECONDS : 0);
+    session->changed_at = now;
 }
 
 void session_stop(Session *session) {

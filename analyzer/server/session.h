@@ -13,7 +13,7 @@ typedef struct {
     Watcher *watcher;
     Analyst analyst;
     gint64 analyse_at; // 0 if no analysis is due
-    gint64 watch_at;
+    gint64 changed_at, watch_at;
     GHashTable *published; // from a URI to its diagnostics, as JSON text
     GQueue requests;       // for the analyst, oldest first
     bool is_asking;        // it has the first of them
@@ -23,7 +23,7 @@ typedef struct {
 Session session_new(Backend backend, Channel editor);
 void session_clear(Session *session);
 
-// Drops the analysis in hand, and starts another once the changes pause.
+// Drops the analysis in hand, and starts another: at once, or in a burst of changes once they pause.
 void session_note_change(Session *session);
 // Takes a request for the analyst.
 void session_ask(Session *session, cJSON *request);
