@@ -88,7 +88,8 @@ class LeanHeaders(ProjectTest):
 
     def test_the_ir_is_as_with_no_shared_header(self):
         self.write("buffer.h", "template <class T> struct Buffer {\n    T *p;\n    virtual T *get() { return p; }\n"
-                   "    Buffer(int n) { cudaMalloc((void **)&p, n * sizeof(T)); }\n    ~Buffer() { cudaFree(p); }\n};\n")
+                   "    Buffer(int n) { cudaMalloc((void **)&p, n * sizeof(T)); }\n"
+                   "    ~Buffer() { cudaFree(p); }\n};\n")
         names = [f"use{i}.cpp" for i in range(len(self.USES))]
         for name, use in zip(names, self.USES):
             self.write(name, f"{self.START}{use}\n")
