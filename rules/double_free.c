@@ -17,12 +17,31 @@ static void write_unretained(FindingWriter *writer) {
     writer->finding.help = SAY(writer, "retain it for `%s`", place);
 }
 
-static void write_finding(FindingWriter *writer) {
+static void write_second_owner(FindingWriter *writer) {
     const Incident *incident = writer->incident;
-    if (incident->kind == INCIDENT_UNRETAINED) {
-        write_unretained(writer);
-        return;
-    }
+    writer_point_at(writer, incident->at, "this owner knows nothing of the others");
+    writer->finding.message =
+        SAY(writer, "`%s` has shared owners already and is given a new deleter, so it is released twice",
+            incident->name);
+    tell_acquisition(writer);
+    tell_step(writer, incident->at, "a second owner is made from the raw pointer");
+    writer->finding.help = "copy the `shared_ptr` instead, or use its aliasing constructor";
+}
+
+static void write_kept_elements(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
+    const Destructor *destructor = &incident->destructor;
+    writer_point_at(writer, incident->at, "released here, and left in the container");
+    writer->finding.message =
+        SAY(writer, "the elements of `%s` are released and kept, so `%s` releases them again (%s)",
+            incident->name, destructor->name, phrase_buffers(writer));
+    tell_step(writer, incident->at, "each is released");
+    writer_note(writer, SAY(writer, "released again at %s", phrase_place(writer, destructor->where)));
+    writer->finding.help = SAY(writer, "clear `%s` after the loop", incident->name);
+}
+
+static void write_second_release(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
     const char *name = incident->name, *first = phrase_call(writer, incident->released);
     bool is_same_call = incident->at->instruction == incident->released->instruction;
     writer_point_at(writer, incident->at, "released again here");
@@ -34,6 +53,18 @@ static void write_finding(FindingWriter *writer) {
     writer_note(writer, is_same_call ? "this same call has released it before"
                                      : SAY(writer, "first released by %s", first));
     writer->finding.help = "release it once, or set every pointer to it to null after the first release";
+}
+
+static void write_finding(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
+    if (incident->has_second_owner)
+        write_second_owner(writer);
+    else if (incident->member_fault)
+        write_kept_elements(writer);
+    else if (incident->kind == INCIDENT_UNRETAINED)
+        write_unretained(writer);
+    else
+        write_second_release(writer);
 }
 
 const Rule RULE_DOUBLE_FREE = {{"double-free", "release", LEVEL_ERROR}, fits, write_finding};

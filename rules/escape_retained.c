@@ -16,7 +16,9 @@ static void write_cycle(FindingWriter *writer) {
     tell_acquisition(writer);
     tell_growth(writer);
     writer->finding.help =
-        "keep a pointer that owns nothing there, or a separate object that shares its memory";
+        incident->is_shared
+            ? "make one of these a `weak_ptr`"
+            : "keep a pointer that owns nothing there, or a separate object that shares its memory";
 }
 
 static void write_finding(FindingWriter *writer) {

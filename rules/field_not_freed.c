@@ -12,8 +12,26 @@ static const char *phrase_field(FindingWriter *writer) {
     return SAY(writer, "`%s`, which holds `%s`,", incident->name, inner);
 }
 
+static void write_sliced(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
+    const char *base = incident->destructor.name, *own = incident->owning_field->owner->name;
+    writer_point_at(writer, incident->stored, "owned from here on");
+    writer->finding.message = SAY(
+        writer,
+        "`%s` is not released, since a `%s` is deleted through `%s`, whose destructor is not virtual (%s)",
+        incident->name, own, base, phrase_buffers(writer));
+    tell_acquisition(writer);
+    tell_step(writer, incident->stored, SAY(writer, "`%s` takes ownership", incident->name));
+    tell_growth(writer);
+    writer->finding.help = SAY(writer, "declare `virtual ~%s()`", base);
+}
+
 static void write_finding(FindingWriter *writer) {
     const Incident *incident = writer->incident;
+    if (incident->member_fault) {
+        write_sliced(writer);
+        return;
+    }
     const Destructor *destructor = &incident->destructor;
     const char *name = incident->name;
     writer_point_at(writer, incident->stored, "owned from here on");

@@ -70,7 +70,7 @@ const char *phrase_buffers(FindingWriter *writer) {
     if (incident->has_more)
         what = SAY(writer, "at least %s%s", incident->buffer_count > 1 ? "" : "one ", what);
     if (is_sized && bytes) return SAY(writer, "%s, %s", what, phrase_bytes(writer, bytes));
-    const char *size = incident->buffer_count == 1 ? size_text(writer, first) : NULL;
+    const char *size = incident->buffer_count == 1 && first->acquired ? size_text(writer, first) : NULL;
     if (!size || strlen(size) > MAX_SIZE_TEXT) return what;
     return g_str_has_suffix(size, "bytes") ? SAY(writer, "%s of size %s", what, size)
                                            : SAY(writer, "%s, %s bytes", what, size);

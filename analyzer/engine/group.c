@@ -43,6 +43,8 @@ static Summary *summarise(Frame *frame) {
         owners_record_releases(&saver, summary);
         owners_record_fills(frame);
         variants_record(frame);
+    } else {
+        owners_claim_fills(frame);
     }
     summary->is_destructor = frame->outcome->is_destructor;
     summary->creates_struct = frame->outcome->created != NULL;

@@ -95,8 +95,20 @@ typedef enum {
     IR_LOST,     // code that could not be lowered; the arguments are the addresses of what it names
 } IrInstructionKind;
 
+// What the C++ library does that no body or model could say. Each is a call, with these arguments.
+typedef enum {
+    IR_NO_BUILTIN,
+    // (pointer, deleter, tag): shared owners take the pointer. The deleter is a function, or null if it is
+    // sure to release it. The tag is any constant.
+    IR_SHARE,
+    IR_HAS_NO_OWNER, // (pointer, tag): whether this function shared it under that tag, and no owner is left
+    IR_EACH_INDEX,   // an index that stands for each of a container's in turn
+    IR_DISCARD,      // (address, holder): the member at `holder` lets go of what it has at the address
+} IrBuiltin;
+
 typedef struct {
     uint8_t kind;         // IrInstructionKind
+    uint8_t builtin;      // IR_CALL: IrBuiltin
     uint8_t result_shape; // IR_CALL: IrShape of the result
     bool is_virtual;      // IR_CALL: an override of the callee may run in its place
     bool is_implicit;     // IR_CALL: a destructor or a `cleanup` function that the source does not spell
@@ -146,6 +158,7 @@ typedef enum {
 typedef struct {
     IrId symbol;
     uint8_t role;       // IrRole
+    bool is_assignment; // a copy or move assignment operator
     bool has_unwinding; // some of its jumps or returns are exceptions
     bool only_throws;   // a twin of the function with its name: it returns where that throws, and else halts
     IrSpan span;        // of its name
@@ -168,6 +181,7 @@ typedef struct {
     const char *overrides; // of a virtual method: the key of the topmost method that it overrides, or NULL
     IrId record;           // of a global: as for IrVariable
     bool is_function;
+    bool only_throws; // as an IrFunction; where no unit defines it, the function does not throw
     bool is_internal; // static, or in an unnamed namespace: other units never mean this one
     bool is_defined;  // this unit has its body or its storage
     bool is_system;   // declared in a system header or in the bundled declarations
@@ -183,7 +197,17 @@ typedef struct {
 typedef struct {
     const char *key; // the same in every unit that includes the definition, whether as C or as C++
     const char *name;
+    IrId bare_base;  // an abstract base class whose destructor is not virtual, or IR_NONE
+    bool is_made;    // the unit makes one on the heap, for an owner that is not shared
+    bool is_deleted; // the unit deletes one: by name, if it has a bare base
 } IrRecord;
+
+// The fields that stand for the insides of the C++ library's classes.
+typedef enum {
+    IR_OWN_FIELD,
+    IR_ELEMENTS, // points to a container's first element, which may lie inside its storage
+    IR_SHARED,   // what a shared owner points to
+} IrFieldKind;
 
 // The scalar members of a union are one field. The name of an anonymous member is "".
 typedef struct {
@@ -191,6 +215,7 @@ typedef struct {
     IrId owner;                     // the record that declares it
     IrId record;                    // as for IrVariable
     uint8_t shape;                  // IrShape
+    uint8_t kind;                   // IrFieldKind
     bool is_number, leads_to_reals; // as for IrVariable
 } IrField;
 

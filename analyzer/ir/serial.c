@@ -140,6 +140,7 @@ static void pass_argument(Stream *s, void *item) {
 static void pass_instruction(Stream *s, void *item) {
     IrInstruction *instruction = item;
     pass_byte(s, &instruction->kind);
+    pass_byte(s, &instruction->builtin);
     pass_byte(s, &instruction->result_shape);
     pass_bool(s, &instruction->is_virtual);
     pass_bool(s, &instruction->has_stream);
@@ -167,6 +168,7 @@ static void pass_function(Stream *s, void *item) {
     IrFunction *f = item;
     pass_id(s, &f->symbol);
     pass_byte(s, &f->role);
+    pass_bool(s, &f->is_assignment);
     pass_bool(s, &f->has_unwinding);
     pass_bool(s, &f->only_throws);
     pass_span(s, &f->span);
@@ -189,6 +191,7 @@ static void pass_symbol(Stream *s, void *item) {
     pass_string(s, &symbol->overrides);
     pass_id(s, &symbol->record);
     pass_bool(s, &symbol->is_function);
+    pass_bool(s, &symbol->only_throws);
     pass_bool(s, &symbol->is_internal);
     pass_bool(s, &symbol->is_defined);
     pass_bool(s, &symbol->is_system);
@@ -205,6 +208,9 @@ static void pass_record(Stream *s, void *item) {
     IrRecord *record = item;
     pass_string(s, &record->key);
     pass_string(s, &record->name);
+    pass_id(s, &record->bare_base);
+    pass_bool(s, &record->is_made);
+    pass_bool(s, &record->is_deleted);
 }
 
 static void pass_field(Stream *s, void *item) {
@@ -213,6 +219,7 @@ static void pass_field(Stream *s, void *item) {
     pass_id(s, &field->owner);
     pass_id(s, &field->record);
     pass_byte(s, &field->shape);
+    pass_byte(s, &field->kind);
     pass_bool(s, &field->is_number);
     pass_bool(s, &field->leads_to_reals);
 }

@@ -57,6 +57,15 @@ static bool is_valid_block(const IrUnit *unit, const IrFunction *function, const
     return block->exit <= IR_HALT && block->then == IR_NONE;
 }
 
+static bool is_valid_builtin(const IrInstruction *instruction) {
+    static const IrId ARGUMENTS[] = {
+        [IR_SHARE] = 3, [IR_HAS_NO_OWNER] = 2, [IR_EACH_INDEX] = 0, [IR_DISCARD] = 2};
+    if (instruction->builtin == IR_NO_BUILTIN) return true;
+    return instruction->kind == IR_CALL && instruction->builtin <= IR_DISCARD &&
+           instruction->argument_count == ARGUMENTS[instruction->builtin] &&
+           (instruction->builtin != IR_HAS_NO_OWNER || instruction->target != IR_NONE);
+}
+
 static bool is_valid_heading(const IrUnit *unit, const IrFunction *function) {
     bool has_symbol = function->symbol < unit->symbol_count;
     if (function->role == IR_INITIALIZER ? function->symbol != IR_NONE : !has_symbol) return false;
@@ -67,6 +76,8 @@ static bool is_valid_heading(const IrUnit *unit, const IrFunction *function) {
 
 static bool is_valid_function(const IrUnit *unit, const IrFunction *function) {
     bool valid = is_valid_heading(unit, function);
+    for (IrId i = 0; valid && i < function->instruction_count; i++)
+        valid = is_valid_builtin(&function->instructions[i]);
     for (IrId i = 0; valid && i < function->variable_count; i++) {
         const IrVariable *variable = &function->variables[i];
         valid = variable->name && variable->shape <= IR_AGGREGATE &&
@@ -92,11 +103,12 @@ static bool has_valid_declarations(const IrUnit *unit) {
     for (IrId i = 0; valid && i < unit->annotation_count; i++)
         valid = unit->annotations[i].text && unit->annotations[i].symbol < unit->symbol_count;
     for (IrId i = 0; valid && i < unit->record_count; i++)
-        valid = unit->records[i].key && unit->records[i].name;
+        valid = unit->records[i].key && unit->records[i].name &&
+                is_none_or_below(unit->records[i].bare_base, unit->record_count);
     for (IrId i = 0; valid && i < unit->field_count; i++) {
         const IrField *field = &unit->fields[i];
-        valid = field->name && field->shape <= IR_AGGREGATE && field->owner < unit->record_count &&
-                is_none_or_below(field->record, unit->record_count);
+        valid = field->name && field->shape <= IR_AGGREGATE && field->kind <= IR_SHARED &&
+                field->owner < unit->record_count && is_none_or_below(field->record, unit->record_count);
     }
     return valid;
 }

@@ -36,6 +36,11 @@ functions:
 
   operator new: {acquires: ret, family: host-object, size: 0}
   operator new[]: {acquires: ret, family: host-array, size: 0}
+  # The elements of a standard container, as the front end lowers it. It throws rather than fail.
+  __container_storage:
+    effects:
+      - {acquires: ret, family: host-object, size: [0, 1]}
+      - {fills: ret}
   operator delete: {releases: 0, family: host-object}
   operator delete[]: {releases: 0, family: host-array}
 

@@ -104,7 +104,8 @@ static unsigned for_kind(const Program *program, const Incident *incident, Verdi
 }
 
 unsigned proposals_for(const Program *program, const Incident *incident, Verdict proposals[MAX_PROPOSALS]) {
-    if (!incident->buffer_count || !incident->buffers->family || !incident->name) return 0;
+    if (!incident->buffer_count || !incident->buffers->family || !incident->name || incident->member_fault)
+        return 0;
     unsigned count = for_kind(program, incident, proposals);
     for (Verdict *verdict = proposals; verdict < proposals + count; verdict++)
         if (!verdict->obstacle.kind) release_call_choose(program->arena, incident, verdict);

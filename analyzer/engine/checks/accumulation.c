@@ -13,7 +13,7 @@ static bool has_varying_index(const Term *address, bool is_tested) {
     for (; address != address->root; address = address->left) {
         if (address->kind != TERM_ELEMENT || address->right->kind == TERM_CONSTANT) continue;
         const Term *index = address->right->kind == TERM_SUM ? address->right->left : address->right;
-        if (!is_tested || (term_has(index, TERM_IS_COUNTER) && index->right)) return true;
+        if (!is_tested || (term_has(index, TERM_IS_COUNTER) && (index->right || !index->number))) return true;
     }
     return false;
 }

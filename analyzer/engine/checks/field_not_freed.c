@@ -74,7 +74,15 @@ static Guard where_sound(Frame *frame, const Track *buffer, Guard held, Guard re
     return held;
 }
 
+// A method that takes one element out of a container as it puts another in never empties it.
+static bool only_makes_room(const FieldRelease *release, const Link *link) {
+    const Field *storage = term_last_field(link->cell->root);
+    return storage && storage->kind == IR_ELEMENTS && owners_class_destructor_of(release->field) &&
+           function_list_has(release->field->row->fillers, release->function);
+}
+
 static bool applies(Frame *frame, const FieldRelease *release, const Link *link) {
+    if (only_makes_room(release, link)) return false;
     // A counted object may go at any release, whatever other code would have done for it later.
     if (release->field->owner->is_counted && owners_destructor_of(release->field)->outcome->serves_drop &&
         !release->function->outcome->serves_drop)
@@ -97,7 +105,10 @@ static Guard unreleased(Frame *frame, const Track *buffer, const Link *link, Gua
     Guard bad = unless(frame, held, released), good = both(frame, held, released);
     // What is skipped only after a failure that the constructor ignored is no fault of the destructor's.
     if (good && !frame_successes(frame, bad)) return GUARD_NEVER;
-    Guard certain = owners_certain(frame, bad, either(frame, good, buffer->released));
+    // A buffer that is released instead of being added to a container says nothing of those that are added.
+    const Field *storage = term_last_field(link->cell->root);
+    if (!storage || storage->kind != IR_ELEMENTS) good = either(frame, good, buffer->released);
+    Guard certain = owners_certain(frame, bad, good);
     if (bad && !certain && frame_is_vague(frame, released) && frame_possible(frame, bad))
         frame_list(frame, buffer, because(frame_vague_cause(frame, released)), (Step){0});
     return certain;
@@ -202,7 +213,7 @@ static void check_omission(Frame *frame, const Track *buffer, const OwningPath *
         safe = either(frame, safe, unless(frame, paths[i].guard, where[i]));
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (!broken[i] || !unless(frame, where[i], safe)) continue;
+        if (!broken[i] || !frame_certain(frame, unless(frame, where[i], safe), safe)) continue;
         open_omission(frame, buffer, broken[i]);
         return;
     }

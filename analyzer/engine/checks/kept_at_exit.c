@@ -2,6 +2,7 @@
 #include "engine/checks/checks.h"
 #include "engine/ownership/owners.h"
 #include "engine/state/holders.h"
+#include "engine/state/sharing.h"
 #include "engine/state/spell.h"
 
 static const Holder *global_holder(const Track *track, unsigned depth) {
@@ -30,6 +31,7 @@ static void open_kept(Frame *frame, Track *track, const Holder *holder) {
     open->stored = step_innermost(step_keep(frame->results, store->step));
     open->accumulation = track_undrained(frame, track);
     open->global = anchor->entity;
+    open->is_shared = track->lineage.is_managed || sharing_encloses(track);
     open->owning_field = term_last_field(track->holders->address);
 }
 
@@ -52,10 +54,40 @@ static bool is_destroyed_unseen(const Incident *open) {
     return open->global->is_released_by_callback || (release && release->function->ir->role == IR_DESTRUCTOR);
 }
 
-static void on_program_end(G_GNUC_UNUSED const Program *program, const GPtrArray *incidents) {
+static bool names_global(const Function *function, IrId id, const Symbol *global) {
+    const IrExpr *expr = &function->ir->exprs[id];
+    while (expr->kind >= IR_FIELD) expr = &function->ir->exprs[expr->left];
+    return expr->kind == IR_GLOBAL && function->unit->symbols[expr->left] == global;
+}
+
+static bool instruction_names(const Function *function, const IrInstruction *at, const Symbol *global) {
+    bool names = at->kind == IR_ASSIGN &&
+                 (names_global(function, at->target, global) || names_global(function, at->value, global));
+    for (IrId i = 0; i < at->argument_count; i++)
+        names |= names_global(function, function->ir->arguments[at->first_argument + i].value, global);
+    return names;
+}
+
+// Shared owners go when the process ends, so a container of them is at fault only if all that it does is
+// grow.
+static bool only_grows(const Program *program, const Incident *open) {
+    const Step *adding = step_innermost(open->accumulated);
+    EACH_FUNCTION(function, program) EACH_INSTRUCTION(at, function) {
+        bool is_adding = function->ir->span.line == adding->function->ir->span.line &&
+                         at->span.line == adding->instruction->span.line;
+        if (function->ir->role != IR_INITIALIZER && !is_adding &&
+            instruction_names(function, at, open->global))
+            return false;
+    }
+    return true;
+}
+
+static void on_program_end(const Program *program, const GPtrArray *incidents) {
     for (guint i = 0; i < incidents->len; i++) {
         Incident *open = incidents->pdata[i];
-        if (open->kind == INCIDENT_KEPT && is_destroyed_unseen(open)) open->is_dropped = true;
+        if (open->kind != INCIDENT_KEPT) continue;
+        open->is_dropped |=
+            open->is_shared ? !open->accumulated || !only_grows(program, open) : is_destroyed_unseen(open);
     }
 }
 

@@ -1,6 +1,7 @@
 // Follows a lost buffer up through its owners, to the last pointer that went and the destructor that ran.
 #include "engine/checks/loss.h"
 #include "engine/state/holders.h"
+#include "engine/state/sharing.h"
 #include "engine/state/spell.h"
 #include "engine/state/value.h"
 #include "engine/summary/summary.h"
@@ -100,6 +101,9 @@ static const Function *destroyer_of(const Frame *frame, Loss *loss, const Term *
             return event->callee;
     const Event *freed =
         track_is_object(owner) ? frame_last_event(frame, owner, EVENT_RELEASED, loss->story) : NULL;
+    // A local container that goes out of scope is no destructor of its elements' struct.
+    if (freed && !freed->step.inner && freed->address && term_is_field_of_kind(freed->address, IR_ELEMENTS))
+        return NULL;
     if (!freed || !could_see(loss, freed) || !loss_narrow(frame, loss, freed->guard)) return NULL;
     const Summary *callee = freed->step.inner ? frame_summary_of(frame, freed->step.inner->function) : NULL;
     return callee && callee->is_destructor ? callee->function : frame->function;

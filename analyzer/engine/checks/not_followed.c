@@ -6,6 +6,7 @@
 #include "engine/state/doors.h"
 #include "engine/state/enclosure.h"
 #include "engine/state/holders.h"
+#include "engine/state/sharing.h"
 #include "engine/state/spell.h"
 
 enum { MAX_OWNERS = 8 };
@@ -78,6 +79,28 @@ static const GiveUp *give_up_to_list(const Frame *frame, const Track *track) {
     return track_give_up(frame, track, overlap(frame, track->acquired, sure) ? sure : paths);
 }
 
+// A block from `new`, which only this function can be trusted to delete.
+static bool is_in_own_block(const Track *track, unsigned depth) {
+    for (const Event *event = track->events; event && depth < MAX_OWNERS; event = event->earlier) {
+        if (event->kind != EVENT_STORED) continue;
+        const Term *cell = event->address;
+        if (depth && cell->kind == TERM_FIELD && field_is_storage(cell->entity) &&
+            cell->root->kind != TERM_OBJECT)
+            return false;
+        if (cell->root->kind == TERM_OBJECT && cell->root != track->term)
+            return is_in_own_block(cell->root->track, depth + 1);
+    }
+    return depth && !track->lineage.is_managed;
+}
+
+static bool is_left_in_place(const Track *track) {
+    for (const Event *event = track->events; event; event = event->earlier)
+        if (event->kind == EVENT_STORED && !event->step.inner &&
+            event->step.instruction != track->acquired_at.instruction)
+            return false;
+    return track->came_owned && !is_in_own_block(track, 0);
+}
+
 static void account_for(Frame *frame, const Track *track) {
     const GiveUp *give_up = give_up_to_list(frame, track);
     bool is_passed_on = track->is_passed_on && !frame->has_paths_apart;
@@ -89,6 +112,9 @@ static void account_for(Frame *frame, const Track *track) {
                         : global      ? REASON_GLOBAL
                         : fields      ? REASON_NO_DESTRUCTOR
                                       : REASON_NONE);
+    // Whoever is given a shared object, its last owner destroys it.
+    if (give_up && fields && track->came_owned && sharing_encloses(track))
+        cause = because(REASON_NO_DESTRUCTOR);
     if (!cause.reason && track->came_owned) return;
     Site *site = frame_list(frame, track, cause, give_up ? give_up->step : (Step){0});
     if (!cause.reason) return;
@@ -97,6 +123,7 @@ static void account_for(Frame *frame, const Track *track) {
     site->fields = fields;
     site->global = global;
     site->owner = track->came_owned ? spell_owner(frame, track) : NULL;
+    site->is_left_in_place = is_left_in_place(track);
     site->is_owned_here = fields && !track->came_owned;
 }
 
@@ -113,7 +140,8 @@ static bool is_new_in_pool(const Frame *frame, const Track *block) {
 static void on_summary(Frame *frame, G_GNUC_UNUSED Saver *saver, G_GNUC_UNUSED Summary *summary) {
     EACH_TRACK(track, frame) {
         if (!track_is_buffer(track)) continue;
-        if (track->is_judged || track->misuse || track->lineage.is_reported || is_new_in_pool(frame, track)) {
+        if (track->is_judged || track->misuse || track->lineage.is_reported || track->lineage.is_managed ||
+            is_new_in_pool(frame, track)) {
             if (!track->came_owned) frame_list(frame, track, HANDED_OVER, (Step){0});
             continue;
         }
@@ -138,8 +166,20 @@ static bool is_reported(const FieldList *fields) {
     return fields != NULL;
 }
 
+// C++ runs the destructor unasked, and the owner table has held it against the function that filled the
+// field.
+static bool is_in_class_care(const FieldList *fields) {
+    const FieldList *each = fields;
+    while (each && !owners_class_destructor_of(each->field)) each = each->next;
+    return each && is_in_owners_care(fields);
+}
+
 static bool is_explained(const Function *function, const Site *site) {
     if ((site->is_callers_business && function->outcome->has_caller) || is_reported(site->fields))
+        return true;
+    // What a function leaves in a field when it throws, it leaves there when it returns too.
+    if (function->ir->only_throws && (site->fields || site->global)) return true;
+    if (site->is_left_in_place && reason_is_limit(site->entry.reason) && is_in_class_care(site->fields))
         return true;
     if (site->entry.reason == REASON_GLOBAL && site->global->is_released) return true;
     bool is_left_to_owner = site->entry.reason == REASON_GLOBAL ||

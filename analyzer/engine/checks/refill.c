@@ -13,10 +13,18 @@
 
 enum { MIN_BUFFERS_OF_SETUP = 4 };
 
-static bool is_taken_elsewhere(const Frame *frame, const Track *old) {
+static bool is_result(const Track *buffer) {
+    const Holder *holder = buffer->holders;
+    while (holder && !(holder->address->kind == TERM_LOCAL && holder->address->number == IR_RESULT))
+        holder = holder->next;
+    return holder != NULL;
+}
+
+static bool is_taken_elsewhere(const Frame *frame, const Track *old, Guard among) {
     for (const Holder *holder = old->holders; holder; holder = holder->next)
         if (holder->address != old->term->left && !term_is_loan(holder->address) &&
-            holders_reach(frame, holder->address))
+            holders_reach(frame, holder->address) &&
+            (holder->address->kind != TERM_LOCAL || overlap(frame, holder->guard, among)))
             return true;
     return false;
 }
@@ -92,10 +100,11 @@ static void open_refill(Frame *frame, Track *buffer, const Link *link, Guard bad
     *refill = (Refill){.pending = open, .next = frame->outcome->refills};
     // A function that clears the field first takes it to hold nothing yet.
     refill->is_untested = !link->cell->nulled_at.instruction && would_happen_again(frame, link->cell, bad);
-    bool is_on_change = guard_count(frame->guards, bad, 1, is_change_symbol, &frame->terms);
-    refill->only_allocated = is_on_change ? 0 : count_only_allocated(frame, buffer);
+    refill->is_on_change = guard_count(frame->guards, bad, 1, is_change_symbol, &frame->terms);
+    refill->only_allocated = refill->is_on_change ? 0 : count_only_allocated(frame, buffer);
     refill->site = frame_list(frame, buffer, because(REASON_RUNS_ONCE), *step);
     refill->site->entry.reason = REASON_NONE;
+    refill->is_returned = is_result(buffer);
     refill->is_sized_by_call = term_varies_by_call(buffer->size);
     refill->size_field = field_read_by(buffer->size, link->cell->root);
     frame->outcome->refills = refill;
@@ -121,7 +130,7 @@ static void note_refill(Frame *frame, Track *buffer, const OwningPath *path) {
     if (block->cell) return;
     Term *old = term_unary(&frame->terms, TERM_INITIAL, link->cell);
     Guard safe = term_is_zero(&frame->terms, old);
-    if (old->track && is_taken_elsewhere(frame, old->track)) return;
+    if (old->track && is_taken_elsewhere(frame, old->track, path->guard)) return;
     if (old->track) safe = either(frame, safe, either(frame, old->track->released, old->track->gone));
     // A capacity or a flag that this function keeps up may stand for "there is a buffer".
     if (old->track)
@@ -155,12 +164,54 @@ static void check_regrown_global(Frame *frame, Track *buffer) {
     buffer->is_judged = buffer->lineage.is_reported = true;
 }
 
+static bool holds_live_buffer(const Term *cell) {
+    for (uint32_t i = 0; cell->cell && i < cell->cell->count; i++) {
+        const Track *track = cell->cell->choices[i].term->track;
+        if (track_is_buffer(track) && !track->released) return true;
+    }
+    return false;
+}
+
+// Until the function ends, a relayed refill's guard is the path of its call.
+static void judge_relayed(Frame *frame, Latent *latent) {
+    const Term *old = term_unary(&frame->terms, TERM_INITIAL, latent->subject);
+    bool is_untouched = !old->track || !(old->track->released || old->track->gone ||
+                                         is_taken_elsewhere(frame, old->track, GUARD_ALWAYS));
+    if (is_untouched && holds_live_buffer(latent->subject) &&
+        guard_count(frame->guards, latent->guard, 1, is_change_symbol, &frame->terms) &&
+        guard_forget(frame->guards, latent->guard, is_open_next_time, &frame->terms) == GUARD_ALWAYS)
+        frame_note_sighting(frame, latent->id, SEEN_ON_CHANGE);
+    latent->guard = GUARD_ALWAYS;
+}
+
+// A method that keeps a buffer in a member and lends it to its caller. Returns the number of paths.
+static uint32_t find_lent_member(Frame *frame, Track *buffer, OwningPath *path) {
+    const Holder *member = NULL;
+    for (const Holder *holder = is_result(buffer) ? buffer->holders : NULL; holder; holder = holder->next) {
+        if (holder->address->root->kind == TERM_LOCAL) continue;
+        if (member || holder->address->kind != TERM_FIELD || !((const Field *)holder->address->entity)->owner)
+            return 0;
+        member = holder;
+    }
+    if (!member || buffer->released || buffer->gone) return 0;
+    *path = (OwningPath){.guard = both(frame, both(frame, member->guard, buffer->acquired), frame->returned),
+                         .link_count = 1,
+                         .links = {{member->address, buffer, NULL, member->address, 1}}};
+    return 1;
+}
+
 // A field that shares its buffer with another may be a mere alias.
 static void on_function_end(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
+    for (guint i = 0; i < frame->latents->len; i++) {
+        Latent *latent = &g_array_index(frame->latents, Latent, i);
+        if (latent->kind == LATENT_REFILL && latent->is_relayed) judge_relayed(frame, latent);
+    }
     EACH_TRACK(track, frame) {
         if (track_is_buffer(track)) check_regrown_global(frame, track);
         OwningPath paths[MAX_PATHS];
         uint32_t count = track_is_buffer(track) ? owners_find_paths(frame, track, paths) : 0;
+        if (!count && track_is_buffer(track) && !track->lineage.is_managed)
+            count = find_lent_member(frame, track, paths);
         bool is_shared = false;
         for (uint32_t i = 1; i < count; i++)
             is_shared |= paths[i].links[0].address->entity != paths[0].links[0].address->entity;
@@ -191,7 +242,7 @@ static unsigned look_at_field(Frame *frame, const SavedLatent *refill, Term *add
         }
         if (term_is_provided(held->term) && held->term->left == address)
             g_array_append_val(frame->latents,
-                               ((Latent){LATENT_REFILL, refill->id, GUARD_ALWAYS, address, NULL, true}));
+                               ((Latent){LATENT_REFILL, refill->id, frame->path, address, NULL, true}));
         if (held->term->kind != TERM_OBJECT && !refill->is_relayed) seen |= SEEN_UNKNOWN;
     }
     return seen;
@@ -272,10 +323,19 @@ static bool is_set_up(const Refill *refill) {
     return refill->only_allocated >= (starts_unset(refill->pending->owning_field) ? 1 : MIN_BUFFERS_OF_SETUP);
 }
 
+// The class keeps the buffer until it is destroyed, and makes it again for each new size.
+static bool is_regrown(const Refill *refill) {
+    return refill->is_untested && (refill->is_on_change || (refill->pending->seen & SEEN_ON_CHANGE)) &&
+           owners_class_destructor_of(refill->pending->owning_field);
+}
+
 static void settle_refill(const Function *function, const Refill *refill) {
     Incident *incident = refill->pending;
     const Row *row = incident->owning_field->row;
-    if ((incident->seen & SEEN_EMPTY) && !(incident->seen & SEEN_UNKNOWN)) return;
+    bool is_only_first = (incident->seen & SEEN_EMPTY) && !(incident->seen & SEEN_UNKNOWN);
+    if (is_regrown(refill) && (!is_only_first || function->outcome->calling_loop.line))
+        incident->is_dropped = false;
+    if (is_only_first || !incident->is_dropped || refill->is_returned) return;
     if (is_filled_before(function, refill)) {
         const FunctionList *fillers = row->creators ? row->creators : row->fillers;
         incident->filler =

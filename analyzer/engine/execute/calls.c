@@ -124,8 +124,31 @@ static const FunctionList *functions_among(Frame *frame, const Value *callees) {
     return functions;
 }
 
+static bool is_seen_to_throw(const Frame *frame, const Function *twin) {
+    const Summary *summary = twin ? frame_summary_of(frame, twin) : NULL;
+    return summary && summary->returns;
+}
+
+// An exception is followed only out of the targets that are seen to throw one.
+static void call_twin(Frame *frame, const Symbol *twin) {
+    const FunctionList *targets = call_targets(frame->function, frame->now.instruction);
+    FunctionList *throwing = NULL, alone = {twin->function, NULL};
+    for (targets = targets ? targets : &alone; targets; targets = targets->next)
+        if (is_seen_to_throw(frame, targets->function))
+            function_list_add(frame->arena, &throwing, targets->function);
+    if (!throwing)
+        frame_set_path(frame, GUARD_NEVER);
+    else
+        (count_targets(throwing) <= MAX_TARGETS ? call_one_of : call_any_of)(frame, throwing);
+}
+
 void call_run(Frame *frame) {
     const IrInstruction *call = frame->now.instruction;
+    const Symbol *named = call_symbol(frame->function, call);
+    if (named && named->only_throws) {
+        call_twin(frame, named);
+        return;
+    }
     const Model *model = call_model(frame->function, call);
     if (model) {
         call_by_model(frame, model);

@@ -1,6 +1,7 @@
 // What each of the IR's instructions does.
 #include "engine/execute/instructions.h"
 
+#include "engine/execute/builtins.h"
 #include "engine/execute/calls.h"
 #include "engine/execute/elements.h"
 #include "engine/execute/evaluate.h"
@@ -164,7 +165,7 @@ void instruction_run(Frame *frame, const IrInstruction *instruction) {
     case IR_ASSIGN: assign(frame, instruction); break;
     case IR_CALL:
         if (instruction->target != IR_NONE) frame->now.target = evaluate_access(frame, instruction->target);
-        call_run(frame);
+        (instruction->builtin ? builtin_run : call_run)(frame);
         break;
     case IR_LAUNCH: launch(frame, instruction); break;
     case IR_END_LIFE: memory_end_life(frame, instruction->target); break;
@@ -172,4 +173,5 @@ void instruction_run(Frame *frame, const IrInstruction *instruction) {
     }
     if (instruction->kind == IR_CALL || instruction->kind == IR_LAUNCH) note_unchecked(frame);
     doors_flush(frame);
+    if (frame->orphans) RAISE(frame, on_owner_dropped, instruction);
 }

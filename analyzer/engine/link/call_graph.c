@@ -58,6 +58,11 @@ static void note_buffer_fields(const Function *function, const IrInstruction *ca
     }
 }
 
+static const Model *deleter_model(const Function *function, const IrInstruction *share) {
+    const IrExpr *deleter = &function->ir->exprs[function->ir->arguments[share->first_argument + 1].value];
+    return deleter->kind == IR_FUNCTION ? function->unit->symbols[deleter->left]->model : NULL;
+}
+
 static void find_callees(Arena *arena, Function *function, uint32_t *last_caller) {
     const IrFunction *ir = function->ir;
     function->callees = NULL;
@@ -69,6 +74,7 @@ static void find_callees(Arena *arena, Function *function, uint32_t *last_caller
     for (const IrInstruction *at = ir->instructions; at < ir->instructions + ir->instruction_count; at++) {
         if (at->kind != IR_CALL) continue;
         function->is_relevant |= handles_buffers(call_model(function, at));
+        function->is_relevant |= at->builtin == IR_SHARE && handles_buffers(deleter_model(function, at));
         if (handles_buffers(call_model(function, at))) note_buffer_fields(function, at);
         function->releases |= model_has_effect(call_model(function, at), EFFECT_RELEASE);
         function->acquires |= model_has_effect(call_model(function, at), EFFECT_ACQUIRE);
@@ -143,16 +149,41 @@ static bool may_create(const Function *function) {
            ir->variables[IR_RESULT].shape == IR_POINTER;
 }
 
+static const Record *own_class(const Function *function) {
+    IrId record =
+        function->ir->parameter_count ? function->ir->variables[IR_FIRST_PARAMETER].record : IR_NONE;
+    return record == IR_NONE ? NULL : function->unit->records[record];
+}
+
+static GHashTable *classes_with_buffers(const Program *program) {
+    GHashTable *classes = g_hash_table_new(NULL, NULL);
+    EACH_FUNCTION(function, program) {
+        if (function->ir->role == IR_DESTRUCTOR && function->is_relevant)
+            g_hash_table_add(classes, (void *)own_class(function));
+    }
+    return classes;
+}
+
+// Likewise, a method of such a class may let go of a buffer.
+static bool may_discard(const Function *function, GHashTable *classes) {
+    bool discards = function->ir->is_assignment;
+    EACH_INSTRUCTION(at, function) discards |= at->builtin == IR_DISCARD;
+    return discards && g_hash_table_contains(classes, own_class(function));
+}
+
 // Callers come later, so going backwards each group knows by its turn whether anything needs it.
-static GArray *needed_groups(const GArray *groups) {
+static GArray *needed_groups(const Program *program, const GArray *groups) {
+    g_autoptr(GHashTable) classes = classes_with_buffers(program);
     GArray *needed = g_array_new(false, false, sizeof(CallGroup));
     g_autofree bool *is_needed = g_new0(bool, groups->len);
     for (guint i = groups->len; i-- > 0;) {
         const CallGroup *group = &g_array_index(groups, CallGroup, i);
         for (uint32_t k = 0; k < group->count; k++) {
             const Function *function = group->functions[k];
-            is_needed[i] |=
-                function->is_relevant || function->is_called || may_destroy(function) || may_create(function);
+            is_needed[i] |= function->is_called;
+            if (function->ir->only_throws) continue;
+            is_needed[i] |= function->is_relevant || may_destroy(function) || may_create(function) ||
+                            may_discard(function, classes);
         }
         for (uint32_t k = 0; is_needed[i] && k < group->count; k++)
             for (const FunctionList *edge = group->functions[k]->callees; edge; edge = edge->next)
@@ -205,7 +236,7 @@ GArray *call_graph_order(Program *program) {
     Search search = {program, nodes, 0, path, open, groups};
     for (uint32_t i = 0; i < program->function_count; i++)
         if (!nodes[i].number) search_from(&search, &program->functions[i]);
-    GArray *needed = needed_groups(groups);
+    GArray *needed = needed_groups(program, groups);
     sort_by_height(needed);
     return needed;
 }

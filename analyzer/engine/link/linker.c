@@ -45,6 +45,7 @@ static Field *link_field(Linker *linker, const Unit *unit, const IrField *ir) {
                      .name = ir->name,
                      .owner = unit->records[ir->owner],
                      .shape = ir->shape,
+                     .kind = ir->kind,
                      .is_number = ir->is_number,
                      .leads_to_reals = ir->leads_to_reals};
     if (ir->record != IR_NONE) field->record = unit->records[ir->record];
@@ -57,9 +58,13 @@ static Field *link_field(Linker *linker, const Unit *unit, const IrField *ir) {
 
 static Symbol *new_symbol(Linker *linker, const IrSymbol *ir) {
     Symbol *symbol = ARENA_NEW(linker->arena, Symbol);
-    *symbol = (Symbol){
-        .key = ir->key, .name = ir->name, .is_system = ir->is_system, .is_internal = ir->is_internal};
+    *symbol = (Symbol){.key = ir->key,
+                       .name = ir->name,
+                       .is_system = ir->is_system,
+                       .is_internal = ir->is_internal,
+                       .only_throws = ir->only_throws};
     symbol->is_constant = !ir->is_function && ir->is_defined && ir->record == IR_NONE;
+    if (ir->only_throws) return symbol;
     if (!ir->is_function || !ir->is_defined) symbol->model = model_set_find(linker->models, ir->name);
     if (ir->is_function && !symbol->model)
         symbol->never_waits = model_set_never_waits(linker->models, ir->name);
@@ -86,7 +91,7 @@ static void define_symbols(Linker *linker, Unit *unit) {
         if (model && model_has_effect(model, EFFECT_ACQUIRE))
             g_hash_table_add(linker->vendored, (void *)model->library);
         add_definition(linker, ir->key, (Definition){unit, unit->symbols[i], false});
-        if (ir->is_function && strcmp(ir->key, ir->name) != 0 && !strchr(ir->name, ':'))
+        if (ir->is_function && !ir->only_throws && strcmp(ir->key, ir->name) != 0 && !strchr(ir->name, ':'))
             add_definition(linker, ir->name, (Definition){unit, unit->symbols[i], true});
     }
 }
@@ -102,12 +107,22 @@ static void define_function(Linker *linker, Function *function) {
     g_hash_table_insert(linker->overrides, (char *)symbol->overrides, overrides);
 }
 
+static void note_uses_of_record(Linker *linker, const Unit *unit, IrId id) {
+    const IrRecord *ir = &unit->ir->records[id];
+    Record *record = unit->records[id];
+    record->is_made |= ir->is_made;
+    record->is_deleted |= ir->is_deleted;
+    if (ir->bare_base != IR_NONE) record->bare_base = unit->records[ir->bare_base];
+    linker->program->has_bare_bases |= record->bare_base != NULL;
+}
+
 static void add_unit(Linker *linker, Unit *unit, const IrUnit *ir) {
     *unit = (Unit){ir, ARENA_ARRAY(linker->arena, Symbol *, ir->symbol_count),
                    ARENA_ARRAY(linker->arena, Field *, ir->field_count),
                    ARENA_ARRAY(linker->arena, Record *, ir->record_count),
                    ARENA_ARRAY(linker->arena, Function *, ir->function_count)};
     for (IrId i = 0; i < ir->record_count; i++) unit->records[i] = link_record(linker, &ir->records[i]);
+    for (IrId i = 0; i < ir->record_count; i++) note_uses_of_record(linker, unit, i);
     for (IrId i = 0; i < ir->field_count; i++) unit->fields[i] = link_field(linker, unit, &ir->fields[i]);
     define_symbols(linker, unit);
 }

@@ -16,7 +16,7 @@ typedef struct FunctionList {
     struct FunctionList *next;
 } FunctionList;
 
-typedef struct {
+typedef struct Record {
     const char *key, *name;
     struct Owner *owner; // in the owner table
     bool is_zero_based;  // as its count
@@ -24,6 +24,9 @@ typedef struct {
     bool has_buffers;    // one of its pointers is given to a call that acquires or releases a buffer
     const struct FieldList
         *references; // fields that point to a counted object, or embed a struct that has one
+    // As in IrRecord, for all units.
+    const struct Record *bare_base;
+    bool is_made, is_deleted;
 } Record;
 
 typedef struct FieldList {
@@ -52,8 +55,10 @@ typedef struct Field {
     Record *owner; // NULL for the engine's own fields
     Record *record;
     IrShape shape;
+    IrFieldKind kind;
     bool is_number, leads_to_reals, is_array;
     bool is_named_outside;     // by a function that is no method of its class
+    bool is_given_at_birth;    // a C++ constructor sets it from an argument
     bool is_loan, is_contents; // a holder's slot; all that a container holds
     FunctionList *targets;     // the functions that are stored here
     FunctionList *setters;     // of a number: the functions that assign to it
@@ -78,7 +83,7 @@ typedef struct {
     FunctionList *targets; // of a global: the functions stored in it; of a virtual method: its overrides
     int64_t initial;       // of a constant global
     bool is_constant;      // a scalar global that nothing writes
-    bool is_system, is_internal;
+    bool is_system, is_internal, only_throws;
     bool never_waits; // for the device, although it has no body and no model
 
     // Facts (facts.h).
@@ -141,7 +146,7 @@ typedef struct Program {
     // container holds.
     const Effect *drop, *drain;
     GPtrArray *containers;
-    bool has_counts;
+    bool has_counts, has_bare_bases;
     uint32_t rounds;                   // so far
     const struct StreamFacts *streams; // NULL where no release can race with queued work
     GHashTable

@@ -36,6 +36,9 @@ static void note_slots(const Program *program, const Model *model) {
 
 static void note_setter(Arena *arena, const Function *function, const IrInstruction *assignment) {
     Field *field = place_field(function, assignment->target);
+    const IrExpr *value = &function->ir->exprs[assignment->value];
+    if (field && function->ir->role == IR_CONSTRUCTOR && value->kind == IR_LOAD)
+        field->is_given_at_birth |= function->ir->exprs[value->left].kind == IR_VARIABLE;
     if (!field || field->shape != IR_INTEGER || (field->setters && field->setters->function == function))
         return;
     FunctionList setter = {(Function *)function, field->setters};

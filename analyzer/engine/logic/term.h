@@ -34,7 +34,7 @@ typedef enum {
     TERM_IS_VAGUE = 1,
     TERM_IS_STATUS = 2, // of a modelled call: zero is success
     // A loop's index after the first pass, stepped by `number`: at least `left` and below `right`, where
-    // those are known.
+    // those are known. One with no step is an IR_EACH_INDEX.
     TERM_IS_COUNTER = 4,
     TERM_IS_ENTRY = 8,   // reached from a parameter or a global, so the caller knows it
     TERM_IS_UNSET = 16,  // read from a variable or from host memory that nothing wrote

@@ -61,7 +61,9 @@ static void find_counts(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
         Term *count = address->kind == TERM_FIELD
                           ? term_find(&frame->terms, TERM_INITIAL, address, NULL, 0, NULL)
                           : NULL;
-        if (!count || !value_is(address->cell, term_offset(&frame->terms, count, -1))) continue;
+        if (!count || ((const Field *)address->entity)->is_given_at_birth ||
+            !value_is(address->cell, term_offset(&frame->terms, count, -1)))
+            continue;
         bool releases = guards_release(frame, count);
         if (releases) frame_observe(frame, (Observation){.kind = FACT_COUNT, .field = address->entity});
         if (releases || is_put_away(term_whole(address)->track)) note_references(frame, address, count);

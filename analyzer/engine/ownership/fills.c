@@ -2,6 +2,7 @@
 #include "engine/logic/algebra.h"
 #include "engine/ownership/owners.h"
 #include "engine/state/holders.h"
+#include "engine/state/sharing.h"
 #include "engine/state/spell.h"
 #include "engine/state/value.h"
 
@@ -31,6 +32,11 @@ static bool add_links(OwningPath *path, const Holder *holder, Track *holding, un
 // The fields above a pointer of the caller's were filled by someone else; only the nearest is taken. A
 // standard container's storage goes with the field that holds the container.
 static void add_callers_link(OwningPath *path, const Holder *holder, Track *holding, unsigned hops) {
+    Term *storage = holder->address->root;
+    if (path->link_count && path->link_count < PATH_MAX_LINKS && storage->kind == TERM_INITIAL &&
+        term_is_field_of_kind(storage->left, IR_ELEMENTS) && storage->left->left->kind == TERM_FIELD)
+        path->links[path->link_count++] =
+            (Link){storage->left->left, holding, NULL, holder->address, HOPS_DEEP};
     for (Term *part = holder->address->root; !path->link_count && part && part->kind != TERM_FRESH;
          part = part->left) {
         hops += part->kind == TERM_INITIAL;
@@ -66,7 +72,8 @@ static void extend(PathFinder *finder, Track *track, OwningPath from, unsigned h
         Term *root = holder->address->root;
         if (!add_links(&path, holder, track, &hops))
             finder->is_unclear = true;
-        else if (root->kind == TERM_OBJECT && (!track_is_counted(root->track) || !path.link_count))
+        else if (root->kind == TERM_OBJECT &&
+                 !((track_is_counted(root->track) || root->track->lineage.is_managed) && path.link_count))
             extend(finder, root->track, path, hops + 1);
         else {
             add_callers_link(&path, holder, track, hops);
@@ -80,7 +87,8 @@ uint32_t owners_find_paths(Frame *frame, Track *buffer, OwningPath paths[MAX_PAT
     Guard live = unless(frame, both(frame, frame->returned, buffer->acquired),
                         either(frame, buffer->released, buffer->kept));
     PathFinder finder = {frame, paths, 0, false};
-    if (live && buffer->reached) extend(&finder, buffer, (OwningPath){.guard = live}, 1);
+    if (live && buffer->reached && !buffer->lineage.is_managed)
+        extend(&finder, buffer, (OwningPath){.guard = live}, 1);
     return finder.is_unclear ? 0 : finder.count;
 }
 
@@ -158,4 +166,10 @@ void owners_record_fills(Frame *frame) {
 
         for (uint32_t i = 0; i < count; i++) claim(frame, track, &paths[i]);
     }
+}
+
+void owners_claim_fills(Frame *frame) {
+    owners_record_fills(frame);
+    frame->outcome->fills = NULL;
+    frame->outcome->created = NULL;
 }

@@ -55,6 +55,8 @@ bool owners_is_claimed(const Track *buffer, const Field *field);
 // At a function's end, before its summary is written.
 void owners_record_releases(Saver *saver, const Summary *summary);
 void owners_record_fills(Frame *frame);
+// Only marks the buffers, for a function whose fills another has on record.
+void owners_claim_fills(Frame *frame);
 // The struct whose fields were written into a new block, or that the function returns it as; else NULL.
 Record *owners_record_made_at(Frame *frame, const Term *block);
 
@@ -64,6 +66,8 @@ bool owners_need_check(const Function *function);
 
 // The destructor of the field's struct. NULL if there is none, or if it hands the struct to unknown code.
 const Function *owners_destructor_of(const Field *field);
+// The C++ destructor that releases something through the field, or NULL.
+const Function *owners_class_destructor_of(const Field *field);
 // Whether the function releases such a struct's own memory, or is its C++ destructor.
 bool owners_frees_struct(const Function *function, const Record *record);
 // A release of a buffer in the field that does not refill it, or NULL. The field may be NULL.

@@ -19,6 +19,15 @@ const FieldRelease *const *owners_releases_at(Frame *frame, const Link *link) {
     return tagged_releases(frame, row ? row->index : NULL, row ? row->releases : NULL, link->address->left);
 }
 
+const Function *owners_class_destructor_of(const Field *field) {
+    const Owner *owner = field->owner ? field->owner->owner : NULL;
+    for (const FunctionList *each = owner ? owner->destructors : NULL; each; each = each->next)
+        if (each->function->ir->role == IR_DESTRUCTOR &&
+            summary_releases_field(each->function->summary, field))
+            return each->function;
+    return NULL;
+}
+
 Guard owners_condition_at(Frame *frame, const FieldRelease *release, Guard saved, const Link *link) {
     if (saved <= GUARD_ALWAYS) return saved;
     Binding binding;

@@ -41,6 +41,8 @@ typedef struct Subscriber {
     // Before it runs; and for a call, again once its arguments are known.
     void (*on_instruction)(Frame *frame, const IrInstruction *instruction);
     void (*on_arguments)(Frame *frame, const IrInstruction *call);
+    // After it has run, if it took a shared owner from a buffer.
+    void (*on_owner_dropped)(Frame *frame, const IrInstruction *instruction);
     void (*on_store)(Frame *frame, const Store *store); // before it takes effect
     void (*on_return)(Frame *frame, const IrBlock *block);
     // Of a buffer that was released on some path.

@@ -72,6 +72,7 @@ typedef struct {
     const Step *lent_at;     // its first loan to a holder (loans.h)
     bool is_unreferenced;    // the code released a reference to it, and others remained
     bool is_enclosed;        // a counted object or a container has taken it
+    bool is_managed;         // shared owners release it (sharing.h)
     bool is_reported;
     bool may_be_refused; // a wrapper gives it or not by a test that its callers cannot work out
     bool is_outlived;    // by its views, which may lie in memory that the program gave it
@@ -147,6 +148,7 @@ typedef struct Track {
     bool is_copied;     // it is the source of a move
     bool is_used;
     uint32_t used_order; // of its latest use, whose path is `last_use`
+    int64_t shared_as;   // the tag of its IR_SHARE in this function
     bool is_judged;      // its loss is on record
     bool is_passed_on;   // the summary has it, with its fate
     Guard ruled_out;     // where it seems lost, but no run can get there with it
@@ -272,9 +274,11 @@ typedef struct Frame {
     GArray *made_up;       // of Guard: paths that cannot happen, added to keep a condition small
     GArray *spills;        // of Choice: what did not fit in a value, until doors_flush gives it up
     GArray *latents, *changes, *branches, *blind_calls, *scratch_calls;
-    GHashTable *drains;     // a Container -> what the function does with its elements; NULL until needed
-    Track *unchecked;       // what the latest call acquired, if it dropped its status
-    bool has_just_released; // the latest call did, and dropped its status
+    GHashTable *drains;       // a Container -> what the function does with its elements; NULL until needed
+    struct Orphan *orphans;   // buffers that the current instruction took a shared owner from
+    struct Discard *discards; // the members that have let go of something
+    Track *unchecked;         // what the latest call acquired, if it dropped its status
+    bool has_just_released;   // the latest call did, and dropped its status
     EffectCall last_effect;
     uint32_t capture_order; // when the capture that is under way began, or 0
     bool ends_capture;

@@ -27,6 +27,15 @@ typedef enum {
     INCIDENT_CALLBACK_DANGLING, // a function returns before the host function that has its variable has run
 } IncidentKind;
 
+// How a class fails a member that it owns.
+typedef enum {
+    MEMBER_IS_SOUND,
+    MEMBER_DISCARDED, // a method takes a pointer out of it, and does nothing with that
+    MEMBER_ASSIGNED,  // an assignment operator stores over it
+    MEMBER_KEPT,      // a method releases its elements, and leaves them in it
+    MEMBER_SLICED,    // its object is deleted as a base, whose name is the `destructor`'s
+} MemberFault;
+
 typedef enum { WRONG_FAMILY, WRONG_INTERIOR, WRONG_ADDRESS } WrongRelease;
 
 typedef struct {
@@ -108,6 +117,9 @@ typedef struct Incident {
     const char *releaser;         // the project's function that releases such a counted object, or NULL
     const char *filler;           // the function that filled the field before a refill
     WrongRelease wrong;
+    MemberFault member_fault;
+    bool is_shared;        // by shared owners, or inside an object that is
+    bool has_second_owner; // of INCIDENT_UNRETAINED: new shared owners are made for what has some
     Destructor destructor;
     const Race *race;
 

@@ -7,6 +7,7 @@
 #include "engine/state/lasting.h"
 #include "engine/state/outcome.h"
 #include "engine/state/references.h"
+#include "engine/state/sharing.h"
 #include "engine/state/spell.h"
 #include "engine/state/streams.h"
 #include "engine/state/value.h"
@@ -115,6 +116,9 @@ static void release_term(Frame *frame, Term *pointer, Guard here, const Release 
         here = references_release(frame, pointer, here, release);
     }
     if (pointer->kind == TERM_VIEW || !here) return;
+    if (release->through && term_is_field_of_kind(release->through, IR_ELEMENTS) &&
+        pointer->kind == TERM_ELEMENT)
+        pointer = pointer->left;
     if (release_is_whole(pointer)) {
         release_whole(frame, pointer, here, release);
         return;

@@ -19,6 +19,8 @@ typedef struct Refill {
     Incident *pending;
     bool is_sized_by_call;   // the size comes from an argument
     const Field *size_field; // that the size is read from, or NULL
+    bool is_returned;        // the function gives its caller the pointer too
+    bool is_on_change;       // it happens whenever an argument differs from the last
     bool is_untested;        // it would happen again on a second call
     uint32_t only_allocated; // the buffers that are made with it, if the function only ever allocates; else 0
     struct Site *site;       // for listing it
@@ -31,6 +33,7 @@ typedef enum {
     SEEN_EMPTY = 2,         // the field held nothing
     SEEN_UNKNOWN = 4,       // the field held something that is not known
     SEEN_SIZED_BY_CALL = 8, // the size comes from the caller's own argument
+    SEEN_ON_CHANGE = 16,    // the caller calls it whenever an argument differs from the last
 } Seen;
 
 typedef struct Sighting {
@@ -106,6 +109,8 @@ typedef struct Site {
     const Symbol *global;     // that holds it, or NULL
     const char *owner;        // the object that it came with, as the source spells it; or NULL
     bool is_owned_here;       // this function put it in a field, and the owner check has judged that
+    bool is_left_in_place;    // a callee put it in a field, and this function neither moved it nor made the
+                              // object
     // For telling an editor.
     Buffer buffer;            // with no name
     const StepList *releases; // in this function, the earliest first

@@ -23,6 +23,7 @@ static Speller start(Frame *frame) { return (Speller){frame, g_string_new(NULL),
 static const char *finish(Speller *speller) {
     g_string_replace(speller->text, "this->", "", 0);
     g_string_replace(speller->text, ".data()[", "[", 0);
+    g_string_replace(speller->text, ".get()->", "->", 0);
     g_string_replace(speller->text, "->.", "->", 0);
     g_string_replace(speller->text, "..", ".", 0);
     const char *text = arena_strdup(speller->frame->results, speller->text->str);

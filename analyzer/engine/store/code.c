@@ -3,8 +3,8 @@
 #include "engine/store/members.h"
 
 LIST(IrArgument, M(value), M(is_read_only), M(is_transient), M(span));
-LIST(IrInstruction, M(kind), M(result_shape), M(is_virtual), M(is_implicit), M(has_stream), M(may_jump),
-     M(target), M(value), M(first_argument), M(argument_count), M(span));
+LIST(IrInstruction, M(kind), M(builtin), M(result_shape), M(is_virtual), M(is_implicit), M(has_stream),
+     M(may_jump), M(target), M(value), M(first_argument), M(argument_count), M(span));
 LIST(IrBlock, M(first_instruction), M(instruction_count), M(exit), M(condition), M(then), M(otherwise),
      M(span));
 
@@ -28,10 +28,11 @@ void pass_code(Stream *stream, void *function) {
     const Unit *unit = ((const Function *)function)->unit;
     IrFunction *it = (IrFunction *)((const Function *)function)->ir;
     stream->unit = unit->ir;
-    MEMBERS(IrFunction, APART(symbol), M(role), M(has_unwinding), M(only_throws), M(span), M(end),
-            M(parameter_count), M(variable_count), M(expr_count), M(argument_count), M(instruction_count),
-            M(block_count), ARRAY(variables, variable_count), APART(exprs), ARRAY(arguments, argument_count),
-            ARRAY(instructions, instruction_count), ARRAY(blocks, block_count));
+    MEMBERS(IrFunction, APART(symbol), M(role), M(is_assignment), M(has_unwinding), M(only_throws), M(span),
+            M(end), M(parameter_count), M(variable_count), M(expr_count), M(argument_count),
+            M(instruction_count), M(block_count), ARRAY(variables, variable_count), APART(exprs),
+            ARRAY(arguments, argument_count), ARRAY(instructions, instruction_count),
+            ARRAY(blocks, block_count));
     stream_entity(stream, (void *)&(const Symbol *){function_symbol(function)});
     for (IrId i = 0; i < it->expr_count; i++) pass_expr(stream, unit, &it->exprs[i]);
     for (IrId i = 0; i < it->variable_count; i++) {

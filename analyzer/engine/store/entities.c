@@ -31,20 +31,20 @@ void pass_Container(Stream *stream, void *item) {
 
 static void pass_record(Stream *stream, Record *it) {
     MEMBERS(Record, M(key), M(name), APART(owner), M(is_zero_based), M(is_counted), M(has_buffers),
-            M(references));
+            M(references), M(bare_base), M(is_made), M(is_deleted));
 }
 
 static void pass_field(Stream *stream, Field *it) {
-    MEMBERS(Field, M(key), M(name), M(owner), M(record), M(shape), M(is_number), M(leads_to_reals),
-            M(is_array), M(is_named_outside), M(is_loan), M(is_contents), M(targets), M(setters), M(model),
-            APART(row), APART(learnt_in), M(place), M(is_count), M(counts_references), M(is_zero_based),
-            M(is_out_of_sight), M(lasting_use));
+    MEMBERS(Field, M(key), M(name), M(owner), M(record), M(shape), M(kind), M(is_number), M(leads_to_reals),
+            M(is_array), M(is_named_outside), M(is_given_at_birth), M(is_loan), M(is_contents), M(targets),
+            M(setters), M(model), APART(row), APART(learnt_in), M(place), M(is_count), M(counts_references),
+            M(is_zero_based), M(is_out_of_sight), M(lasting_use));
 }
 
 static void pass_symbol(Stream *stream, Symbol *it) {
     MEMBERS(Symbol, M(key), M(name), M(home), M(function), M(model), M(targets), M(initial), M(is_constant),
-            M(is_system), M(is_internal), M(never_waits), APART(learnt_in), M(place), M(is_unfollowed),
-            M(is_step), M(borrowed), M(only_looked_at), M(lasting_use), M(is_released),
+            M(is_system), M(is_internal), M(only_throws), M(never_waits), APART(learnt_in), M(place),
+            M(is_unfollowed), M(is_step), M(borrowed), M(only_looked_at), M(lasting_use), M(is_released),
             M(is_released_by_callback));
 }
 
@@ -105,7 +105,8 @@ void pass_program_state(Stream *stream, void *program) {
     Program *it = program;
     MEMBERS(Program, APART(arena), APART(functions), APART(function_count), APART(units), APART(unit_count),
             APART(unmentioned), APART(duty), APART(loan), M(drop), M(drain), APART(containers), M(has_counts),
-            APART(rounds), M(streams), APART(contents_slots), APART(recalled_slots), APART(memo));
+            M(has_bare_bases), APART(rounds), M(streams), APART(contents_slots), APART(recalled_slots),
+            APART(memo));
     Field *own[] = {&it->unmentioned, &it->duty, &it->loan};
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++) stream_entity(stream, (void *)&own[i]);
     pass_set(stream, it->contents_slots);

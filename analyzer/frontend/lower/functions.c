@@ -19,6 +19,7 @@
 #include "frontend/lower/tree/sources.h"
 #include "frontend/lower/tree/specials.h"
 #include "frontend/lower/tree/symbols.h"
+#include "frontend/lower/tree/throws.h"
 #include "frontend/lower/tree/types.h"
 
 #include <string.h>
@@ -143,10 +144,11 @@ static bool initialize_members(Body *b, Cursors children, IrSpan span) {
     Record *record = b->function->owner;
     if (initialize_base(b, children, record)) return false;
     load_members(b->unit, record);
-    for (uint32_t i = 0; i < record->base_count; i++)
+    b->made_object = b->self.id;
+    for (uint32_t i = 0; i < record->base_count; i++, b->made_members++)
         if (!initialize_base(b, children, record->bases[i]))
             apply_special(b, SPECIAL_CREATE, record->bases[i]->type, b->self.id, IR_NONE, span);
-    for (uint32_t i = 0; i < record->field_count; i++)
+    for (uint32_t i = 0; i < record->field_count; i++, b->made_members++)
         if (!initialize_field(b, children, record->fields[i]))
             create_field(b, record->fields[i], b->self.id, span);
     if (record->has_unknown_base || record->has_stand_in_base) lose_unknown_initializers(b, children);
@@ -172,11 +174,12 @@ static void lower_written(Body *b, Cursors children, IrFunction *heading) {
     heading->parameter_count = b->variables->len - IR_FIRST_PARAMETER;
     begin_damage_check(b, b->definition);
     if (function->owner && function->owner->kind == RECORD_CLOSURE) bind_captures(b);
-    // An exception is followed out of a constructor only where all members, and not yet the object, are made.
-    bool can_unwind = heading->role != IR_CONSTRUCTOR || (initialize_members(b, children, heading->span) &&
-                                                          function->cursor.kind == CXCursor_Constructor &&
-                                                          body->cursor.kind == CXCursor_CompoundStmt);
-    if (function->only_throws && can_unwind) b->catcher.kind = CATCHER_CALLER;
+    bool is_constructor = heading->role == IR_CONSTRUCTOR;
+    if (function->only_throws && (!is_constructor || (function->cursor.kind == CXCursor_Constructor &&
+                                                      body->cursor.kind == CXCursor_CompoundStmt)))
+        b->catcher.kind = CATCHER_CALLER;
+    // After delegating, an exception would run the whole destructor.
+    if (is_constructor && !initialize_members(b, children, heading->span)) b->catcher.kind = CATCHER_NONE;
     cover_start(b, body);
     if (body->cursor.kind == CXCursor_CompoundStmt)
         lower_statements(b, body, NULL);
@@ -227,6 +230,16 @@ static bool is_inherited_constructor(const Function *function) {
             strncmp(function->owner->name, function->short_name, length) != 0);
 }
 
+// Another unit may call it under a handler.
+static void request_twin(Unit *unit, Function *function) {
+    if (!unit->is_cxx || function->only_throws || !is_present(function->cursor) ||
+        !strchr(function->key, '#'))
+        return;
+    bool is_exported = !function->is_internal && !clang_Cursor_isFunctionInlined(function->cursor);
+    if ((is_exported || function->is_virtual) && body_may_throw(unit, function))
+        function_symbol(unit, throwing_twin(unit, function));
+}
+
 static void finish_function(Body *b, IrFunction heading) {
     const Function *function = b->function;
     emit_return(b, NULL, heading.end);
@@ -236,13 +249,16 @@ static void finish_function(Body *b, IrFunction heading) {
                 arena_printf(b->arena, "more than %d steps", MAX_STEPS));
         return;
     }
-    report_damage(b, function->name, heading.span);
+    if (!function->only_throws) report_damage(b, function->name, heading.span);
     symbol_at(b->unit, heading.symbol)->is_defined = true;
+    heading.is_assignment =
+        function->special == SPECIAL_COPY_ASSIGN || function->special == SPECIAL_MOVE_ASSIGN;
     heading.has_unwinding = b->has_unwinding;
     heading.only_throws = function->only_throws;
     if (heading.only_throws) heading.role = IR_PLAIN_FUNCTION;
     add_function(b, heading);
     if (function->owner) request_hidden_methods(b->unit, function->owner);
+    request_twin(b->unit, b->function);
 }
 
 void open_function(Body *b, Unit *unit, Function *function) {

@@ -73,8 +73,8 @@ static const LoweringCase CASES[] = {
     {.claim = "a throw goes to its handler",
      .source = "void f() { try { if (test()) throw 1; } catch (...) { drop(0); } }",
      .expected =
-         "b0: if ? b1 else b3 | b1: $1 = test(); if $1 b2 else b4 | b2: goto b3 | b3: drop(0); goto b4 "
-         "| b4: return"},
+         "b0: if ? b1 else b5 | b1: $2 = an exception(); if $2 b2 else b3 | b2: test(); goto b5 | b3: $1 = "
+         "test(); if $1 b4 else b6 | b4: goto b5 | b5: drop(0); goto b6 | b6: return"},
     {.claim = "an instance has its own types",
      .source = "template <class T, int N> void f(T *p) { drop(make(N * sizeof(T))); } void g(short *p) { "
                "f<short, 3>(p); }",
@@ -103,7 +103,7 @@ static const LoweringCase CASES[] = {
          "void f(std::vector<void *> &v) { v.push_back(make(1)); for (void *p : v) drop(p); v.begin(); }",
      .expected = "b0: v->data()[v->size()] = make(1); v->size() = (v->size() + 1); $2 = 0; goto b1 | b1: if "
                  "($2 < v->size()) b2 else b3 | b2: p = v->data()[$2]; drop(p); end p; $2 = ($2 + 1); goto "
-                 "b1 | b3: lost(v); return"},
+                 "b1 | b3: $4.container() = &v->data(); $4.index() = 0; end $4; return"},
 };
 
 START_TEST(lowers_to_the_expected_blocks) { expect_case("case.cpp", &CASES[_i]); }

@@ -50,7 +50,7 @@ static GByteArray *sample_bytes(IrId result_address) {
                    .files = (const char *[]){"/a.c"},
                    .symbols = symbols,
                    .annotations = &(IrAnnotation){1, 0, "size"},
-                   .records = &(IrRecord){"M", "M"},
+                   .records = &(IrRecord){.key = "M", .name = "M", .bare_base = IR_NONE},
                    .fields = &(IrField){.name = "w"},
                    .functions = &function,
                    .gaps =

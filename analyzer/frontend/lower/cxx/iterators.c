@@ -21,6 +21,8 @@ static Node *bare(Body *b, Node *node) {
     return node;
 }
 
+bool is_call_named(Body *b, Node *node, const char *names) { return is_call_of(b, bare(b, node), names); }
+
 static bool is_same_entity(CXCursor one, CXCursor other) {
     return is_present(one) && is_present(other) && cursor_identity(one) == cursor_identity(other);
 }

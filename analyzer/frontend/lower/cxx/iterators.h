@@ -11,5 +11,7 @@ Node *walked_vector(Body *b, Node *loop);
 void bind_iterator(Body *b, Node *loop, Operand element);
 // Returns false, having done nothing, unless the call is `*it` or `it->` of a bound iterator.
 bool lower_iterator_access(Body *b, Node *call, Operand *result);
+// Whether the expression, copies of an iterator aside, is a call of a function with one of the names.
+bool is_call_named(Body *b, Node *node, const char *names);
 
 #endif

@@ -1,8 +1,13 @@
 // The functions of the C++ library that move values about, lowered in place since their bodies are not.
 #include "frontend/lower/cxx/library.h"
 
+#include "frontend/lower/cxx/forwarding.h"
+#include "frontend/lower/cxx/iterator_objects.h"
 #include "frontend/lower/cxx/lambdas.h"
+#include "frontend/lower/cxx/map.h"
 #include "frontend/lower/cxx/objects.h"
+#include "frontend/lower/cxx/optional.h"
+#include "frontend/lower/cxx/shared_ptr.h"
 #include "frontend/lower/cxx/unique_ptr.h"
 #include "frontend/lower/cxx/vector.h"
 #include "frontend/lower/emit/builder.h"
@@ -11,11 +16,18 @@
 #include "frontend/lower/emit/nodes.h"
 #include "frontend/lower/emit/operands.h"
 #include "frontend/lower/emit/scopes.h"
+#include "frontend/lower/tree/library_records.h"
 #include "frontend/lower/tree/records.h"
+#include "frontend/lower/tree/specials.h"
 #include "frontend/lower/tree/symbols.h"
 #include "frontend/lower/tree/types.h"
 
 #include <string.h>
+
+Operand library_part(Body *b, Operand object, int index) {
+    load_members(b->unit, object.type->record);
+    return member_of(b, object.id, object.type->record->fields[index]);
+}
 
 // Byte for byte, which is what swapping comes to for any class that moves properly.
 void swap_places(Body *b, Operand left, Operand right, const Range *range) {
@@ -28,7 +40,7 @@ void swap_places(Body *b, Operand left, Operand right, const Range *range) {
     begin_life(b, saved);
 }
 
-static Operand lower_place(Body *b, Node *node) {
+Operand lower_place(Body *b, Node *node) {
     Operand operand = lower_expression(b, node, NULL);
     return operand.is_place ? operand
                             : place_operand(address_of(b, operand, node_span(b, node)), operand.type);
@@ -46,6 +58,7 @@ static Operand lower_make_unique(Body *b, const Call *call, const Want *want) {
     Operand pointer = unique_ptr_pointer(b, place_operand(slot.address, call->result));
     Type *made = pointer.type->inner;
     bool is_array = template_argument(b->unit, call->result->record, 0)->kind == TYPE_ARRAY;
+    note_made(b->unit, made->record);
     IrId size = make_integer(b, type_size(made));
     if (is_array && call->argument_count == 1)
         size = make_binary(b, IR_MULTIPLY, lower_value(b, call->arguments[0]), size, b->unit->integer_type);
@@ -60,7 +73,7 @@ static bool is_unique_ptr(const Type *type) {
 
 static Operand lower_compared_pointer(Body *b, Node *node) {
     Operand operand = lower_expression(b, node, NULL);
-    return operand.is_place && is_unique_ptr(operand.type) ? unique_ptr_pointer(b, operand) : operand;
+    return operand.is_place && is_smart_ptr(operand.type) ? library_part(b, operand, 0) : operand;
 }
 
 static bool lower_utility_of_two(Body *b, const Call *call, Operand *result) {
@@ -72,7 +85,7 @@ static bool lower_utility_of_two(Body *b, const Call *call, Operand *result) {
     } else if (is_named(call, "exchange") && type_shape(node_type(b, first)) != IR_AGGREGATE) {
         *result = lower_exchange(b, call);
     } else if (is_named(call, "operator== operator!=") &&
-               (is_unique_ptr(node_type(b, first)) || is_unique_ptr(node_type(b, second)))) {
+               (is_smart_ptr(node_type(b, first)) || is_smart_ptr(node_type(b, second)))) {
         Operand left = lower_compared_pointer(b, first), right = lower_compared_pointer(b, second);
         *result = apply_operator(b, is_named(call, "operator==") ? CXBinaryOperator_EQ : CXBinaryOperator_NE,
                                  left, right);
@@ -82,20 +95,58 @@ static bool lower_utility_of_two(Body *b, const Call *call, Operand *result) {
     return true;
 }
 
-static bool fill_pair(Body *b, const Call *call, Record *pair, IrId object) {
-    load_members(b->unit, pair);
-    if (pair->kind != RECORD_PLAIN || pair->field_count != 2 || call->argument_count != 2) return false;
-    for (int i = 0; i < 2; i++)
-        lower_into(b, call->arguments[i],
-                   &(Want){make_field(b, object, pair->fields[i]), pair->fields[i]->type, call->range.span});
-    return true;
+bool is_pair(Body *b, Record *record) {
+    if (!record || strcmp(record->name, "pair") != 0) return false;
+    load_members(b->unit, record);
+    return record->kind == RECORD_PLAIN && record->field_count == 2;
 }
 
-bool lower_library_constructor(Body *b, const Call *call) {
-    Record *record = call->function->owner;
-    if (record->kind == RECORD_UNIQUE_PTR) return lower_unique_ptr_constructor(b, call);
-    if (record->kind == RECORD_VECTOR) return lower_vector_constructor(b, call);
-    return fill_pair(b, call, record, call->object.id);
+void store_converted(Body *b, Operand value, const Want *want) {
+    Record *to = want->type->record, *from = value.type->record;
+    if (is_smart_ptr(value.type) && value.is_place && is_of_kind(want->type, RECORD_SHARED_PTR)) {
+        shared_ptr_convert(b, place_operand(want->address, want->type), value, false, want->span);
+    } else if (to == from || !value.is_place || !is_pair(b, to) || !is_pair(b, from)) {
+        store(b, value, want);
+    } else {
+        for (int i = 0; i < 2; i++) {
+            Operand member = member_of(b, value.id, from->fields[i]);
+            member.is_expiring = value.is_expiring;
+            store_converted(
+                b, member,
+                &(Want){make_field(b, want->address, to->fields[i]), to->fields[i]->type, want->span});
+        }
+    }
+}
+
+static bool fill_pair(Body *b, const Call *call, Record *pair, IrId object) {
+    if (!is_pair(b, pair)) return false;
+    if (call->argument_count == 1 && is_pair(b, node_type(b, call->arguments[0])->record)) {
+        store_converted(b, lower_place(b, call->arguments[0]), &(Want){object, pair->type, call->range.span});
+        return true;
+    }
+    for (int i = 0; i < 2 && call->argument_count == 2; i++) {
+        Call one = *call;
+        one.arguments += i;
+        one.argument_count = 1;
+        Want want = {make_field(b, object, pair->fields[i]), pair->fields[i]->type, call->range.span};
+        if (want.type->record)
+            construct_from(b, &one, &want);
+        else
+            lower_into(b, call->arguments[i], &want);
+    }
+    return call->argument_count == 2;
+}
+
+bool lower_library_constructor(Body *b, const Call *call, Record *record) {
+    switch (record->kind) {
+    case RECORD_UNIQUE_PTR: return lower_unique_ptr_constructor(b, call);
+    case RECORD_SHARED_PTR: return lower_shared_ptr_constructor(b, call);
+    case RECORD_OPTIONAL: return lower_optional_constructor(b, call);
+    case RECORD_VECTOR: return call->function && lower_vector_constructor(b, call);
+    case RECORD_ITERATOR:
+    case RECORD_MAP_ITERATOR: return lower_iterator_constructor(b, call);
+    default: return fill_pair(b, call, record, call->object.id);
+    }
 }
 
 static Operand lower_make_pair(Body *b, const Call *call, const Want *want) {
@@ -117,7 +168,8 @@ static bool lower_utility(Body *b, const Call *call, const Want *want, Operand *
         Operand place = lower_place(b, call->arguments[0]);
         *result = value_operand(b, place.id, pointer_to(b->unit, place.type));
     } else {
-        return call->argument_count == 2 && lower_utility_of_two(b, call, result);
+        return lower_shared_ptr_utility(b, call, want, result) ||
+               (call->argument_count == 2 && lower_utility_of_two(b, call, result));
     }
     return true;
 }
@@ -142,17 +194,20 @@ static bool lower_plain_method(Body *b, const Call *call, Operand *result) {
     return true;
 }
 
-static bool lower_method(Body *b, const Call *call, Operand *result) {
+static bool lower_method(Body *b, const Call *call, const Want *want, Operand *result) {
     const Function *method = call->function;
     RecordKind kind = method->owner->kind;
     bool is_trivial = method->special != SPECIAL_NONE && clang_CXXMethod_isDefaulted(method->cursor);
-    if (kind == RECORD_OPAQUE && !is_trivial) return false;
+    if (kind == RECORD_OPAQUE && !is_trivial) return lower_shared_from_this(b, call, result);
     if (method->special != SPECIAL_NONE) {
         *result = lower_defaulted_call(b, call);
         return true;
     }
-    bool is_known = kind == RECORD_UNIQUE_PTR && lower_unique_ptr_method(b, call, result);
+    bool is_known = kind == RECORD_UNIQUE_PTR && lower_unique_ptr_method(b, call, want, result);
     is_known = is_known || (kind == RECORD_VECTOR && lower_vector_method(b, call, result));
+    is_known = is_known || (kind == RECORD_MAP && lower_map_method(b, call, result));
+    is_known = is_known || (kind == RECORD_SHARED_PTR && lower_shared_ptr_method(b, call, result));
+    is_known = is_known || (kind == RECORD_OPTIONAL && lower_optional_method(b, call, result));
     is_known = is_known || (kind == RECORD_PLAIN && lower_plain_method(b, call, result));
     if (!is_known) *result = lose_call(b, call);
     return true;
@@ -168,6 +223,7 @@ bool lower_library_call(Body *b, const Call *call, const Want *want, Operand *re
         return body != NULL;
     }
     if (!function->is_system) return false;
-    if (owner) return function->has_this && call->object.is_place && lower_method(b, call, result);
+    if (lower_iterator_operator(b, call, result)) return true;
+    if (owner) return function->has_this && call->object.is_place && lower_method(b, call, want, result);
     return g_str_has_prefix(function->name, "std::") && lower_utility(b, call, want, result);
 }

@@ -1,9 +1,11 @@
 // Lowers the life of a C++ object: construction, copying, moving, destruction, `new` and `delete`.
 #include "frontend/lower/cxx/objects.h"
 
+#include "frontend/lower/cxx/containers.h"
 #include "frontend/lower/cxx/library.h"
+#include "frontend/lower/cxx/optional.h"
+#include "frontend/lower/cxx/shared_ptr.h"
 #include "frontend/lower/cxx/unique_ptr.h"
-#include "frontend/lower/cxx/vector.h"
 #include "frontend/lower/emit/builder.h"
 #include "frontend/lower/emit/control.h"
 #include "frontend/lower/emit/descent.h"
@@ -68,8 +70,12 @@ void apply_special(Body *b, Special special, Type *type, IrId object, IrId sourc
             apply_to_elements(b, special, type, object, source, span);
         else if (type->record->kind == RECORD_UNIQUE_PTR)
             unique_ptr_special(b, special, type->record, object, source, span);
-        else if (type->record->kind == RECORD_VECTOR)
-            vector_special(b, special, type->record, object, source, span);
+        else if (type->record->kind == RECORD_SHARED_PTR)
+            shared_ptr_special(b, special, type->record, object, source, span);
+        else if (type->record->kind == RECORD_OPTIONAL)
+            optional_special(b, special, type->record, object, source, span);
+        else if (type->record->kind == RECORD_VECTOR || type->record->kind == RECORD_MAP)
+            container_special(b, special, type->record, object, source, span);
         else
             call_special(b, special, type->record, object, source, false, span);
         b->nesting -= MAX_NESTING / 10;
@@ -160,7 +166,7 @@ static void construct(Body *b, const Call *call) {
         lower_defaulted_call(b, call);
     else if (!is_library)
         emit_call(b, call, NULL, 0, UNUSED);
-    else if (!lower_library_constructor(b, call))
+    else if (!lower_library_constructor(b, call, constructor->owner))
         lose_call(b, call);
 }
 
@@ -176,52 +182,6 @@ Operand lower_construction(Body *b, const Call *call, const Want *want) {
         construct(b, &building);
     }
     return close_slot(b, slot);
-}
-
-static bool accepts(Body *b, const Function *constructor, const Call *call) {
-    const Type *type = constructor->type;
-    if (type->parameter_count < call->argument_count) return false;
-    for (uint32_t i = 0; i < call->argument_count; i++) {
-        const Type *wanted = referred_type(type->parameters[i]), *given = node_type(b, call->arguments[i]);
-        if (wanted->record != given->record && wanted->kind != TYPE_UNKNOWN && given->kind != TYPE_UNKNOWN)
-            return false;
-    }
-    return type->parameter_count == call->argument_count ||
-           is_present(clang_Cursor_getVarDeclInitializer(
-               clang_Cursor_getArgument(constructor->cursor, call->argument_count)));
-}
-
-// The only constructor that could take the arguments, or NULL.
-static Function *choose_constructor(Body *b, Record *record, const Call *call) {
-    load_members(b->unit, record);
-    Function *found = NULL;
-    for (uint32_t i = 0; i < record->methods.count; i++) {
-        CXCursor method = record->methods.items[i];
-        if (method.kind != CXCursor_Constructor || clang_CXXMethod_isDeleted(method)) continue;
-        Function *constructor = method_of(b->unit, record, method);
-        if (!accepts(b, constructor, call)) continue;
-        if (found) return NULL;
-        found = constructor;
-    }
-    return found;
-}
-
-void construct_from(Body *b, const Call *call, const Want *want) {
-    Record *record = want->type->record;
-    Call building = *call;
-    building.object = place_operand(want->address, want->type);
-    if (call->argument_count == 0) {
-        emit_assign(b, want->address, make_constant(b, 0, type_shape(want->type)), want->span);
-        apply_special(b, SPECIAL_CREATE, want->type, want->address, IR_NONE, want->span);
-    } else if (call->argument_count == 1 && (!record || node_type(b, call->arguments[0])->record == record)) {
-        lower_into(b, call->arguments[0], want);
-    } else if (record && (building.function = choose_constructor(b, record, call))) {
-        building.type = building.function->type;
-        building.result = building.type->inner;
-        emit_call(b, &building, NULL, 0, UNUSED);
-    } else if (!record || record->kind != RECORD_UNIQUE_PTR || !lower_unique_ptr_constructor(b, &building)) {
-        lose_call(b, &building);
-    }
 }
 
 typedef struct {
@@ -273,6 +233,7 @@ Operand lower_new(Body *b, Node *node, const Want *want) {
     Range range = node_range(b, node);
     if (type->kind != TYPE_POINTER) return lose_node(b, node);
     NewParts parts = split_new(b, node, allocated);
+    if (!parts.place) note_made(b->unit, allocated->record);
     IrId place = parts.place ? lower_value(b, parts.place) : IR_NONE;
     IrId count = parts.count ? lower_value(b, parts.count) : make_integer(b, 1);
     IrId size =
@@ -301,6 +262,7 @@ static void destroy_array(Body *b, IrId pointer, Type *element, IrSpan span) {
 
 void emit_delete(Body *b, IrId pointer, Type *pointee, bool is_array, IrSpan span) {
     bool has_destructor = needs_special(b->unit, pointee, SPECIAL_DESTROY);
+    note_deleted(b->unit, pointee->record, false);
     // Nothing here knows what an unknown class releases.
     if (pointee->kind == TYPE_UNKNOWN || pointee->is_stand_in ||
         (pointee->kind == TYPE_RECORD && !clang_isCursorDefinition(pointee->record->cursor))) {
@@ -325,6 +287,7 @@ Operand lower_delete(Body *b, Node *node) {
     Reader reader = spelling_reader(b->unit, node->cursor);
     reader_accept(&reader, "::");
     bool is_single = reader_accept(&reader, "delete") && !reader_accept(&reader, "[");
+    note_deleted(b->unit, pointer.type->inner->record, true);
     emit_delete(b, value_of(b, pointer), pointer.type->inner, !is_single, node_span(b, node));
     return no_operand(b);
 }

@@ -12,8 +12,6 @@ void create_field(Body *b, Field *field, IrId object, IrSpan span);
 Operand lower_construction(Body *b, const Call *call, const Want *want);
 // A call of a member that the compiler writes.
 Operand lower_defaulted_call(Body *b, const Call *call);
-// Constructs the wanted object from the arguments, as the library's `emplace` and `make` functions do.
-void construct_from(Body *b, const Call *call, const Want *want);
 Operand lower_new(Body *b, Node *node, const Want *want);
 Operand lower_delete(Body *b, Node *node);
 void emit_new(Body *b, IrId target, IrId size, bool is_array, IrSpan span);

@@ -24,7 +24,7 @@ static Operand part(Body *b, Record *record, IrId object, int index) {
 
 Operand unique_ptr_pointer(Body *b, Operand owner) { return part(b, owner.type->record, owner.id, POINTER); }
 
-static bool is_default_deleter(const Type *type) {
+bool is_default_deleter(const Type *type) {
     return type->record && strcmp(type->record->name, "default_delete") == 0 &&
            is_in_system_header(type->record->cursor);
 }
@@ -142,12 +142,14 @@ static bool lower_observer(Body *b, const Call *call, Operand object, Operand *r
     return true;
 }
 
-bool lower_unique_ptr_method(Body *b, const Call *call, Operand *result) {
+bool lower_unique_ptr_method(Body *b, const Call *call, const Want *want, Operand *result) {
     Record *record = call->function->owner;
     Operand object = place_operand(call->object.id, record->type), pointer = unique_ptr_pointer(b, object);
     Node *argument =
         call->argument_count == 1 && !is_omitted(b, call->arguments[0]) ? call->arguments[0] : NULL;
     *result = object;
+    if (is_named(call, "release") && is_unused(want))
+        emit_builtin(b, IR_DISCARD, (IrId[]){pointer.id, object.id, IR_NONE}, call->range.span);
     if (is_named(call, "release"))
         *result = value_operand(b, release(b, pointer, &call->range), pointer.type);
     else if (argument && is_named(call, "swap"))

@@ -8,7 +8,8 @@
 
 void unique_ptr_special(Body *b, Special special, Record *record, IrId object, IrId source, IrSpan span);
 bool lower_unique_ptr_constructor(Body *b, const Call *call);
-bool lower_unique_ptr_method(Body *b, const Call *call, Operand *result);
+bool lower_unique_ptr_method(Body *b, const Call *call, const Want *want, Operand *result);
 Operand unique_ptr_pointer(Body *b, Operand owner);
+bool is_default_deleter(const Type *type);
 
 #endif

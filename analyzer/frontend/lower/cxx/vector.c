@@ -1,7 +1,9 @@
-// std::vector, as a struct of a pointer to zeroed host memory and a count. The memory never moves. A deque or
-// a list is the same for as long as it changes only at its back.
+// std::vector, std::deque and std::list: containers whose elements have positions.
 #include "frontend/lower/cxx/vector.h"
 
+#include "frontend/lower/cxx/containers.h"
+#include "frontend/lower/cxx/iterator_objects.h"
+#include "frontend/lower/cxx/iterators.h"
 #include "frontend/lower/cxx/library.h"
 #include "frontend/lower/cxx/objects.h"
 #include "frontend/lower/emit/builder.h"
@@ -17,82 +19,11 @@
 #include "frontend/lower/tree/symbols.h"
 #include "frontend/lower/tree/types.h"
 
-enum { DATA, SIZE };
 enum { MAX_LISTED_ITEMS = 64 };
-
-static Operand part(Body *b, Operand vector, int index) {
-    load_members(b->unit, vector.type->record);
-    return member_of(b, vector.id, vector.type->record->fields[index]);
-}
-
-static Type *element_type(Body *b, Operand vector) { return part(b, vector, DATA).type->inner; }
-
-Operand vector_size(Body *b, Operand vector) { return part(b, vector, SIZE); }
-
-Operand vector_element(Body *b, Operand vector, IrId index) {
-    Type *element = element_type(b, vector);
-    return place_operand(make_element(b, value_of(b, part(b, vector, DATA)), index, element), element);
-}
-
-// Numbers narrower than an address hold no buffer, so their values are not followed.
-static bool holds_plain_numbers(Body *b, Operand vector) {
-    Type *element = element_type(b, vector);
-    return element->kind == TYPE_REAL ||
-           (element->kind == TYPE_INTEGER && type_size(element) < (int64_t)sizeof(void *));
-}
-
-static void allocate(Body *b, Operand vector, IrId count, IrSpan span) {
-    Operand size = vector_size(b, vector);
-    emit_assign(b, size.id, count, span);
-    if (holds_plain_numbers(b, vector))
-        emit_simple_call(b, named_function(b->unit, "malloc", true), part(b, vector, DATA).id,
-                         make_opaque(b, IR_INTEGER), IR_NONE, span);
-    else
-        emit_simple_call(b, named_function(b->unit, "calloc", true), part(b, vector, DATA).id,
-                         make_opaque(b, IR_INTEGER), make_integer(b, type_size(element_type(b, vector))),
-                         span);
-}
-
-// Applies it to the elements from `from` to the end. `source` has the id IR_NONE unless they are copied.
-static void apply_to_items(Body *b, Special special, Operand vector, Operand source, IrId from, IrSpan span) {
-    Type *element = element_type(b, vector);
-    bool is_copy = source.id != IR_NONE;
-    if (is_copy ? holds_plain_numbers(b, vector) : !needs_special(b->unit, element, special)) return;
-    CountedLoop loop = begin_counted_loop(b, from, value_of(b, vector_size(b, vector)), span);
-    apply_special(b, special, element, vector_element(b, vector, loop.index).id,
-                  is_copy ? vector_element(b, source, loop.index).id : IR_NONE, span);
-    end_counted_loop(b, loop);
-}
-
-void vector_special(Body *b, Special special, Record *record, IrId object, IrId source, IrSpan span) {
-    Operand vector = place_operand(object, record->type), from = place_operand(source, record->type);
-    IrId zero = make_integer(b, 0);
-    if (special >= SPECIAL_COPY_ASSIGN && source != object) {
-        apply_to_items(b, SPECIAL_DESTROY, vector, no_operand(b), zero, span);
-        emit_simple_call(b, named_function(b->unit, "free", true), IR_NONE,
-                         value_of(b, part(b, vector, DATA)), IR_NONE, span);
-    }
-    if (special == SPECIAL_DESTROY || source == object) return;
-    if (special == SPECIAL_MOVE || special == SPECIAL_MOVE_ASSIGN) {
-        emit_assign(b, object, value_of(b, from), span);
-        allocate(b, from, zero, span);
-    } else if (special == SPECIAL_CREATE) {
-        allocate(b, vector, zero, span);
-    } else {
-        allocate(b, vector, value_of(b, vector_size(b, from)), span);
-        apply_to_items(b, SPECIAL_COPY, vector, from, zero, span);
-    }
-}
-
-static uint32_t written_arguments(Body *b, const Call *call) {
-    uint32_t count = 0;
-    while (count < call->argument_count && !is_omitted(b, call->arguments[count])) count++;
-    return count;
-}
 
 static void fill_items(Body *b, Operand vector, IrId from, Node *value, IrSpan span) {
     if (!value) {
-        apply_to_items(b, SPECIAL_CREATE, vector, no_operand(b), from, span);
+        container_apply(b, SPECIAL_CREATE, vector, no_operand(b), from, span);
         return;
     }
     Operand item = lower_expression(b, value, NULL);
@@ -100,8 +31,9 @@ static void fill_items(Body *b, Operand vector, IrId from, Node *value, IrSpan s
     if (item.id == IR_NONE || holds_plain_numbers(b, vector)) return;
     if (!item.is_place && is_constant(b, item.id, &constant) && constant == 0) return;
     item.is_expiring = false;
-    CountedLoop loop = begin_counted_loop(b, from, value_of(b, vector_size(b, vector)), span);
-    store(b, item, &(Want){vector_element(b, vector, loop.index).id, element_type(b, vector), span});
+    CountedLoop loop = begin_counted_loop(b, from, value_of(b, container_size(b, vector)), span);
+    store(b, item,
+          &(Want){container_element(b, vector, loop.index).id, container_element_type(b, vector), span});
     end_counted_loop(b, loop);
 }
 
@@ -112,40 +44,44 @@ bool lower_vector_constructor(Body *b, const Call *call) {
     IrSpan span = call->range.span;
     if (count == 1 && first->cursor.kind == CXCursor_InitListExpr &&
         child_count(b, first) <= MAX_LISTED_ITEMS) {
-        allocate(b, vector, make_integer(b, first->child_count), span);
+        container_allocate(b, vector, make_integer(b, first->child_count), span);
         for (uint32_t i = 0; i < first->child_count; i++)
-            lower_into(
-                b, &first->children[i],
-                &(Want){vector_element(b, vector, make_integer(b, i)).id, element_type(b, vector), span});
+            lower_into(b, &first->children[i],
+                       &(Want){container_element(b, vector, make_integer(b, i)).id,
+                               container_element_type(b, vector), span});
         return true;
     }
     if (count < 1 || count > 2 || node_type(b, call->arguments[0])->kind != TYPE_INTEGER) return false;
-    allocate(b, vector, lower_value(b, call->arguments[0]), span);
+    container_allocate(b, vector, lower_value(b, call->arguments[0]), span);
     fill_items(b, vector, make_integer(b, 0), count == 2 ? call->arguments[1] : NULL, span);
     return true;
 }
 
 static IrId size_plus(Body *b, Operand vector, int64_t change) {
-    return make_binary(b, change < 0 ? IR_SUBTRACT : IR_ADD, value_of(b, vector_size(b, vector)),
+    return make_binary(b, change < 0 ? IR_SUBTRACT : IR_ADD, value_of(b, container_size(b, vector)),
                        make_integer(b, ABS(change)), b->unit->integer_type);
 }
 
 static bool lower_observer(Body *b, const Call *call, Operand vector, Operand *result) {
     if (is_named(call, "operator[] at") && call->argument_count == 1)
-        *result = vector_element(b, vector, lower_value(b, call->arguments[0]));
+        *result = container_element(b, vector, lower_value(b, call->arguments[0]));
     else if (is_named(call, "data"))
-        *result = value_operand(b, value_of(b, part(b, vector, DATA)), call->result);
+        *result = value_operand(b, value_of(b, container_data(b, vector)), call->result);
     else if (is_named(call, "size"))
-        *result = value_operand(b, value_of(b, vector_size(b, vector)), call->result);
+        *result = value_operand(b, value_of(b, container_size(b, vector)), call->result);
     else if (is_named(call, "empty"))
-        *result = apply_operator(b, CXBinaryOperator_EQ, vector_size(b, vector), integer_operand(b, 0));
+        *result = apply_operator(b, CXBinaryOperator_EQ, container_size(b, vector), integer_operand(b, 0));
     else if (is_named(call, "front"))
-        *result = vector_element(b, vector, make_integer(b, 0));
+        *result = container_element(b, vector, make_integer(b, 0));
     else if (is_named(call, "back"))
-        *result = vector_element(b, vector, size_plus(b, vector, -1));
+        *result = container_element(b, vector, size_plus(b, vector, -1));
     else if (is_named(call, "capacity max_size shrink_to_fit") ||
              (holds_plain_numbers(b, vector) && is_named(call, "begin end cbegin cend rbegin rend")))
         *result = opaque_operand(b, call->result);
+    else if (is_named(call, "begin cbegin"))
+        *result = make_iterator(b, call, vector, make_integer(b, 0), IR_NONE);
+    else if (is_named(call, "end cend"))
+        *result = make_iterator(b, call, vector, value_of(b, container_size(b, vector)), IR_NONE);
     else
         return false;
     return true;
@@ -156,52 +92,58 @@ static void resize(Body *b, const Call *call, Operand vector) {
     IrSpan span = call->range.span;
     IrId count = lower_value(b, call->arguments[0]);
     IrId before =
-        snapshot(b, value_of(b, vector_size(b, vector)), b->unit->integer_type, &(Range){.span = span});
-    if (needs_special(b->unit, element_type(b, vector), SPECIAL_DESTROY)) emit_lost(b, vector.id, span);
-    emit_assign(b, vector_size(b, vector).id, count, span);
+        snapshot(b, value_of(b, container_size(b, vector)), b->unit->integer_type, &(Range){.span = span});
+    if (needs_special(b->unit, container_element_type(b, vector), SPECIAL_DESTROY))
+        emit_lost(b, vector.id, span);
+    emit_assign(b, container_size(b, vector).id, count, span);
     fill_items(b, vector, before, written_arguments(b, call) == 2 ? call->arguments[1] : NULL, span);
 }
 
-// An object that is given is copied or moved, and then destroyed. Where the class writes that step itself, it
-// comes to the same as building the object in place.
-static void append(Body *b, const Call *call, const Want *want) {
-    Record *record = want->type->record;
-    bool is_copied_by_compiler = record && record->kind == RECORD_PLAIN && call->argument_count == 1 &&
-                                 node_type(b, call->arguments[0])->record == record &&
-                                 needs_special(b->unit, want->type, SPECIAL_DESTROY) &&
-                                 !is_present(special_member(b->unit, record, SPECIAL_MOVE)->cursor);
-    if (is_copied_by_compiler)
-        store(b, lower_expression(b, call->arguments[0], NULL), want);
-    else
-        construct_from(b, call, want);
+static void move_start(Body *b, Operand vector, IrId distance, IrSpan span) {
+    emit_assign(b, container_data(b, vector).id, container_element(b, vector, distance).id, span);
+}
+
+static Operand add(Body *b, const Call *call, Operand vector, bool is_at_front) {
+    IrSpan span = call->range.span;
+    Operand size = container_size(b, vector);
+    Operand element = container_element(b, vector, is_at_front ? make_integer(b, -1) : value_of(b, size));
+    container_build(b, call, element);
+    if (is_at_front) move_start(b, vector, make_integer(b, -1), span);
+    emit_assign(b, size.id, size_plus(b, vector, 1), span);
+    return container_element(b, vector, is_at_front ? make_integer(b, 0) : size_plus(b, vector, -1));
+}
+
+// The elements after it move up by `shift`. For one in the middle that is not known, since those before it
+// stay where they are.
+static void take_out(Body *b, Operand vector, IrId index, IrId shift, IrSpan span) {
+    container_remove(b, vector, container_element(b, vector, index), span);
+    if (shift != IR_NONE) move_start(b, vector, shift, span);
+    emit_assign(b, container_size(b, vector).id, size_plus(b, vector, -1), span);
+}
+
+static Operand erase(Body *b, const Call *call, Operand vector) {
+    IrSpan span = call->range.span;
+    IrId index = iterator_index(b, lower_expression(b, call->arguments[0], NULL), span);
+    bool is_first = is_call_named(b, call->arguments[0], "begin cbegin");
+    take_out(b, vector, index, is_first ? make_integer(b, 1) : make_opaque(b, IR_INTEGER), span);
+    return make_iterator(b, call, vector, index, IR_NONE);
 }
 
 bool lower_vector_method(Body *b, const Call *call, Operand *result) {
-    Operand vector = place_operand(call->object.id, call->function->owner->type),
-            size = vector_size(b, vector);
+    Operand vector = place_operand(call->object.id, call->function->owner->type);
     IrSpan span = call->range.span;
-    Type *element = element_type(b, vector);
     *result = no_operand(b);
-    if (is_named(call, "push_back emplace_back")) {
-        append(b, call, &(Want){vector_element(b, vector, value_of(b, size)).id, element, span});
-        emit_assign(b, size.id, size_plus(b, vector, 1), span);
-        *result = vector_element(b, vector, size_plus(b, vector, -1));
-    } else if (is_named(call, "pop_back")) {
-        emit_assign(b, size.id, size_plus(b, vector, -1), span);
-        apply_special(b, SPECIAL_DESTROY, element, vector_element(b, vector, value_of(b, size)).id, IR_NONE,
-                      span);
-    } else if (is_named(call, "clear")) {
-        vector_special(b, SPECIAL_DESTROY, vector.type->record, vector.id, IR_NONE, span);
-        allocate(b, vector, make_integer(b, 0), span);
-    } else if (call->argument_count > 0 && is_named(call, "resize")) {
+    if (is_named(call, "push_back emplace_back push_front emplace_front"))
+        *result = add(b, call, vector, is_named(call, "push_front emplace_front"));
+    else if (is_named(call, "pop_back"))
+        take_out(b, vector, size_plus(b, vector, -1), IR_NONE, span);
+    else if (is_named(call, "pop_front"))
+        take_out(b, vector, make_integer(b, 0), make_integer(b, 1), span);
+    else if (call->argument_count == 1 && is_named(call, "erase") && !holds_plain_numbers(b, vector))
+        *result = erase(b, call, vector);
+    else if (call->argument_count > 0 && is_named(call, "resize"))
         resize(b, call, vector);
-    } else if (call->argument_count == 1 && is_named(call, "reserve")) {
-        lower_effects(b, call->arguments[0]);
-    } else if (call->argument_count == 1 && is_named(call, "swap")) {
-        swap_places(b, vector, place_operand(lower_address(b, call->arguments[0]), vector.type),
-                    &call->range);
-    } else {
-        return lower_observer(b, call, vector, result);
-    }
+    else
+        return lower_container_method(b, call, vector) || lower_observer(b, call, vector, result);
     return true;
 }

@@ -6,10 +6,7 @@
 
 // Those that return a bool return false, having emitted nothing, for what they do not know.
 
-void vector_special(Body *b, Special special, Record *record, IrId object, IrId source, IrSpan span);
 bool lower_vector_constructor(Body *b, const Call *call);
 bool lower_vector_method(Body *b, const Call *call, Operand *result);
-Operand vector_size(Body *b, Operand vector);
-Operand vector_element(Body *b, Operand vector, IrId index);
 
 #endif

@@ -120,9 +120,12 @@ struct Body {
     Local *scope;
     JumpTarget on_break, on_continue;
     Catcher catcher;
+    IrId made_object;      // by a constructor
+    uint32_t made_members; // of that, so far: its bases, and then its fields
     bool has_unwinding;
     Switch *in_switch;
-    GHashTable *loop_parts; // see loops.c; NULL until needed
+    const struct Shared *shared; // the classes that it has made with make_shared; see shared_ptr.c
+    GHashTable *loop_parts;      // see loops.c; NULL until needed
 
     uint32_t nesting;
     const Range *borrowed_range; // stands for the place of code that is written elsewhere

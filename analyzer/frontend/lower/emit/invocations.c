@@ -13,6 +13,7 @@
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/kernels.h"
 #include "frontend/lower/tree/specials.h"
+#include "frontend/lower/tree/symbols.h"
 #include "frontend/lower/tree/types.h"
 #include "frontend/tokens.h"
 
@@ -67,7 +68,7 @@ static Node *without_trap(Body *b, Node *node) {
     return is_comma && node_type(b, comma)->record ? &comma->children[1] : node;
 }
 
-static IrArgument lower_argument(Body *b, const Call *call, uint32_t index, Node *node) {
+IrArgument lower_argument(Body *b, const Call *call, uint32_t index, Node *node) {
     bool is_guessed = call->function && (call->function->is_stand_in || call->function->is_undeclared);
     if (is_guessed && b->unit->is_cxx) node = without_trap(b, node);
     Type *type = parameter_type(b, call, index);
@@ -174,6 +175,34 @@ Operand emit_call(Body *b, const Call *call, const IrArgument *given, uint32_t g
     if (is_unused(want)) lose_macro_arguments(b, call, arguments, count);
     if (never_returns(call)) end_with(b, IR_HALT, call->range.span);
     return close_slot(b, slot);
+}
+
+IrId emit_builtin(Body *b, IrBuiltin builtin, const IrId arguments[3], IrSpan span) {
+    static const char *const NAMES[] = {[IR_SHARE] = "<share>",
+                                        [IR_HAS_NO_OWNER] = "<has no owner>",
+                                        [IR_EACH_INDEX] = "<each index>",
+                                        [IR_DISCARD] = "<discard>"};
+    IrArgument given[3];
+    IrId count = 0, target = IR_NONE;
+    for (; count < 3 && arguments[count] != IR_NONE; count++)
+        given[count] = (IrArgument){.value = arguments[count], .span = span};
+    if (builtin == IR_HAS_NO_OWNER || builtin == IR_EACH_INDEX)
+        target = new_temporary(b, b->unit->integer_type, NULL)->address;
+    emit(b,
+         (IrInstruction){.kind = IR_CALL,
+                         .builtin = builtin,
+                         .target = target,
+                         .value = make_function(b, named_function(b->unit, NAMES[builtin], true)),
+                         .argument_count = count,
+                         .span = span},
+         given);
+    return target == IR_NONE ? IR_NONE : make_load(b, target, IR_INTEGER);
+}
+
+uint32_t written_arguments(Body *b, const Call *call) {
+    uint32_t count = 0;
+    while (count < call->argument_count && !is_omitted(b, call->arguments[count])) count++;
+    return count;
 }
 
 Call call_of(Body *b, Function *function, Range range) {

@@ -5,6 +5,16 @@
 #include "frontend/lower/tree/symbols.h"
 #include "frontend/lower/tree/throws.h"
 
+// The object was never made, so its own destructor does not run.
+static void destroy_made_members(Body *b, IrSpan span) {
+    const Record *record = b->function->owner;
+    for (uint32_t i = b->made_members; i-- > 0 && !record->is_union;) {
+        Field *field = i < record->base_count ? NULL : record->fields[i - record->base_count];
+        b->steps->special(b, SPECIAL_DESTROY, field ? field->type : record->bases[i]->type,
+                          field ? make_field(b, b->made_object, field) : b->made_object, IR_NONE, span);
+    }
+}
+
 void emit_throw(Body *b, IrSpan span) {
     if (b->catcher.kind == CATCHER_NONE || b->block == IR_NONE) {
         end_with(b, IR_HALT, span);
@@ -16,9 +26,8 @@ void emit_throw(Body *b, IrSpan span) {
         return;
     }
     emit_exits(b, NULL, span);
-    // The object was never made, so only its members are destroyed.
     if (b->function->cursor.kind == CXCursor_Constructor && b->block != IR_NONE)
-        b->steps->members(b, SPECIAL_DESTROY, b->function->owner, b->self.id, IR_NONE, span);
+        destroy_made_members(b, span);
     end_with(b, IR_RETURN, span);
 }
 
@@ -33,8 +42,8 @@ static IrId free_choice(Body *b, IrSpan span) {
 }
 
 void emit_throwing_call(Body *b, Function *function, IrInstruction call, const IrArgument *arguments) {
-    if (b->catcher.kind == CATCHER_NONE || b->block == IR_NONE || call.kind != IR_CALL || call.is_virtual ||
-        call.is_implicit || !function || !may_throw(b->unit, function))
+    if (b->catcher.kind == CATCHER_NONE || b->block == IR_NONE || call.kind != IR_CALL || call.is_implicit ||
+        !function || !may_throw(b->unit, function))
         return;
     IrId otherwise = begin_if(b, free_choice(b, call.span), call.span);
     call.target = IR_NONE;

@@ -1,7 +1,7 @@
 // Lowers an expression that clang kept after an error, or that depends on a template's parameters.
 #include "frontend/lower/syntax/broken.h"
 
-#include "frontend/lower/cxx/objects.h"
+#include "frontend/lower/cxx/forwarding.h"
 #include "frontend/lower/emit/descent.h"
 #include "frontend/lower/emit/invocations.h"
 #include "frontend/lower/emit/nodes.h"

@@ -1,9 +1,9 @@
 // Lowers expressions. Effects are emitted in source order, and what remains is a pure operand.
 #include "frontend/lower/syntax/expressions.h"
 
+#include "frontend/lower/cxx/containers.h"
 #include "frontend/lower/cxx/lambdas.h"
 #include "frontend/lower/cxx/objects.h"
-#include "frontend/lower/cxx/vector.h"
 #include "frontend/lower/emit/builder.h"
 #include "frontend/lower/emit/descent.h"
 #include "frontend/lower/emit/nodes.h"
@@ -149,7 +149,7 @@ static Operand lower_subscript(Body *b, Node *node) {
     Operand left = lower_expression(b, &node->children[0], NULL);
     Operand right = lower_expression(b, &node->children[1], NULL);
     if (left.is_place && left.type->record && left.type->record->kind == RECORD_VECTOR)
-        return vector_element(b, left, value_of(b, right));
+        return container_element(b, left, value_of(b, right));
     if (left.type->kind == TYPE_REAL) return left; // a lane of a SIMD value
     Operand sum = apply_operator(b, CXBinaryOperator_Add, left, right);
     if (sum.type->kind == TYPE_POINTER) return pointee_of(b, sum);

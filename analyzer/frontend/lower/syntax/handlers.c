@@ -22,13 +22,29 @@ static bool takes_own_exceptions(Body *b, Node *handler) {
            (!is_in_system_header(record->cursor) || is_listed(record->name, "exception runtime_error"));
 }
 
+static bool is_in_macro(Body *b, const Node *statement) {
+    Range start = cursor_outer_range(b->unit, statement->cursor);
+    Reader reader = source_reader(b->unit, start.source, start.begin, start.end);
+    return !reader_accept(&reader, "if");
+}
+
 // Outside a loop, `main` catches only to say why it ends.
 static bool carries_on(Body *b, Node *handler) {
     bool is_in_main = strcmp(b->function->key, "main") == 0;
     if (is_in_main && b->on_continue.block == IR_NONE) return false;
-    Range text = cursor_outer_range(b->unit, handler->cursor);
-    return !text_has_any(b, text, "throw rethrow_exception exit _Exit quick_exit abort terminate FATAL") &&
-           !(is_in_main && text_has_any(b, text, "return"));
+    Node *block = last_child(b, handler);
+    for (uint32_t i = 0; block && i < child_count(b, block); i++) {
+        Node *statement = &block->children[i];
+        Range text = cursor_outer_range(b->unit, statement->cursor);
+        // As in a retry, which gives up after some attempts.
+        if (statement->cursor.kind == CXCursor_IfStmt && !text_has_any(b, text, "else") &&
+            !is_in_macro(b, statement))
+            continue;
+        if (text_has_any(b, text, "throw rethrow_exception exit _Exit quick_exit abort terminate FATAL") ||
+            (is_in_main && text_has_any(b, text, "return")))
+            return false;
+    }
+    return true;
 }
 
 // The one that the project's exceptions go to, or NULL. Of several, the first is taken.

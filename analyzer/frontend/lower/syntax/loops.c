@@ -1,8 +1,8 @@
 // Lowers loops. The test of each stands once, in its header.
 #include "frontend/lower/syntax/loops.h"
 
+#include "frontend/lower/cxx/containers.h"
 #include "frontend/lower/cxx/iterators.h"
-#include "frontend/lower/cxx/vector.h"
 #include "frontend/lower/emit/builder.h"
 #include "frontend/lower/emit/control.h"
 #include "frontend/lower/emit/descent.h"
@@ -14,6 +14,7 @@
 #include "frontend/lower/syntax/declarations.h"
 #include "frontend/lower/syntax/statements.h"
 #include "frontend/lower/tree/cursors.h"
+#include "frontend/lower/tree/library_records.h"
 #include "frontend/lower/tree/records.h"
 #include "frontend/lower/tree/sources.h"
 #include "frontend/lower/tree/types.h"
@@ -168,11 +169,11 @@ static void lower_walk(Body *b, Node *node, Node *written) {
     Node *body = last_child(b, node);
     cover_node(b, body - 1);
     Operand vector = lower_expression(b, written, NULL);
-    CountedLoop loop =
-        begin_counted_loop(b, make_integer(b, 0), value_of(b, vector_size(b, vector)), node_span(b, written));
+    CountedLoop loop = begin_counted_loop(b, make_integer(b, 0), value_of(b, container_size(b, vector)),
+                                          node_span(b, written));
     Local *outer = b->scope;
     IrId next = new_block(b);
-    bind_iterator(b, node, vector_element(b, vector, loop.index));
+    bind_iterator(b, node, container_element(b, vector, loop.index));
     lower_loop_body(b, body, (JumpTarget){loop.exit, outer}, (JumpTarget){next, outer});
     leave_scope(b, outer, closing_brace(b, body));
     enter_block(b, next);
@@ -227,19 +228,27 @@ static Operand as_array(Body *b, Operand range) {
     return record->field_count == 1 && range.is_place ? member_of(b, range.id, record->fields[0]) : range;
 }
 
+static void lower_container_range(Body *b, Node *node, Operand container, IrSpan span) {
+    IrId index;
+    CountedLoop loop = begin_walk(b, container, make_integer(b, 0), span, &index);
+    lower_turn(b, node, container_element(b, container, index), loop.exit);
+    end_counted_loop(b, loop);
+}
+
 static void lower_counted_range(Body *b, Node *node) {
     Node *written = &node->children[1];
     if (unwrap(b, written)->cursor.kind == CXCursor_InitListExpr) written = unwrap(b, written);
     Operand range = as_array(b, lower_expression(b, written, NULL));
     IrSpan span = node_span(b, written);
-    bool is_vector = range.is_place && range.type->record && range.type->record->kind == RECORD_VECTOR;
+    if (range.is_place && (is_of_kind(range.type, RECORD_VECTOR) || is_of_kind(range.type, RECORD_MAP))) {
+        lower_container_range(b, node, range, span);
+        return;
+    }
     bool is_array = range.is_place && range.type->kind == TYPE_ARRAY && range.type->length >= 0;
     IrId limit = is_array ? make_integer(b, range.type->length) : make_opaque(b, IR_INTEGER);
-    if (is_vector) limit = value_of(b, vector_size(b, range));
-    if (!is_vector && !is_array) lose_operand(b, range, span);
+    if (!is_array) lose_operand(b, range, span);
     CountedLoop loop = begin_counted_loop(b, make_integer(b, 0), limit, span);
     Operand item = place_operand(make_opaque(b, IR_POINTER), referred_type(node_type(b, node->children)));
-    if (is_vector) item = vector_element(b, range, loop.index);
     if (is_array)
         item = place_operand(make_element(b, value_of(b, range), loop.index, range.type->inner),
                              range.type->inner);

@@ -5,32 +5,12 @@
 #include "frontend/lower/tree/records.h"
 
 #include "frontend/lower/tree/cursors.h"
+#include "frontend/lower/tree/library_records.h"
 #include "frontend/lower/tree/sources.h"
 #include "frontend/lower/tree/stand_ins.h"
 #include "frontend/lower/tree/types.h"
 
 #include <string.h>
-
-static bool is_std(Unit *unit, CXCursor cursor) {
-    CXCursor scope = clang_getCursorSemanticParent(cursor);
-    while (scope.kind == CXCursor_Namespace && clang_Cursor_isInlineNamespace(scope))
-        scope = clang_getCursorSemanticParent(scope);
-    return scope.kind == CXCursor_Namespace &&
-           strcmp(keep_string(unit->scratch, clang_getCursorSpelling(scope)), "std") == 0;
-}
-
-static RecordKind system_kind(Unit *unit, const Record *record) {
-    if (!unit->is_cxx) return RECORD_PLAIN;
-    if (!is_std(unit, record->cursor)) return RECORD_OPAQUE;
-    CXType element = clang_Type_getTemplateArgumentAsType(clang_getCursorType(record->cursor), 0);
-    if (element.kind == CXType_Invalid) return RECORD_OPAQUE;
-    if (strcmp(record->name, "unique_ptr") == 0) return RECORD_UNIQUE_PTR;
-    bool is_sequence = strcmp(record->name, "vector") == 0 || strcmp(record->name, "deque") == 0 ||
-                       strcmp(record->name, "list") == 0;
-    if (is_sequence && element.kind != CXType_Bool) return RECORD_VECTOR;
-    bool has_public_fields = strcmp(record->name, "pair") == 0 || strcmp(record->name, "array") == 0;
-    return has_public_fields ? RECORD_PLAIN : RECORD_OPAQUE;
-}
 
 // clang attaches no typedef's name to an invalid struct, so take the word after its closing brace.
 static const char *name_from_text(Unit *unit, CXCursor cursor) {
@@ -45,7 +25,7 @@ static const char *name_from_text(Unit *unit, CXCursor cursor) {
 static void name_record(Unit *unit, Record *record) {
     record->name = keep_string(unit->scratch, clang_getCursorSpelling(record->cursor));
     bool is_system = is_in_system_header(record->cursor);
-    if (is_system) record->kind = system_kind(unit, record);
+    if (is_system) record->kind = library_kind(unit, record);
     if (strstr(record->name, "(lambda")) {
         record->name = "lambda";
         if (!is_system) record->kind = RECORD_CLOSURE;
@@ -93,6 +73,8 @@ const char *with_lambdas_told_apart(Unit *unit, const char *usr, CXCursor cursor
 
 static const char *make_key(Unit *unit, const Record *record) {
     CXCursor cursor = record->cursor;
+    const char *common = library_key(unit, record);
+    if (common) return common;
     const char *usr = keep_string(unit->scratch, clang_getCursorUSR(cursor));
     // Each unit writes its own stand-in, at a place of its own.
     if (is_stand_in(unit, cursor)) return arena_printf(unit->scratch, "%s@stand-in", record->name);
@@ -120,7 +102,9 @@ IrId record_id(Unit *unit, Record *record) {
     void *known = NULL;
     if (g_hash_table_lookup_extended(unit->record_by_key, key, NULL, &known))
         return record->id = GPOINTER_TO_UINT(known);
-    IrRecord entry = {arena_strdup(unit->arena, key), arena_strdup(unit->arena, record->name)};
+    IrRecord entry = {.key = arena_strdup(unit->arena, key),
+                      .name = arena_strdup(unit->arena, record->name),
+                      .bare_base = IR_NONE};
     record->id = unit->records->len;
     g_array_append_val(unit->records, entry);
     g_hash_table_insert(unit->record_by_key, (void *)entry.key, GUINT_TO_POINTER(record->id));
@@ -182,20 +166,17 @@ static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data) {
 }
 
 static void add_library_fields(Unit *unit, Record *record, GPtrArray *fields) {
-    Type *element = template_argument(unit, record, 0);
-    if (record->kind == RECORD_VECTOR) {
-        g_ptr_array_add(fields, new_field(unit, record, "data()", pointer_to(unit, element)));
-        g_ptr_array_add(fields, new_field(unit, record, "size()", unit->integer_type));
-        return;
+    LibraryField parts[MAX_LIBRARY_FIELDS];
+    for (uint32_t i = 0, count = library_fields(unit, record, parts); i < count; i++) {
+        Field *field = new_field(unit, record, parts[i].name, parts[i].type);
+        field->kind = parts[i].kind;
+        g_ptr_array_add(fields, field);
     }
-    if (element->kind == TYPE_ARRAY) element = element->inner;
-    g_ptr_array_add(fields, new_field(unit, record, "get()", pointer_to(unit, element)));
-    g_ptr_array_add(fields, new_field(unit, record, "get_deleter()", template_argument(unit, record, 1)));
 }
 
 static void load_fields(Unit *unit, Record *record) {
     FieldList list = {unit, g_ptr_array_new()};
-    if (record->kind == RECORD_UNIQUE_PTR || record->kind == RECORD_VECTOR)
+    if (has_library_fields(record))
         add_library_fields(unit, record, list.fields);
     else if (record->type->clang.kind == CXType_Record)
         clang_Type_visitFields(record->type->clang, add_field, &list);
@@ -328,6 +309,7 @@ IrId field_id(Unit *unit, Field *field) {
                      owner,
                      type_record_id(unit, shown->type),
                      type_shape(shown->type),
+                     shown->kind,
                      type_is_number(shown->type),
                      type_leads_to_reals(shown->type)};
     field->id = unit->fields->len;

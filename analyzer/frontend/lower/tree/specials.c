@@ -3,6 +3,7 @@
 #include "frontend/lower/tree/specials.h"
 
 #include "frontend/lower/tree/cursors.h"
+#include "frontend/lower/tree/library_records.h"
 #include "frontend/lower/tree/records.h"
 #include "frontend/lower/tree/symbols.h"
 
@@ -51,8 +52,10 @@ static bool members_need_special(Unit *unit, const Record *record, Special speci
 }
 
 static bool record_needs_special(Unit *unit, Record *record, Special special) {
-    if (record->kind == RECORD_UNIQUE_PTR || record->kind == RECORD_VECTOR) return true;
-    if (record->kind == RECORD_OPAQUE) return false;
+    if (record->kind == RECORD_OPAQUE || is_iterator_record(record)) return false;
+    if (record->kind == RECORD_OPTIONAL)
+        return special == SPECIAL_CREATE || needs_special(unit, template_argument(unit, record, 0), special);
+    if (has_library_fields(record)) return true;
     if (!clang_isInvalidDeclaration(record->cursor) && clang_isPODType(record->type->clang)) return false;
     special = chosen_special(unit, record, special);
     CXCursor declared = declared_member(unit, record, special);
@@ -110,4 +113,37 @@ const char *overridden_destructor(Unit *unit, Record *record) {
             return special_member(unit, base, SPECIAL_DESTROY)->key;
     }
     return NULL;
+}
+
+static bool is_bare(Unit *unit, Record *record) {
+    return clang_CXXRecord_isAbstract(record->cursor) &&
+           !special_member(unit, record, SPECIAL_DESTROY)->is_virtual;
+}
+
+static Record *bare_base(Unit *unit, Record *record) {
+    load_members(unit, record);
+    Record *found = NULL;
+    for (uint32_t i = 0; i < record->base_count && !found; i++)
+        found = is_bare(unit, record->bases[i]) ? record->bases[i] : bare_base(unit, record->bases[i]);
+    return found;
+}
+
+static IrRecord *entry_of(Unit *unit, Record *record) {
+    IrId id = record_id(unit, record);
+    return &g_array_index(unit->records, IrRecord, id);
+}
+
+void note_made(Unit *unit, Record *record) {
+    Record *base = record && record->kind == RECORD_PLAIN ? bare_base(unit, record) : NULL;
+    if (!base) return;
+    IrId id = record_id(unit, base);
+    entry_of(unit, record)->bare_base = id;
+    entry_of(unit, record)->is_made = true;
+}
+
+// A unique_ptr that is only converted to its base's has a `delete` too, which never runs.
+void note_deleted(Unit *unit, Record *record, bool is_by_name) {
+    if (record && record->kind == RECORD_PLAIN &&
+        (is_bare(unit, record) || (is_by_name && bare_base(unit, record))))
+        entry_of(unit, record)->is_deleted = true;
 }

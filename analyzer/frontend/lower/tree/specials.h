@@ -11,5 +11,8 @@ bool needs_special(Unit *unit, const Type *type, Special special);
 Function *special_member(Unit *unit, Record *record, Special special);
 // The key of the topmost destructor that the record's destructor overrides, or NULL.
 const char *overridden_destructor(Unit *unit, Record *record);
+// Puts on record that the unit makes such an object on the heap, or deletes one; see IrRecord.
+void note_made(Unit *unit, Record *record);
+void note_deleted(Unit *unit, Record *record, bool is_by_name);
 
 #endif

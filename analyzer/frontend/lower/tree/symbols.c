@@ -196,8 +196,8 @@ Function *without_closure(Unit *unit, const Function *call_operator) {
 
 Function *throwing_twin(Unit *unit, const Function *function) {
     Function *twin = variant_of(unit, function, arena_printf(unit->scratch, "%s throws", function->key));
-    twin->only_throws = twin->is_internal = true;
-    twin->is_virtual = twin->is_noreturn = false;
+    twin->only_throws = true;
+    twin->is_noreturn = false;
     return twin;
 }
 
@@ -241,15 +241,17 @@ static void add_annotations(Unit *unit, const Function *function) {
 IrId function_symbol(Unit *unit, Function *function) {
     if (function->symbol != IR_NONE) return function->symbol;
     const char *overrides = function->is_virtual ? overridden_key(unit, function) : NULL;
+    if (overrides && function->only_throws) overrides = arena_printf(unit->scratch, "%s throws", overrides);
     function->symbol = intern_symbol(unit, (IrSymbol){.key = function->key,
                                                       .name = function->name,
                                                       .overrides = arena_strdup(unit->arena, overrides),
                                                       .record = IR_NONE,
                                                       .is_function = true,
+                                                      .only_throws = function->only_throws,
                                                       .is_internal = function->is_internal,
                                                       .is_system = function->is_system});
     if (function->is_system || function->is_undeclared || function->is_device_only) return function->symbol;
-    if (is_present(function->cursor)) add_annotations(unit, function);
+    if (is_present(function->cursor) && !function->only_throws) add_annotations(unit, function);
     g_ptr_array_add(unit->pending_functions, function);
     return function->symbol;
 }

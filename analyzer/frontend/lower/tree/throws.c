@@ -2,6 +2,9 @@
 
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/symbols.h"
+#include "frontend/tokens.h"
+
+#include <string.h>
 
 // Calls deeper than this are taken not to throw.
 enum { MAX_CALL_DEPTH = 32 };
@@ -12,7 +15,7 @@ typedef struct {
     bool has_found;
 } Search;
 
-static bool throws_within(Unit *unit, Function *function, int depth);
+static bool call_throws(Unit *unit, Function *function, int depth);
 
 static enum CXChildVisitResult find_throw(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
@@ -21,8 +24,8 @@ static enum CXChildVisitResult find_throw(CXCursor cursor, CXCursor parent, CXCl
     CXCursor callee =
         cursor.kind == CXCursor_CallExpr ? clang_getCursorReferenced(cursor) : clang_getNullCursor();
     search->has_found = cursor.kind == CXCursor_CXXThrowExpr ||
-                        (is_function_cursor(callee) && !is_in_system_header(callee) &&
-                         throws_within(search->unit, function_of(search->unit, callee), search->depth + 1));
+                        (is_function_cursor(callee) &&
+                         call_throws(search->unit, function_of(search->unit, callee), search->depth + 1));
     return search->has_found ? CXChildVisit_Break : CXChildVisit_Recurse;
 }
 
@@ -47,4 +50,21 @@ static bool throws_within(Unit *unit, Function *function, int depth) {
     return search.has_found;
 }
 
-bool may_throw(Unit *unit, Function *function) { return throws_within(unit, function, 0); }
+// Only the linker knows what another file's function does, or an override. One with C linkage has its name as
+// its key, and does not throw.
+static bool call_throws(Unit *unit, Function *function, int depth) {
+    if (function->is_system)
+        return is_listed(function->short_name, "make_shared make_unique emplace_back emplace");
+    if (function->is_undeclared || function->is_stand_in || function->is_device_only ||
+        !is_present(function->cursor) || is_sealed(function) || clang_CXXMethod_isDefaulted(function->cursor))
+        return false;
+    if (function->is_virtual) return true;
+    if (clang_isCursorDefinition(function->cursor)) return throws_within(unit, function, depth);
+    return !function->is_internal && strchr(function->key, '#');
+}
+
+bool may_throw(Unit *unit, Function *function) {
+    return !function->is_system && call_throws(unit, function, 0);
+}
+
+bool body_may_throw(Unit *unit, Function *function) { return throws_within(unit, function, 0); }

@@ -6,5 +6,7 @@
 
 // Whether it holds a `throw`, or calls a function that does. Library code is taken not to throw.
 bool may_throw(Unit *unit, Function *function);
+// Likewise, but of its own body in this unit, and not of an override.
+bool body_may_throw(Unit *unit, Function *function);
 
 #endif

@@ -73,7 +73,8 @@ typedef struct {
     const char *name;
     Type *type;
     Record *owner;
-    IrId id;           // see field_id
+    IrId id; // see field_id
+    IrFieldKind kind;
     bool is_anonymous; // a struct or union whose members belong to the owner
     CXCursor captured; // of a closure's field: the variable; else the null cursor
 } Field;
@@ -93,7 +94,12 @@ typedef enum {
     RECORD_PLAIN,
     RECORD_CLOSURE,
     RECORD_UNIQUE_PTR,
-    RECORD_VECTOR,
+    RECORD_SHARED_PTR,
+    RECORD_OPTIONAL,
+    RECORD_VECTOR, // also a deque or a list
+    RECORD_MAP,    // also a set
+    RECORD_ITERATOR,
+    RECORD_MAP_ITERATOR,
     RECORD_OPAQUE, // of a system header: only its own methods look inside
 } RecordKind;
 
