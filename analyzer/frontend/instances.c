@@ -26,7 +26,8 @@ static CXType innermost(CXType type) {
     for (type = clang_getCanonicalType(type);;) {
         CXType inner = clang_getPointeeType(type);
         if (inner.kind == CXType_Invalid) inner = clang_getArrayElementType(type);
-        if (inner.kind == CXType_Invalid) return type;
+        // An `auto` that could not be deduced is its own pointee.
+        if (inner.kind == CXType_Invalid || clang_equalTypes(inner, type)) return type;
         type = clang_getCanonicalType(inner);
     }
 }
