@@ -63,7 +63,7 @@ static void note_passed_functions(Arena *arena, const Function *caller, const Ir
 
 static void note_assigned_parameter(const Function *function, const IrInstruction *assignment) {
     const IrExpr *target = &function->ir->exprs[assignment->target];
-    if (target->kind == IR_VARIABLE)
+    if (target->kind == IR_VARIABLE && target->left <= function->ir->parameter_count)
         ((Function *)function)->open_parameters |= argument_bit((int)target->left - IR_FIRST_PARAMETER);
 }
 

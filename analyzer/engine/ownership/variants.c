@@ -62,7 +62,7 @@ const FieldState *variant_state(const Variant *variant, const Field *field) {
 
 // ---- Pairing
 
-static bool is_constructor(const Function *function) {
+bool function_makes_variant(const Function *function) {
     const Outcome *outcome = function->outcome;
     return outcome ? outcome->variants || outcome->created || outcome->fills
                    : function->ir->variables[IR_RESULT].record != IR_NONE;
@@ -78,7 +78,7 @@ static bool is_among(const Dispatch *dispatch, int64_t value) {
 static bool may_be_retagged(const Dispatch *dispatch) {
     for (const FunctionList *setter = dispatch->tag->setters; setter; setter = setter->next) {
         const Function *function = setter->function;
-        if (is_constructor(function)) continue;
+        if (function_makes_variant(function)) continue;
         EACH_INSTRUCTION(store, function) {
             if (store->kind != IR_ASSIGN || place_field(function, store->target) != dispatch->tag) continue;
             const IrExpr *value = &function->ir->exprs[store->value];

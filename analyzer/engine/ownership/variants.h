@@ -19,5 +19,7 @@ Pairing variant_pairing(Frame *frame, Term *base, const Function *function);
 const Variant *variants_of(const Field *field);
 // NULL if the variant does not set the field by name.
 const FieldState *variant_state(const Variant *variant, const Field *field);
+// Whether the function is a constructor, whose stores to a tag change no existing object.
+bool function_makes_variant(const Function *function);
 
 #endif

@@ -24,9 +24,8 @@ static void pass_expr(Stream *stream, const Unit *unit, IrExpr *it) {
         stream_number(stream, it->right + 1);
 }
 
-void pass_code(Stream *stream, void *function) {
-    const Unit *unit = ((const Function *)function)->unit;
-    IrFunction *it = (IrFunction *)((const Function *)function)->ir;
+static void pass_function(Stream *stream, const Function *function, IrFunction *it) {
+    const Unit *unit = function->unit;
     stream->unit = unit->ir;
     MEMBERS(IrFunction, APART(symbol), M(role), M(is_assignment), M(has_unwinding), M(only_throws), M(span),
             M(end), M(parameter_count), M(variable_count), M(expr_count), M(argument_count),
@@ -39,4 +38,16 @@ void pass_code(Stream *stream, void *function) {
         IrId record = it->variables[i].record;
         stream_entity(stream, (void *)&(Record *){record == IR_NONE ? NULL : unit->records[record]});
     }
+}
+
+void pass_code(Stream *stream, void *function) {
+    pass_function(stream, function, (IrFunction *)((const Function *)function)->ir);
+}
+
+void pass_heading(Stream *stream, void *function) {
+    IrFunction heading = *((const Function *)function)->ir;
+    if (!function_is_implicit(function)) heading.end = (IrSpan){0};
+    heading.variable_count = MIN(heading.variable_count, IR_FIRST_PARAMETER + heading.parameter_count);
+    heading.expr_count = heading.argument_count = heading.instruction_count = heading.block_count = 0;
+    pass_function(stream, function, &heading);
 }

@@ -27,7 +27,8 @@ void pass_Container(Stream *stream, void *item) {
     stream_entity(stream, (void *)&(Field *){&it->contents});
 }
 
-// The owner table is an input of its own, and only the driver asks when a fact was learnt.
+// The owner table is an input of its own, with the setters and the dispatches that it pairs by. Only the
+// driver asks when a fact was learnt.
 
 static void pass_record(Stream *stream, Record *it) {
     MEMBERS(Record, M(key), M(name), APART(owner), M(is_zero_based), M(is_counted), M(has_buffers),
@@ -37,8 +38,8 @@ static void pass_record(Stream *stream, Record *it) {
 static void pass_field(Stream *stream, Field *it) {
     MEMBERS(Field, M(key), M(name), M(owner), M(record), M(shape), M(kind), M(is_number), M(leads_to_reals),
             M(is_array), M(is_named_outside), M(is_given_at_birth), M(is_loan), M(is_contents), M(targets),
-            M(setters), M(model), APART(row), APART(learnt_in), M(place), M(is_count), M(counts_references),
-            M(is_zero_based), M(is_out_of_sight), M(lasting_use));
+            APART(setters), M(model), APART(row), APART(learnt_in), M(place), M(is_count),
+            M(counts_references), M(is_zero_based), M(is_out_of_sight), M(lasting_use));
 }
 
 static void pass_symbol(Stream *stream, Symbol *it) {
@@ -51,10 +52,10 @@ static void pass_symbol(Stream *stream, Symbol *it) {
 // Its code, its callees, its results and which functions share its group are inputs of their own.
 static void pass_function(Stream *stream, Function *it) {
     MEMBERS(Function, APART(ir), APART(unit), M(name), APART(index), APART(group), M(place_in_group),
-            APART(callees), ARRAY(parameter_targets, ir->parameter_count), M(open_parameters), M(dispatches),
-            M(selector), M(cases), M(is_main), M(is_recursive), M(is_pool), M(is_relevant), M(acquires),
-            M(releases), M(only_reads), M(is_called), M(is_stored), M(is_handed_out), APART(summary),
-            APART(outcome));
+            APART(callees), ARRAY(parameter_targets, ir->parameter_count), M(open_parameters),
+            APART(dispatches), M(selector), M(cases), M(is_main), M(is_recursive), M(is_pool), M(is_relevant),
+            M(acquires), M(releases), M(only_reads), M(is_called), M(is_stored), M(is_handed_out),
+            APART(summary), APART(outcome));
 }
 
 static void pass_family(Stream *stream, Family *it) {

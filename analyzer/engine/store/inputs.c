@@ -1,6 +1,7 @@
 // Each digest is worked out when it is first needed, and kept until the facts change.
 #include "engine/store/inputs.h"
 
+#include "engine/ownership/variants.h"
 #include "engine/store/members.h"
 
 #include <string.h>
@@ -20,9 +21,9 @@ typedef struct {
 } Known;
 
 typedef struct {
-    Form own, code;
+    Form own, heading, code;
     uint32_t own_epoch;
-    Known state, body, results;
+    Known state, outline, body, results;
     uint32_t walk, call_walk; // the latest that came to it
 } Notes;
 
@@ -49,13 +50,13 @@ struct Inputs {
     uint32_t epoch, walk;
 };
 
-Inputs *inputs_new(const Program *program, const Directory *directory) {
+Inputs *inputs_new(const Program *program, const Directory *directory, Labels *labels) {
     Arena *arena = arena_new();
     Inputs *inputs = ARENA_NEW(arena, Inputs);
     *inputs = (Inputs){.program = program,
                        .directory = directory,
                        .arena = arena,
-                       .stream = stream_new(directory),
+                       .stream = stream_new(directory, labels),
                        .summaries = g_hash_table_new(NULL, NULL),
                        .pending = g_ptr_array_new(),
                        .qualified_fields = g_ptr_array_new(),
@@ -122,7 +123,8 @@ static void visit_later(Inputs *inputs, const Entity *entity) {
     g_ptr_array_add(inputs->pending, (void *)entity);
 }
 
-// The entity and all that it leads to. The way ends at another function.
+// The entity and all that it leads to. Of a function that a field or a parameter may hold, only the key
+// counts here: to call it is to have it as a callee.
 static const Known *state_of(Inputs *inputs, const Entity *entity) {
     Known *state = &inputs->notes[entity->index].state;
     if (is_current(inputs, state)) return state;
@@ -134,21 +136,46 @@ static const Known *state_of(Inputs *inputs, const Entity *entity) {
         const Entity *next = inputs->pending->pdata[i];
         const Form *form = own_form(inputs, next);
         add_form(state, form);
-        for (uint32_t k = 0; k < form->name_count && (!i || next->kind != ENTITY_FUNCTION); k++)
-            visit_later(inputs, form->names[k]);
+        for (uint32_t k = 0; k < form->name_count && next->kind != ENTITY_FUNCTION; k++)
+            if (form->names[k]->kind != ENTITY_FUNCTION || next->kind == ENTITY_SYMBOL)
+                visit_later(inputs, form->names[k]);
     }
     return state;
 }
 
-// A function with its code, and the state of what that names.
+static const Form *form_of(Inputs *inputs, Form *form, Pass *pass, const Entity *function) {
+    if (!form->is_known) write_form(inputs, form, pass, function->address);
+    return form;
+}
+
+// A function as others see it.
+static const Known *outline_of(Inputs *inputs, const Entity *function) {
+    Notes *notes = &inputs->notes[function->index];
+    if (is_current(inputs, &notes->outline)) return &notes->outline;
+    const Form *heading = form_of(inputs, &notes->heading, pass_heading, function);
+    add(&notes->outline, state_of(inputs, function));
+    add_form(&notes->outline, heading);
+    for (uint32_t i = 0; i < heading->name_count; i++)
+        if (heading->names[i]->kind == ENTITY_RECORD)
+            add(&notes->outline, state_of(inputs, heading->names[i]));
+    return &notes->outline;
+}
+
+// A function with its code, and the state of what that names. The only functions that code names are those in
+// whose stretches it stands, and their code gives its places their labels.
 static const Known *body_of(Inputs *inputs, const Entity *function) {
     Notes *notes = &inputs->notes[function->index];
     if (is_current(inputs, &notes->body)) return &notes->body;
-    if (!notes->code.is_known) write_form(inputs, &notes->code, pass_code, function->address);
+    const Form *code = form_of(inputs, &notes->code, pass_code, function);
     add(&notes->body, state_of(inputs, function));
-    add_form(&notes->body, &notes->code);
-    for (uint32_t i = 0; i < notes->code.name_count; i++)
-        add(&notes->body, state_of(inputs, notes->code.names[i]));
+    add_form(&notes->body, code);
+    for (uint32_t i = 0; i < code->name_count; i++) {
+        const Entity *name = code->names[i];
+        if (name->kind == ENTITY_FUNCTION)
+            add_form(&notes->body, form_of(inputs, &inputs->notes[name->index].code, pass_code, name));
+        else
+            add(&notes->body, state_of(inputs, name));
+    }
     return &notes->body;
 }
 
@@ -156,7 +183,7 @@ static void add_with_names(Inputs *inputs, Known *known, const Form *form) {
     add_form(known, form);
     for (uint32_t i = 0; i < form->name_count; i++) {
         const Entity *name = form->names[i];
-        add(known, name->kind == ENTITY_FUNCTION ? body_of(inputs, name) : state_of(inputs, name));
+        add(known, name->kind == ENTITY_FUNCTION ? outline_of(inputs, name) : state_of(inputs, name));
     }
 }
 
@@ -194,9 +221,10 @@ static void note_field_names(GHashTable *names, const ModelPlace *place) {
 }
 
 // As `name` or `Struct::name`.
-static GHashTable *field_names_in_models(const Directory *directory) {
+static GHashTable *field_names_in_models(const Inputs *inputs) {
+    const Directory *directory = inputs->directory;
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(Stream) stream = stream_new(directory);
+    g_autoptr(Stream) stream = stream_new(directory, inputs->stream->labels);
     g_autoptr(GPtrArray) places = stream->model_places = g_ptr_array_new();
     for (uint32_t i = 0; i < directory_count(directory); i++)
         if (directory_at(directory, i)->kind >= ENTITY_MODEL)
@@ -207,7 +235,7 @@ static GHashTable *field_names_in_models(const Directory *directory) {
 
 // A model finds a field by its name, so even one that the function's code does not mention.
 static void find_modelled_fields(Inputs *inputs) {
-    g_autoptr(GHashTable) names = field_names_in_models(inputs->directory);
+    g_autoptr(GHashTable) names = field_names_in_models(inputs);
     g_autoptr(GString) qualified = g_string_new(NULL);
     const Program *program = inputs->program;
     inputs->units = ARENA_ARRAY(inputs->arena, UnitNotes, program->unit_count);
@@ -265,6 +293,13 @@ static void add_once(Inputs *inputs, GPtrArray *functions, const Function *funct
     g_ptr_array_add(functions, (void *)entity);
 }
 
+static bool calls_indirectly(const Function *function) {
+    EACH_INSTRUCTION(at, function) {
+        if (at->kind == IR_CALL && function->ir->exprs[at->value].kind != IR_FUNCTION) return true;
+    }
+    return false;
+}
+
 // A summary may hand its caller a further function to call.
 bool inputs_add_function(Inputs *inputs, const Function *function, Digest *digest) {
     prepare(inputs);
@@ -275,12 +310,14 @@ bool inputs_add_function(Inputs *inputs, const Function *function, Digest *diges
     uint32_t walk = ++inputs->walk;
     for (const FunctionList *edge = function->callees; edge; edge = edge->next)
         add_once(inputs, callees, edge->function, walk);
+    bool takes_more = calls_indirectly(function);
     for (guint i = 0; i < callees->len; i++) {
         const Function *callee = ((const Entity *)callees->pdata[i])->address;
-        add(&known, body_of(inputs, callees->pdata[i]));
+        add(&known, outline_of(inputs, callees->pdata[i]));
         digest_add_number(&known.digest, callee->group == function->group);
         add_summary(inputs, &known, callee->summary);
-        const Form *form = callee->summary ? &notes_on(inputs, callee->summary)->form : &(Form){0};
+        const Form *form =
+            callee->summary && takes_more ? &notes_on(inputs, callee->summary)->form : &(Form){0};
         for (uint32_t k = 0; k < form->name_count; k++)
             if (form->names[k]->kind == ENTITY_SYMBOL)
                 add_once(inputs, callees, ((const Symbol *)form->names[k]->address)->function, walk);
@@ -291,15 +328,33 @@ bool inputs_add_function(Inputs *inputs, const Function *function, Digest *diges
 
 // ---- The owner table
 
+// All but what is only for the report.
+static void pass_record(Stream *stream, void *outcome) {
+    Outcome record = *(Outcome *)outcome;
+    record.incidents = NULL;
+    record.refills = NULL;
+    record.sightings = NULL;
+    record.observations = NULL;
+    record.sites = NULL;
+    record.calls = NULL;
+    record.calling_loop = (Location){0};
+    pass_Outcome(stream, &record);
+}
+
 static const Known *results_of(Inputs *inputs, const Entity *entity) {
     Known *known = &inputs->notes[entity->index].results;
     if (is_current(inputs, known)) return known;
     const Function *function = entity->address;
-    add(known, body_of(inputs, entity));
-    add_summary(inputs, known, function->summary);
-    known->is_whole &=
-        stream_write(inputs->stream, pass_pointer_to_Outcome, (const void *)&function->outcome);
-    digest_add(&known->digest, stream_digest(inputs->stream));
+    const Outcome *outcome = function->outcome;
+    add(known, outline_of(inputs, entity));
+    Form form = {0};
+    write_form(inputs, &form, pass_pointer_to_Dispatch, (const void *)&function->dispatches);
+    add_with_names(inputs, known, &form);
+    if (!outcome) return known;
+    if (outcome->releases || outcome->freed || outcome->dropped)
+        add_summary(inputs, known, function->summary);
+    write_form(inputs, &form, pass_record, outcome);
+    add_with_names(inputs, known, &form);
     return known;
 }
 
@@ -350,8 +405,11 @@ static const Known *table_of(Inputs *inputs) {
         for (const Dispatch *call = function->dispatches; call; call = call->next) {
             add_once(inputs, functions, call->caller, walk);
             if (!call->tag || !g_hash_table_add(tags, (void *)call->tag)) continue;
-            for (const FunctionList *setter = call->tag->setters; setter; setter = setter->next)
+            for (const FunctionList *setter = call->tag->setters; setter; setter = setter->next) {
                 add_once(inputs, functions, setter->function, walk);
+                if (!function_makes_variant(setter->function))
+                    add(table, body_of(inputs, entity_of(inputs, setter->function)));
+            }
         }
     }
     return table;

@@ -87,7 +87,8 @@ NUMBER_TYPES(DECLARE_NUMBER)
 // These are only written. They pass what an entity is now, and name the others that it points to.
 void pass_entity_state(Stream *stream, void *entity);
 void pass_program_state(Stream *stream, void *program);
-// Of a Function.
+// Of a Function: all its IR; and only what is outside its braces.
 void pass_code(Stream *stream, void *function);
+void pass_heading(Stream *stream, void *function);
 
 #endif

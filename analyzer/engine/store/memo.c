@@ -9,6 +9,7 @@
 
 struct Memo {
     Directory *directory;
+    Labels *labels;
     Inputs *inputs;
     Shelves *shelves; // NULL with no cache
     Stream **streams; // by thread
@@ -37,15 +38,17 @@ typedef struct {
 Memo *memo_new(const Program *program, Cache *cache, unsigned threads) {
     Memo *memo = g_new(Memo, 1);
     Directory *directory = directory_new(program);
+    Labels *labels = labels_new(program, directory);
     threads = MAX(threads, 1);
     *memo = (Memo){.directory = directory,
-                   .inputs = inputs_new(program, directory),
+                   .labels = labels,
+                   .inputs = inputs_new(program, directory, labels),
                    .shelves = cache ? shelves_new(cache) : NULL,
                    .streams = g_new0(Stream *, threads),
                    .threads = threads,
                    .recalled = arena_new(),
                    .arenas = g_ptr_array_new_with_free_func((GDestroyNotify)arena_free)};
-    memo->streams[0] = stream_new(directory);
+    memo->streams[0] = stream_new(directory, labels);
     return memo;
 }
 
@@ -59,6 +62,7 @@ void memo_finish(Memo *memo) {
         if (memo->streams[i]) stream_free(memo->streams[i]);
     g_free((void *)memo->streams);
     inputs_free(memo->inputs);
+    labels_free(memo->labels);
     directory_free(memo->directory);
     *memo = (Memo){.recalled = memo->recalled, .arenas = memo->arenas, .counts = memo->counts};
 }
@@ -129,7 +133,7 @@ static void analyse(size_t job, unsigned thread, void *context) {
     work->run(miss->task, miss->arena, work->context);
     if (!miss->has_key && !IS_DEBUG_BUILD) return;
     Stream **stream = &batch->memo->streams[thread];
-    if (!*stream) *stream = stream_new(batch->memo->directory);
+    if (!*stream) *stream = stream_new(batch->memo->directory, batch->memo->labels);
     if (stream_write(*stream, work->pass, miss->task->result)) miss->bytes = stream_bytes(*stream);
     if (miss->bytes) pass_through_bytes(*stream, work, miss);
 }

@@ -36,7 +36,8 @@ LIST(Outcome, M(incidents), M(refills), M(sightings), M(observations), M(release
      M(fills_global), M(is_destructor), M(is_resize), M(is_exhausted), M(has_caller), M(serves_drop),
      M(calling_loop));
 
-// The table links these two kinds across outcomes, and passes them in that order itself.
+// The table links these two kinds across outcomes. It passes only whose they are, since the outcomes have the
+// rest.
 LIST(FieldRelease, M(field), M(function), M(hops), M(effect), M(step), M(spelling), M(is_refilled),
      M(summary), M(base), M(may), M(surely), M(next), APART(next_in_row));
 LIST(Variant, M(record), M(constructor), M(fields), M(starts_unset), M(next), APART(next_of_record));
@@ -44,15 +45,17 @@ LIST(Variant, M(record), M(constructor), M(fields), M(starts_unset), M(next), AP
 // The index follows from the releases.
 void pass_Row(Stream *stream, void *item) {
     Row *it = item;
-    MEMBERS(Row, M(releases), APART(index), M(fillers), M(creators), M(is_reported));
+    MEMBERS(Row, APART(releases), APART(index), M(fillers), M(creators), M(is_reported));
     for (FieldRelease *each = it->releases; each; each = each->next_in_row)
-        pass_pointer_to_FieldRelease(stream, (void *)&each->next_in_row);
+        stream_entity(stream, (void *)&each->function);
+    stream_number(stream, 0);
 }
 
 void pass_Owner(Stream *stream, void *item) {
     Owner *it = item;
     MEMBERS(Owner, M(destructor), M(destructors), M(releaser), M(released_count), M(is_given_away),
-            M(creators), M(variants));
+            M(creators), APART(variants));
     for (const Variant *each = it->variants; each; each = each->next_of_record)
-        pass_pointer_to_Variant(stream, (void *)&each->next_of_record);
+        stream_entity(stream, (void *)&each->constructor);
+    stream_number(stream, 0);
 }

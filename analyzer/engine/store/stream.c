@@ -51,7 +51,7 @@ static uint32_t number_of(Numbers *numbers, const void *address, Pass *pass, uin
     return fresh;
 }
 
-Stream *stream_new(const Directory *directory) {
+Stream *stream_new(const Directory *directory, Labels *labels) {
     Stream *stream = g_new(Stream, 1);
     uint8_t *bytes = g_malloc(FIRST_BYTES);
     Numbers numbers = {g_new0(Slot, FIRST_SLOTS), FIRST_SLOTS, 0, 0};
@@ -59,6 +59,7 @@ Stream *stream_new(const Directory *directory) {
                        .next = bytes,
                        .end = bytes + FIRST_BYTES,
                        .directory = directory,
+                       .labels = labels,
                        .entities = g_ptr_array_new(),
                        .items = g_array_new(false, false, sizeof(Item)),
                        .numbers = g_memdup2(&numbers, sizeof numbers)};
@@ -91,13 +92,19 @@ void stream_raw(Stream *stream, void *bytes, size_t length) {
     stream->next += length;
 }
 
+uint64_t stream_label(Stream *stream, uint64_t label) {
+    if (!stream_number(stream, label != 0)) return 0;
+    stream_raw(stream, &label, sizeof label);
+    return label;
+}
+
 void stream_text(Stream *stream, void *slot) {
     char **text = slot;
     size_t size = stream_number(stream, !stream->arena && *text ? strlen(*text) + 1 : 0);
     stream->failed |= stream->arena && size > bytes_left(stream) + 1;
     if (!size || stream->failed) return;
     if (stream->arena) *text = arena_alloc(stream->arena, size);
-    stream_raw(stream, *text, size - 1);
+    if (*text) stream_raw(stream, *text, size - 1);
 }
 
 void stream_entity(Stream *stream, void *slot) {
@@ -154,28 +161,42 @@ static Stretch stretch_of(Stream *stream, const Location *where) {
     return stream->stretch;
 }
 
-void stream_location(Stream *stream, void *location) {
-    Location where = *(Location *)location;
-    const Function *above = stream->arena ? NULL : stretch_of(stream, &where).function;
-    stream_entity(stream, (void *)&above);
+static void pass_numbers(Stream *stream, Location *where, const Function *above) {
     Location origin = above ? ir_location(above->unit->ir, above->ir->span) : (Location){0};
     if (above)
-        where.path = origin.path;
+        where->path = origin.path;
     else
-        stream_text(stream, (void *)&where.path);
-    uint32_t lines = (uint32_t)stream_number(stream, where.end_line ? where.end_line - where.line + 1 : 0);
-    where.line = origin.line + (uint32_t)stream_number(stream, where.line - origin.line);
-    where.end_line = lines ? where.line + lines - 1 : 0;
-    where.column = (uint32_t)stream_number(stream, where.column);
-    where.end_column = (uint32_t)stream_number(stream, where.end_column);
-    if (stream->arena) *(Location *)location = where;
+        stream_text(stream, (void *)&where->path);
+    uint32_t lines = (uint32_t)stream_number(stream, where->end_line ? where->end_line - where->line + 1 : 0);
+    where->line = origin.line + (uint32_t)stream_number(stream, where->line - origin.line);
+    where->end_line = lines ? where->line + lines - 1 : 0;
+    where->column = (uint32_t)stream_number(stream, where->column);
+    where->end_column = (uint32_t)stream_number(stream, where->end_column);
+}
+
+static const Function *pass_stretch(Stream *stream, const Location *where) {
+    const Function *above = stream->arena ? NULL : stretch_of(stream, where).function;
+    stream_entity(stream, (void *)&above);
+    return above;
+}
+
+void stream_location(Stream *stream, void *location) {
+    Location where = *(Location *)location;
+    const Function *above = pass_stretch(stream, &where);
+    uint64_t label =
+        above ? stream_label(stream, stream->arena ? 0 : label_of_place(stream->labels, above, where)) : 0;
+    if (!label) pass_numbers(stream, &where, above);
+    if (!stream->arena) return;
+    const IrSpan *span = label ? label_find_place(stream->labels, above, label) : NULL;
+    stream->failed |= label && !span;
+    *(Location *)location = span ? ir_location(above->unit->ir, *span) : where;
 }
 
 void stream_span(Stream *stream, void *span) {
     const IrUnit *unit = stream->unit;
     Location where = stream->arena ? (Location){0} : ir_location(unit, *(IrSpan *)span);
     if (!where.line) where.path = NULL;
-    stream_location(stream, &where);
+    pass_numbers(stream, &where, pass_stretch(stream, &where));
     if (!stream->arena) return;
     IrId file = 0;
     while (file < unit->file_count && g_strcmp0(unit->files[file], where.path) != 0) file++;

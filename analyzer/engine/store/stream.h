@@ -6,7 +6,7 @@
 #ifndef GPULINT_ENGINE_STORE_STREAM_H
 #define GPULINT_ENGINE_STORE_STREAM_H
 
-#include "engine/store/directory.h"
+#include "engine/store/labels.h"
 
 typedef struct Stream Stream;
 typedef void Pass(Stream *stream, void *item);
@@ -15,6 +15,7 @@ struct Stream {
     uint8_t *start, *next, *end;
     Arena *arena; // for what is read; NULL when writing
     const Directory *directory;
+    Labels *labels;
     const IrUnit *unit; // whose spans are being passed
     uint32_t depth;     // how many items of the same type lead to this one
     bool failed;
@@ -27,7 +28,7 @@ struct Stream {
 };
 
 // One serves for many items in turn, on one thread.
-Stream *stream_new(const Directory *directory);
+Stream *stream_new(const Directory *directory, Labels *labels);
 void stream_free(Stream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stream, stream_free)
 
@@ -67,8 +68,11 @@ static inline uint64_t stream_number(Stream *stream, uint64_t number) {
 }
 
 void stream_raw(Stream *stream, void *bytes, size_t length);
+// Takes the label to write, or 0, and returns the one read.
+uint64_t stream_label(Stream *stream, uint64_t label);
 void stream_text(Stream *stream, void *slot);
 void stream_entity(Stream *stream, void *slot);
+// A location goes by its label where it has one, and a span always by its lines and columns.
 void stream_location(Stream *stream, void *location);
 void stream_span(Stream *stream, void *span);
 // The item is passed later, so a long list needs no deep stack.

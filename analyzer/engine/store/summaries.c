@@ -9,12 +9,14 @@ static void pass_instruction(Stream *stream, const Function *function, const IrI
     if (!function || stream->failed) return;
     const IrFunction *ir = function->ir;
     uintptr_t index = ((uintptr_t)*instruction - (uintptr_t)ir->instructions) / sizeof(IrInstruction);
-    index = stream_number(stream, MIN(index, ir->instruction_count));
+    bool has_label = !stream->arena && index < ir->instruction_count;
+    uint64_t label =
+        stream_label(stream, has_label ? label_of_instruction(stream->labels, function, (IrId)index) : 0);
     stream->unit = function->unit->ir;
-    if (index >= ir->instruction_count)
-        stream_array(stream, (void *)instruction, 1, sizeof(IrInstruction), pass_IrInstruction);
-    else if (stream->arena)
-        *instruction = &ir->instructions[index];
+    if (!label) stream_array(stream, (void *)instruction, 1, sizeof(IrInstruction), pass_IrInstruction);
+    if (!label || !stream->arena) return;
+    *instruction = label_find_instruction(stream->labels, function, label);
+    stream->failed |= !*instruction;
 }
 
 void pass_Step(Stream *stream, void *item) {
