@@ -21,6 +21,7 @@ const Subscriber *const *all_subscribers(void) {
                                                     &CHECK_FIELD_FAMILY,
                                                     &CHECK_FIELD_NOT_FREED,
                                                     &CHECK_GLOBAL_NOT_FREED,
+                                                    &CHECK_HELD_AT_EXIT,
                                                     &CHECK_OTHER_OWNERS,
                                                     &CHECK_GUARDED_FIELDS,
                                                     &CHECK_NOT_FOLLOWED,

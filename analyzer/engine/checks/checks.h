@@ -10,7 +10,7 @@ extern const Subscriber CHECK_WRONG_RELEASE, CHECK_AFTER_RELEASE, CHECK_OVER_REL
     CHECK_NOT_FOLLOWED;
 extern const Subscriber CHECK_STREAM_RACES, CHECK_HOST_FUNCTIONS;
 extern const Subscriber CHECK_UNWINDING, CHECK_SHARED_OWNERS, CHECK_MEMBER_INVARIANT, CHECK_SLICED;
-extern const Subscriber CHECK_OTHER_OWNERS, CHECK_GUARDED_FIELDS;
+extern const Subscriber CHECK_OTHER_OWNERS, CHECK_GUARDED_FIELDS, CHECK_HELD_AT_EXIT;
 
 // Every subscriber, in the order in which they hear of an event. The list ends in NULL.
 const Subscriber *const *all_subscribers(void);

@@ -85,7 +85,7 @@ static bool only_grows(const Program *program, const Incident *open) {
 static void on_program_end(const Program *program, const GPtrArray *incidents) {
     for (guint i = 0; i < incidents->len; i++) {
         Incident *open = incidents->pdata[i];
-        if (open->kind != INCIDENT_KEPT) continue;
+        if (open->kind != INCIDENT_KEPT || !open->global) continue;
         open->is_dropped |=
             open->is_shared ? !open->accumulated || !only_grows(program, open) : is_destroyed_unseen(open);
     }

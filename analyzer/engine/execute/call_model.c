@@ -271,6 +271,24 @@ static void step(ModelCall *call, const Effect *effect) {
     if (effect->gives == GIVES_IS_ZERO) call->result = value_of_guard(frame, value_is_zero(frame, new));
 }
 
+// The rest of the call's block does not return, as in a failed check. A reset there changes no buffer's fate,
+// and would only add the path's conditions to each.
+static bool ends_process_next(const Frame *frame) {
+    const IrFunction *ir = frame->function->ir;
+    const IrInstruction *call = frame->now.instruction;
+    for (const IrBlock *block = ir->blocks; block < ir->blocks + ir->block_count; block++) {
+        const IrInstruction *first = ir->instructions + block->first_instruction,
+                            *end = first + block->instruction_count;
+        if (call < first || call >= end) continue;
+        while (++call < end) {
+            const Model *model = call_model(frame->function, call);
+            if (model && model->result == RESULT_NEVER) return true;
+        }
+        return block->exit == IR_HALT;
+    }
+    return false;
+}
+
 static void run_effect(ModelCall *call, const Effect *effect) {
     Frame *frame = call->frame;
     Guard guard = effect->only_on_success ? call->succeeds : GUARD_ALWAYS;
@@ -291,7 +309,9 @@ static void run_effect(ModelCall *call, const Effect *effect) {
                                 frame_fresh(frame, 0)->alone, 0, NULL),
                   guard);
         break;
-    case EFFECT_RESET: lifetime_reset_device(frame, guard); break;
+    case EFFECT_RESET:
+        if (!ends_process_next(frame)) lifetime_reset_device(frame, guard);
+        break;
     case EFFECT_RETAIN_CONTEXT: contexts_retain(frame); break;
     case EFFECT_RELEASE_CONTEXT: contexts_release(frame); break;
     case EFFECT_SHOW: show(call, effect, guard); break;

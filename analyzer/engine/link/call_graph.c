@@ -135,8 +135,10 @@ static void search_from(Search *search, Function *start) {
     }
 }
 
-// Even if it only frees host memory, such a function may be the destructor of a struct with buffers.
+// Even if it only frees host memory, such a function may be the destructor of a struct with buffers. A
+// class's is that even if it is empty.
 static bool may_destroy(const Function *function) {
+    if (function->ir->role == IR_DESTRUCTOR) return true;
     for (uint32_t i = 0; function->releases && i < function->ir->parameter_count; i++)
         if (function->ir->variables[IR_FIRST_PARAMETER + i].record != IR_NONE) return true;
     return false;

@@ -133,6 +133,10 @@ static void record_handover(Recorder *recorder, Track *track, const Event *event
     if (!guard) return;
     gather_fields(recorder, subject, event, guard, false);
     const Symbol *callee = call_symbol(frame->function, event->step.instruction);
+    // A base class's destructor knows nothing of the members that this class adds.
+    if (frame->function->ir->role == IR_DESTRUCTOR && event->step.instruction->is_implicit &&
+        subject->left->kind == TERM_LOCAL)
+        return;
     bool is_out_of_sight = subject->left->kind == TERM_LOCAL || (callee && !callee->function);
     if (frame->outcome->is_destructor && event->kind == EVENT_LENT && is_out_of_sight)
         add_record(frame, &frame->outcome->given_away, record_of(frame, subject));

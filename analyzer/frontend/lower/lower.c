@@ -13,6 +13,7 @@
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/records.h"
 #include "frontend/lower/tree/sources.h"
+#include "frontend/lower/tree/specials.h"
 #include "frontend/lower/tree/symbols.h"
 #include "frontend/lower/tree/types.h"
 
@@ -120,13 +121,38 @@ static enum CXChildVisitResult survey_declaration(CXCursor cursor, CXCursor pare
     return is_scope || cursor.kind == CXCursor_EnumDecl ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
+// Only its own methods can name its members, and all of those are in sight.
+static bool is_closed(Unit *unit, Record *record) {
+    load_members(unit, record);
+    Cursors members = cursor_children(unit->scratch, record->cursor);
+    for (const CXCursor *member = members.items; member < members.items + members.count; member++) {
+        if (member->kind == CXCursor_FriendDecl ||
+            (member->kind == CXCursor_FieldDecl && clang_getCXXAccessSpecifier(*member) != CX_CXXPrivate))
+            return false;
+        if (is_function_cursor(*member) && !clang_CXXMethod_isDefaulted(*member) &&
+            !clang_CXXMethod_isDeleted(*member) && !is_present(clang_getCursorDefinition(*member)))
+            return false;
+    }
+    return record->field_count > 0;
+}
+
+// What such a class acquires and no method releases is left behind by its destructor, be that implicit and
+// unused.
+static void request_destructor(Unit *unit, Record *record) {
+    if (!record || record->has_requested_destructor || record->kind == RECORD_CLOSURE) return;
+    record->has_requested_destructor = true;
+    if (is_closed(unit, record)) function_symbol(unit, special_member(unit, record, SPECIAL_DESTROY));
+}
+
 static void request(Unit *unit, CXCursor cursor) {
     if (cursor.kind == CXCursor_VarDecl) {
         global_symbol(unit, cursor);
         return;
     }
     Function *function = function_of(unit, cursor);
-    if (!function->is_device_only) function_symbol(unit, function);
+    if (function->is_device_only) return;
+    function_symbol(unit, function);
+    if (function->has_this) request_destructor(unit, function->owner);
 }
 
 // A template that nothing instantiates is lowered as it stands.

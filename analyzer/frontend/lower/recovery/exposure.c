@@ -122,7 +122,9 @@ static ExposureKind exposure_of_place(const ScannedToken *at, Token next, Operan
     if (is_only_read(at, next, type)) return EXPOSED_NOTHING;
     bool is_plain_data =
         type->kind == TYPE_POINTER && (type->inner->kind == TYPE_VOID || type_is_number(type->inner));
-    if (!is_plain_data || token_is_any(at->previous, "& ++ --")) return EXPOSED_PLACE;
+    // A kernel cannot release what it is given, whatever that points to.
+    bool is_launched = type->kind == TYPE_POINTER && token_is(at->callee, "<<<");
+    if (!(is_plain_data || is_launched) || token_is_any(at->previous, "& ++ --")) return EXPOSED_PLACE;
     bool is_borrowed = only_borrows(at->callee) && token_is_any(next, ", ) + [");
     return is_borrowed || (token_is(next, "[") && type_leads_to_reals(type) && !token_is(at->previous, "("))
                ? EXPOSED_BORROWED

@@ -208,7 +208,9 @@ static enum CXChildVisitResult add_cursor(CXCursor cursor, CXCursor parent, CXCl
 Operand lose_node(Body *b, Node *node) {
     Range range = node_range(b, node);
     Loss loss = begin_loss(b, range.span);
-    if (b->damage.is_suspect || node->cursor.kind == CXCursor_BlockExpr) add_text(&loss, range);
+    bool is_dependent = clang_getCursorType(node->cursor).kind == CXType_Dependent;
+    if (b->damage.is_suspect || is_dependent || node->cursor.kind == CXCursor_BlockExpr)
+        add_text(&loss, range);
     add_cursor(node->cursor, node->cursor, &loss);
     clang_visitChildren(node->cursor, add_cursor, &loss);
     end_loss(&loss);

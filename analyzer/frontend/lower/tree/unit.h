@@ -125,7 +125,7 @@ struct Record {
 
     Answer needs[SPECIAL_NONE];
     Function *implicit[SPECIAL_NONE];
-    bool has_requested_methods;
+    bool has_requested_methods, has_requested_destructor;
 };
 
 struct Function {
