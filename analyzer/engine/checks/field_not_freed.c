@@ -193,9 +193,19 @@ static bool is_ended_by_reset(const Link *link, const Track *buffer) {
            buffer->lineage.family->ends_at_reset;
 }
 
+// The class's own destructor leaves the field out, so no holder of such an object could release the buffer.
+static bool is_fault_of_class(const Field *field) {
+    const Function *destructor = field_is_storage(field) ? NULL : owners_destructor_of(field);
+    return destructor && destructor->ir->role == IR_DESTRUCTOR && !field->is_out_of_sight &&
+           !owners_any_release(field);
+}
+
 static const Link *broken_link(Frame *frame, const Track *buffer, const OwningPath *path, Guard *where) {
     for (const Link *link = path->links; link < path->links + path->link_count; link++) {
-        if (owners_is_claimed(buffer, link->address->entity)) continue;
+        if (owners_is_claimed(buffer, link->address->entity)) {
+            if (is_fault_of_class(link->address->entity)) return NULL;
+            continue;
+        }
         if (is_ended_by_reset(link, buffer)) return NULL;
         *where = unreleased(frame, buffer, link, path->guard);
         if (*where) return link;
