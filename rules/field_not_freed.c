@@ -3,12 +3,14 @@
 
 static bool fits(const Incident *incident) { return incident->kind == INCIDENT_OMITTED; }
 
+#include <string.h>
+
 // A part of the struct with one buffer in it is easier to find by that buffer.
 static const char *phrase_field(FindingWriter *writer) {
     const Incident *incident = writer->incident;
     const char *inner = incident->is_sub_object && incident->buffer_count == 1 ? incident->buffers->name : "";
-    if (!g_str_has_prefix(inner, incident->name) || g_str_equal(inner, incident->name))
-        return SAY(writer, "`%s`", incident->name);
+    bool names_member = g_str_has_prefix(inner, incident->name) || strstr(inner, "->");
+    if (!names_member || g_str_equal(inner, incident->name)) return SAY(writer, "`%s`", incident->name);
     return SAY(writer, "`%s`, which holds `%s`,", incident->name, inner);
 }
 

@@ -152,6 +152,8 @@ static void add_buffer(Frame *frame, Incident *incident, const Track *track, con
 static const Function *own_destructor(Frame *frame, const Link *link) {
     const Function *usual = owners_destructor_of(link->address->entity);
     Term *base = link->address->left;
+    const Function *stored = variant_function_for(frame, base, usual);
+    if (stored && stored->outcome) return stored;
     if (variant_pairing(frame, base, usual) != UNPAIRED) return usual;
     const Field *field = link->address->entity;
     for (const FunctionList *other = field->owner->owner->destructors; other; other = other->next)

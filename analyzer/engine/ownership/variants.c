@@ -96,6 +96,18 @@ static Pairing pair_by_tag(Frame *frame, Term *base, const Dispatch *dispatch) {
     return may_be_retagged(dispatch) ? PAIRING_UNKNOWN : UNPAIRED;
 }
 
+const Function *variant_function_for(Frame *frame, const Term *base, const Function *like) {
+    for (Term *part = base->first_child; part; part = part->next_sibling) {
+        if (part->kind != TERM_FIELD || !function_list_has(((const Field *)part->entity)->targets, like))
+            continue;
+        const Value *stored = memory_load(frame, part);
+        EACH_CHOICE(choice, stored) {
+            if (choice->term->kind == TERM_FUNCTION) return ((const Symbol *)choice->term->entity)->function;
+        }
+    }
+    return NULL;
+}
+
 static Pairing pair_by_pointer(Frame *frame, const Term *base, const Function *function) {
     Pairing pairing = PAIRING_UNKNOWN;
     for (Term *part = base->first_child; part; part = part->next_sibling) {

@@ -21,5 +21,8 @@ const Variant *variants_of(const Field *field);
 const FieldState *variant_state(const Variant *variant, const Field *field);
 // Whether the function is a constructor, whose stores to a tag change no existing object.
 bool function_makes_variant(const Function *function);
+// The function that the struct at `base` points to, in the field where other structs point to `like`; or
+// NULL.
+const Function *variant_function_for(Frame *frame, const Term *base, const Function *like);
 
 #endif
