@@ -116,7 +116,10 @@ static void record_release(Recorder *recorder, Track *track, const Event *event)
     Guard spared =
         unless(frame, unless(frame, frame->returned, either(frame, track->released, track->dropped)),
                term_is_zero(&frame->terms, subject));
-    bool is_struct = subject->left->kind == TERM_LOCAL || subject->left->kind == TERM_FIELD;
+    // A container that is passed by value is the function's own copy.
+    bool is_own_copy = subject->left->kind == TERM_FIELD && subject->left->root->kind == TERM_LOCAL &&
+                       field_is_storage(subject->left->entity);
+    bool is_struct = (subject->left->kind == TERM_LOCAL || subject->left->kind == TERM_FIELD) && !is_own_copy;
     if (is_struct && effect_is_quiet(event->effect) && !is_refilled && !frame_successes(frame, spared))
         add_record(frame, &frame->outcome->freed, record_of(frame, subject));
     // How often a releasing loop runs is no condition: it gives up on the elements where it runs less.
