@@ -121,19 +121,23 @@ static enum CXChildVisitResult survey_declaration(CXCursor cursor, CXCursor pare
     return is_scope || cursor.kind == CXCursor_EnumDecl ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
-// Only its own methods can name its members, and all of those are in sight.
+// It looks after its own members, as they are private or it has virtual methods, and all its methods are in
+// sight.
 static bool is_closed(Unit *unit, Record *record) {
     load_members(unit, record);
     Cursors members = cursor_children(unit->scratch, record->cursor);
+    bool is_open = false, is_polymorphic = false;
     for (const CXCursor *member = members.items; member < members.items + members.count; member++) {
-        if (member->kind == CXCursor_FriendDecl ||
-            (member->kind == CXCursor_FieldDecl && clang_getCXXAccessSpecifier(*member) != CX_CXXPrivate))
-            return false;
-        if (is_function_cursor(*member) && !clang_CXXMethod_isDefaulted(*member) &&
-            !clang_CXXMethod_isDeleted(*member) && !is_present(clang_getCursorDefinition(*member)))
+        is_open |=
+            member->kind == CXCursor_FriendDecl ||
+            (member->kind == CXCursor_FieldDecl && clang_getCXXAccessSpecifier(*member) != CX_CXXPrivate);
+        if (!is_function_cursor(*member)) continue;
+        is_polymorphic |= clang_CXXMethod_isVirtual(*member);
+        if (!clang_CXXMethod_isDefaulted(*member) && !clang_CXXMethod_isDeleted(*member) &&
+            !clang_CXXMethod_isPureVirtual(*member) && !is_present(clang_getCursorDefinition(*member)))
             return false;
     }
-    return record->field_count > 0;
+    return record->field_count > 0 && (!is_open || is_polymorphic);
 }
 
 // What such a class acquires and no method releases is left behind by its destructor, be that implicit and
