@@ -40,6 +40,19 @@ static void write_kept_elements(FindingWriter *writer) {
     writer->finding.help = SAY(writer, "clear `%s` after the loop", incident->name);
 }
 
+static void write_stale_member(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
+    const Destructor *destructor = &incident->destructor;
+    writer_point_at(writer, incident->at, "released here, and still set if what follows throws");
+    writer->finding.message = SAY(
+        writer, "`%s` is released and left set when an exception leaves `%s`, so it is released again (%s)",
+        incident->name, incident->function->name, phrase_buffers(writer));
+    tell_step(writer, incident->at, "it is released");
+    writer_note(writer, SAY(writer, "`%s` releases it at %s", destructor->name,
+                            phrase_place(writer, destructor->where)));
+    writer->finding.help = "set it to null after the release, or make the new buffer first";
+}
+
 static void write_second_release(FindingWriter *writer) {
     const Incident *incident = writer->incident;
     const char *name = incident->name, *first = phrase_call(writer, incident->released);
@@ -59,6 +72,8 @@ static void write_finding(FindingWriter *writer) {
     const Incident *incident = writer->incident;
     if (incident->has_second_owner)
         write_second_owner(writer);
+    else if (incident->member_fault == MEMBER_STALE)
+        write_stale_member(writer);
     else if (incident->member_fault)
         write_kept_elements(writer);
     else if (incident->kind == INCIDENT_UNRETAINED)

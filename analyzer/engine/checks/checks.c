@@ -9,6 +9,7 @@ const Subscriber *const *all_subscribers(void) {
                                                     &CHECK_DROPPED_REFERENCE,
                                                     &INFER_CONSUMED,
                                                     &CHECK_SHARED_OWNERS,
+                                                    &CHECK_SHARED_CIRCLES,
                                                     &CHECK_SLICED,
                                                     &CHECK_LEAK,
                                                     &CHECK_CYCLE,

@@ -86,7 +86,7 @@ static bool may_be_broken(const Cycle *cycle) {
 static void on_program_end(G_GNUC_UNUSED const Program *program, const GPtrArray *incidents) {
     for (guint i = 0; i < incidents->len; i++) {
         Incident *open = incidents->pdata[i];
-        if (open->cycle)
+        if (open->cycle && !open->is_shared)
             open->is_dropped =
                 may_be_broken(open->cycle) || (open->is_for_callers && open->function->outcome->has_caller);
     }

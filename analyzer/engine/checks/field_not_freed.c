@@ -74,10 +74,14 @@ static Guard where_sound(Frame *frame, const Track *buffer, Guard held, Guard re
     return held;
 }
 
+static bool is_element(const Link *link) {
+    const Field *storage = term_last_field(link->cell->root);
+    return storage && storage->kind == IR_ELEMENTS;
+}
+
 // A method that takes one element out of a container as it puts another in never empties it.
 static bool only_makes_room(const FieldRelease *release, const Link *link) {
-    const Field *storage = term_last_field(link->cell->root);
-    return storage && storage->kind == IR_ELEMENTS && owners_class_destructor_of(release->field) &&
+    return is_element(link) && owners_class_destructor_of(release->field) &&
            function_list_has(release->field->row->fillers, release->function);
 }
 
@@ -106,8 +110,9 @@ static Guard unreleased(Frame *frame, const Track *buffer, const Link *link, Gua
     // What is skipped only after a failure that the constructor ignored is no fault of the destructor's.
     if (good && !frame_successes(frame, bad)) return GUARD_NEVER;
     // A buffer that is released instead of being added to a container says nothing of those that are added.
-    const Field *storage = term_last_field(link->cell->root);
-    if (!storage || storage->kind != IR_ELEMENTS) good = either(frame, good, buffer->released);
+    if (!is_element(link)) good = either(frame, good, buffer->released);
+    // Nor is a container that has it empty.
+    if (is_element(link)) bad = unless(frame, bad, frame_forget_callers_fields(frame, good));
     Guard certain = owners_certain(frame, bad, good);
     if (bad && !certain && frame_is_vague(frame, released) && frame_possible(frame, bad))
         frame_list(frame, buffer, because(frame_vague_cause(frame, released)), (Step){0});
@@ -218,14 +223,17 @@ static const Link *broken_link(Frame *frame, const Track *buffer, const OwningPa
 // A buffer that several fields hold is safe if any of them is released.
 static void check_omission(Frame *frame, const Track *buffer, const OwningPath *paths, uint32_t count) {
     const Link *broken[MAX_PATHS];
-    Guard where[MAX_PATHS], safe = GUARD_NEVER;
+    Guard where[MAX_PATHS], safe = GUARD_NEVER, in_sound_field = GUARD_NEVER;
     for (uint32_t i = 0; i < count; i++) {
         where[i] = GUARD_NEVER;
         broken[i] = broken_link(frame, buffer, &paths[i], &where[i]);
         safe = either(frame, safe, unless(frame, paths[i].guard, where[i]));
+        if (!broken[i]) in_sound_field = either(frame, in_sound_field, paths[i].guard);
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (!broken[i] || !frame_certain(frame, unless(frame, where[i], safe), safe)) continue;
+        if (!broken[i] || !unless(frame, where[i], safe)) continue;
+        // Whether the other field has it too may hang on something vague.
+        if (in_sound_field && !frame_certain(frame, where[i], in_sound_field)) continue;
         open_omission(frame, buffer, broken[i]);
         return;
     }

@@ -1,6 +1,5 @@
 // What a class's destructor releases, the class owns between any two calls of its methods. So a method must
-// not let go of such a member's pointer without dealing with it, nor release a container's elements and keep
-// them.
+// not let go of such a member's pointer without dealing with it, nor release one and keep it.
 //
 // No caller need be in sight. One that may do the other half of the work excuses the method.
 #include "engine/checks/checks.h"
@@ -157,7 +156,10 @@ static const Term *swept_container(const Term *term) {
 static bool writes_callers_memory(const Frame *frame) {
     for (guint i = 0; i < frame->cells->len; i++) {
         const Term *cell = frame->cells->pdata[i];
-        if (cell->root->kind != TERM_LOCAL && term_has(cell, TERM_IS_ENTRY)) return true;
+        if (cell->root->kind == TERM_LOCAL || !term_has(cell, TERM_IS_ENTRY)) continue;
+        EACH_CHOICE(choice, cell->cell) {
+            if (choice->term->left != cell && overlap(frame, choice->guard, frame->returned)) return true;
+        }
     }
     return false;
 }
@@ -179,8 +181,25 @@ static void check_kept_elements(Frame *frame) {
     }
 }
 
+// Of a throwing twin.
+static void check_stale_members(Frame *frame) {
+    EACH_TRACK(track, frame) {
+        const Term *member = term_is_provided(track->term) ? track->term->left : NULL;
+        const Event *release = is_callers_member(member)
+                                   ? frame_last_event(frame, track, EVENT_RELEASED, frame->returned)
+                                   : NULL;
+        if (!release || release->known_fields || effect_is_quiet(release->effect) ||
+            effect_is_counted(release->effect))
+            continue;
+        if (writes_callers_memory(frame)) return;
+        Incident *open = open_pending(frame, INCIDENT_SECOND_RELEASE, member, MEMBER_STALE);
+        open->at = open->released = step_keep(frame->results, release->step);
+    }
+}
+
 static void on_function_end(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
     const IrFunction *ir = frame->function->ir;
+    if (ir->only_throws) check_stale_members(frame);
     if (ir->role != IR_PLAIN_FUNCTION || ir->only_throws || function_is_implicit(frame->function)) return;
     if (ir->is_assignment) check_assignment(frame);
     check_discards(frame);
@@ -213,16 +232,10 @@ static bool returns_from(const Summary *summary, const Field *field) {
     return false;
 }
 
-static bool names_field(const Function *function, const Field *field) {
-    const IrExpr *exprs = function->ir->exprs;
-    for (const IrExpr *expr = exprs; expr < exprs + function->ir->expr_count; expr++)
-        if (expr->kind == IR_FIELD && function->unit->fields[expr->right] == field) return true;
-    return false;
-}
-
 static bool does_other_half(const Function *sibling, const Incident *open) {
     const Field *field = open->owning_field;
-    if (sibling == open->function || sibling->ir->role != IR_PLAIN_FUNCTION || !names_field(sibling, field))
+    if (sibling == open->function || sibling->ir->role != IR_PLAIN_FUNCTION ||
+        !function_names_field(sibling, field))
         return false;
     if (open->member_fault == MEMBER_KEPT)
         return sibling->summary && sibling->summary->write_count > sibling->summary->returns_status;
@@ -230,13 +243,24 @@ static bool does_other_half(const Function *sibling, const Incident *open) {
 }
 
 static bool is_excused_by(const Function *caller, const Incident *open) {
-    if (caller->ir->role != IR_PLAIN_FUNCTION || names_field(caller, open->owning_field)) return true;
+    if (caller->ir->role != IR_PLAIN_FUNCTION || function_names_field(caller, open->owning_field))
+        return true;
     for (const FunctionList *sibling = caller->callees; sibling; sibling = sibling->next)
         if (does_other_half(sibling->function, open)) return true;
     return false;
 }
 
+static bool is_twin_of_resize(const Program *program, const Function *twin) {
+    EACH_FUNCTION(function, program) {
+        if (!function->ir->only_throws && function->unit == twin->unit &&
+            function->ir->span.line == twin->ir->span.line && g_str_equal(function->name, twin->name))
+            return function->outcome && function->outcome->is_resize;
+    }
+    return false;
+}
+
 static bool is_excused(const Program *program, const Incident *open) {
+    if (open->member_fault == MEMBER_STALE) return !is_twin_of_resize(program, open->function);
     bool has_caller = false;
     EACH_FUNCTION(caller, program) {
         if (open->member_fault == MEMBER_ASSIGNED || caller->ir->only_throws ||

@@ -329,6 +329,13 @@ static bool is_regrown(const Refill *refill) {
            owners_class_destructor_of(refill->pending->owning_field);
 }
 
+// A method that uses what it allocates is called in a loop, which may or may not be one over objects.
+static bool may_be_repeated(const Function *function, const Refill *refill) {
+    return refill->is_untested && !refill->only_allocated && function->outcome->calling_loop.line &&
+           function_is_method_of(function, refill->pending->owning_field->owner) &&
+           owners_class_destructor_of(refill->pending->owning_field);
+}
+
 static void settle_refill(const Function *function, const Refill *refill) {
     Incident *incident = refill->pending;
     const Row *row = incident->owning_field->row;
@@ -344,7 +351,7 @@ static void settle_refill(const Function *function, const Refill *refill) {
     } else if (is_repeatable(function, refill)) {
         incident->is_dropped = is_set_up(refill);
         if (incident->is_dropped) refill->site->entry.reason = REASON_RUNS_ONCE;
-    } else if (may_come_filled(function, refill)) {
+    } else if (may_come_filled(function, refill) || may_be_repeated(function, refill)) {
         refill->site->entry.reason = REASON_RUNS_ONCE;
     }
 }

@@ -6,6 +6,7 @@
 #include "engine/execute/call_unknown.h"
 #include "engine/execute/evaluate.h"
 #include "engine/execute/operands.h"
+#include "engine/execute/targets.h"
 #include "engine/logic/algebra.h"
 #include "engine/state/doors.h"
 #include "engine/state/lasting.h"
@@ -124,6 +125,27 @@ static const FunctionList *functions_among(Frame *frame, const Value *callees) {
     return functions;
 }
 
+// Of the targets that treat buffers alike, one stands for all.
+static void call_many(Frame *frame, const FunctionList *targets) {
+    const FunctionList *distinct = targets_distinct(frame, targets, MAX_TARGETS);
+    if (!distinct) {
+        call_any_of(frame, targets);
+        return;
+    }
+    uint64_t lasting = 0;
+    for (; targets; targets = targets->next) {
+        if (function_list_has(distinct, targets->function)) continue;
+        note_call(frame, targets->function, false);
+        lasting |= frame_summary_of(frame, targets->function)->lasting_parameters;
+    }
+    for (uint32_t i = 0; i < frame->now.instruction->argument_count; i++)
+        if (lasting & argument_bit((int)i)) lasting_mark_argument(frame, i);
+    streams_note_unknown_code(frame);
+    call_one_of(frame, distinct);
+    if (frame->now.instruction->result_shape <= IR_REAL)
+        call_return(frame, frame_vague(frame, REASON_MANY_TARGETS));
+}
+
 static bool is_seen_to_throw(const Frame *frame, const Function *twin) {
     const Summary *summary = twin ? frame_summary_of(frame, twin) : NULL;
     return summary && summary->returns;
@@ -165,5 +187,5 @@ void call_run(Frame *frame) {
     else if (count_targets(targets) <= MAX_TARGETS)
         call_one_of(frame, targets);
     else
-        call_any_of(frame, targets);
+        call_many(frame, targets);
 }

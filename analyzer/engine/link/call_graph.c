@@ -151,17 +151,11 @@ static bool may_create(const Function *function) {
            ir->variables[IR_RESULT].shape == IR_POINTER;
 }
 
-static const Record *own_class(const Function *function) {
-    IrId record =
-        function->ir->parameter_count ? function->ir->variables[IR_FIRST_PARAMETER].record : IR_NONE;
-    return record == IR_NONE ? NULL : function->unit->records[record];
-}
-
 static GHashTable *classes_with_buffers(const Program *program) {
     GHashTable *classes = g_hash_table_new(NULL, NULL);
     EACH_FUNCTION(function, program) {
         if (function->ir->role == IR_DESTRUCTOR && function->is_relevant)
-            g_hash_table_add(classes, (void *)own_class(function));
+            g_hash_table_add(classes, (void *)function_class(function));
     }
     return classes;
 }
@@ -170,7 +164,7 @@ static GHashTable *classes_with_buffers(const Program *program) {
 static bool may_discard(const Function *function, GHashTable *classes) {
     bool discards = function->ir->is_assignment;
     EACH_INSTRUCTION(at, function) discards |= at->builtin == IR_DISCARD;
-    return discards && g_hash_table_contains(classes, own_class(function));
+    return discards && g_hash_table_contains(classes, function_class(function));
 }
 
 // Callers come later, so going backwards each group knows by its turn whether anything needs it.

@@ -113,3 +113,16 @@ const Model *call_model(const Function *caller, const IrInstruction *call) {
     if (place && place->kind == IR_GLOBAL) return caller->unit->symbols[place->left]->model;
     return field ? field->model : NULL;
 }
+
+bool function_names_field(const Function *function, const Field *field) {
+    const IrExpr *exprs = function->ir->exprs;
+    for (const IrExpr *expr = exprs; expr < exprs + function->ir->expr_count; expr++)
+        if (expr->kind == IR_FIELD && function->unit->fields[expr->right] == field) return true;
+    return false;
+}
+
+const Record *function_class(const Function *function) {
+    IrId record =
+        function->ir->parameter_count ? function->ir->variables[IR_FIRST_PARAMETER].record : IR_NONE;
+    return record == IR_NONE ? NULL : function->unit->records[record];
+}

@@ -183,6 +183,10 @@ static inline bool function_is_implicit(const Function *function) {
 
 bool function_is_method_of(const Function *function, const Record *record);
 
+// The class of a method; of any other function, that of its first parameter, or NULL.
+const Record *function_class(const Function *function);
+bool function_names_field(const Function *function, const Field *field);
+
 bool function_list_has(const FunctionList *list, const Function *function);
 void function_list_add(Arena *arena, FunctionList **list, Function *function);
 

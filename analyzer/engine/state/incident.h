@@ -33,6 +33,7 @@ typedef enum {
     MEMBER_DISCARDED, // a method takes a pointer out of it, and does nothing with that
     MEMBER_ASSIGNED,  // an assignment operator stores over it
     MEMBER_KEPT,      // a method releases its elements, and leaves them in it
+    MEMBER_STALE,     // a method releases it, and throws before it has stored the new buffer
     MEMBER_SLICED,    // its object is deleted as a base, whose name is the `destructor`'s
 } MemberFault;
 
@@ -119,6 +120,7 @@ typedef struct Incident {
     WrongRelease wrong;
     MemberFault member_fault;
     bool is_shared;        // by shared owners, or inside an object that is
+    bool has_more_circles; // through the other elements of a container on this one
     bool has_second_owner; // of INCIDENT_UNRETAINED: new shared owners are made for what has some
     Destructor destructor;
     const Race *race;
