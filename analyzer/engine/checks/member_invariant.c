@@ -67,6 +67,8 @@ static bool may_be_parted_with(const Track *track, bool is_storage) {
             cause.reason == REASON_LOOP || (cause.reason == REASON_TANGLED && cause.is_loan);
         if (is_storage ? !reason_is_limit(cause.reason) : !is_approximation) return true;
     }
+    for (const Event *event = is_storage ? NULL : track->events; event; event = event->earlier)
+        if (event->kind == EVENT_STORED && event->address->root->kind != TERM_LOCAL) return true;
     return track->handed || (track->released && !is_storage);
 }
 
@@ -79,8 +81,16 @@ static bool is_ended(const Track *track, const Term *member) {
     return !is_storage && track->released && !(term->left->cell && value_has_object(term->left->cell));
 }
 
+// Two containers may list the same objects.
+static bool is_released_from_other(const Track *track, const Term *member) {
+    const Term *storage = track->released && term_is_provided(track->term) ? track->term->left->root : NULL;
+    return storage && storage->kind == TERM_INITIAL && term_is_field_of_kind(storage->left, IR_ELEMENTS) &&
+           !goes_through(storage, member) && !term_is_field_of_kind(track->term->left, IR_ELEMENTS);
+}
+
 static bool is_dealt_with(Frame *frame, const Term *member) {
     EACH_TRACK(track, frame) {
+        if (is_released_from_other(track, member)) return true;
         if (goes_through(track->term, member) && !sharing_leads_to(track->term) && is_ended(track, member))
             return true;
     }
@@ -105,10 +115,17 @@ static Incident *open_pending(Frame *frame, IncidentKind kind, const Term *membe
     return open;
 }
 
+static bool only_emptied(const Term *size) {
+    EACH_CHOICE(choice, size->cell) {
+        if (!term_is_null(choice->term) && choice->term->left != size) return false;
+    }
+    return true;
+}
+
 // A function that clears a container and fills it may be setting it up.
 static bool is_filled_again(const Term *member) {
     for (const Term *part = member->first_child; part; part = part->next_sibling)
-        if (!term_is_field_of_kind(part, IR_ELEMENTS) && part->cell && part->is_computed) return true;
+        if (!term_is_field_of_kind(part, IR_ELEMENTS) && part->cell && !only_emptied(part)) return true;
     return false;
 }
 
@@ -293,9 +310,22 @@ static void drop_repeats(const GPtrArray *incidents, const Incident *open) {
         Incident *other = incidents->pdata[i];
         if (other == open || other->kind != INCIDENT_LOST || other->member_fault) continue;
         for (const Step *step = other->overwritten; step; step = step->inner)
-            other->is_dropped |= step->function == open->function &&
-                                 step->instruction->span.line == open->overwritten->instruction->span.line;
+            other->is_dropped |=
+                step->function == open->function && other->owning_field &&
+                (other->owning_field == open->owning_field || field_is_storage(other->owning_field) ||
+                 step->instruction->span.line == open->overwritten->instruction->span.line);
     }
+}
+
+// A caller has seen the second release itself.
+static bool is_seen_by_caller(const GPtrArray *incidents, const Incident *open) {
+    for (guint i = 0; open->released && i < incidents->len; i++) {
+        const Incident *other = incidents->pdata[i];
+        for (const Step *step = other->is_dropped || other->kind < INCIDENT_LATE_USE ? NULL : other->released;
+             step; step = step->inner)
+            if (step->instruction == open->released->instruction) return true;
+    }
+    return false;
 }
 
 static void on_program_end(const Program *program, const GPtrArray *incidents) {
@@ -306,7 +336,8 @@ static void on_program_end(const Program *program, const GPtrArray *incidents) {
                                          : NULL;
         const SavedEffect *release =
             destructor ? release_through(destructor->summary, open->owning_field) : NULL;
-        if (!release || may_unregister(open, destructor->summary, release) || is_excused(program, open))
+        if (!release || may_unregister(open, destructor->summary, release) || is_excused(program, open) ||
+            is_seen_by_caller(incidents, open))
             continue;
         ((Buffer *)open->buffers)->family = release->effect->families[0];
         open->destructor = (Destructor){

@@ -26,6 +26,16 @@ static void note_call(Frame *frame, Function *callee, bool is_applied) {
     frame->outcome->calls = call;
 }
 
+// Without its header, the caller does not know that the result is an object, nor that this has a destructor.
+static void doubt_unknown_result(Frame *frame, const Function *callee, uint32_t first_track) {
+    if (callee->ir->variables[IR_RESULT].shape != IR_AGGREGATE ||
+        frame->now.instruction->result_shape == IR_AGGREGATE)
+        return;
+    for (uint32_t i = first_track; i < frame->tracks->len; i++)
+        if (track_is_object(frame_track_at(frame, i)))
+            give_up(frame, frame_track_at(frame, i)->term, frame->path, because(REASON_LOST_CODE));
+}
+
 static void call_function(Frame *frame, Function *callee) {
     const Summary *summary = frame_summary_of(frame, callee);
     if (!summary) {
@@ -43,7 +53,9 @@ static void call_function(Frame *frame, Function *callee) {
     for (uint32_t i = frame->capture_order ? 0 : callee->ir->parameter_count;
          i < frame->now.instruction->argument_count; i++)
         lasting_mark_argument(frame, i);
+    uint32_t first_track = frame->tracks->len;
     bool is_applied = call_by_summary(frame, summary);
+    doubt_unknown_result(frame, callee, first_track);
     note_call(frame, callee, is_applied && callee->group != frame->function->group);
     if (!is_applied) call_unknown(frame, REASON_ALIASED, function_symbol(callee));
 }
