@@ -51,7 +51,7 @@ static Summary *summarise(Frame *frame) {
     contract_settle_drops(frame);
     contract_settle_growth(frame);
     contract_enclose(frame);
-    contract_settle_result(frame);
+    contract_settle_results(frame);
     contract_merge_contents(frame);
     if (!frame->function->is_main) summary_write(&saver, summary);
     RAISE(frame, on_summary, &saver, summary);

@@ -65,14 +65,25 @@ static void write_function(GString *out, const Guess *guess, bool is_cxx) {
     g_string_append_printf(out, "%s%s" RESULT_SUFFIX " %s(%s);", linkage, name, name, is_cxx ? "..." : "");
 }
 
+// Every GPU library's success is zero. In C++ its name comes with the library's status type.
+static void write_constant(GString *out, const Guess *guess, bool is_cxx) {
+    const char *name = guess->name;
+    bool is_success =
+        gpu_api_of_name(name) && (g_str_has_suffix(name, "Success") || g_str_has_suffix(name, "_SUCCESS"));
+    if (g_str_equal(name, "NULL"))
+        g_string_append(out, "#include <stddef.h>");
+    else if (is_success && !is_cxx)
+        g_string_append_printf(out, "enum { %s };", name);
+    else
+        g_string_append_printf(out, "extern const %s %s;",
+                               is_cxx && guess->kind == GUESS_PASSED_CONSTANT ? "gpulint_any" : "int", name);
+}
+
 static void write_stand_in(GString *out, const Guess *guess, bool is_cxx) {
     const char *name = guess->name;
     switch (guess->kind) {
     case GUESS_PASSED_CONSTANT:
-    case GUESS_CONSTANT:
-        g_string_append_printf(out, "extern const %s %s;",
-                               is_cxx && guess->kind == GUESS_PASSED_CONSTANT ? "gpulint_any" : "int", name);
-        break;
+    case GUESS_CONSTANT: write_constant(out, guess, is_cxx); break;
     case GUESS_STRING: g_string_append_printf(out, "#define %s \"%s\"", name, name); break;
     case GUESS_FUNCTION:
     case GUESS_POINTER_FUNCTION:

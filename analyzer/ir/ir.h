@@ -185,6 +185,7 @@ typedef struct {
     bool is_internal; // static, or in an unnamed namespace: other units never mean this one
     bool is_defined;  // this unit has its body or its storage
     bool is_system;   // declared in a system header or in the bundled declarations
+    bool is_guessed;  // a constant of a missing header, whose value is not known
 } IrSymbol;
 
 // An `annotate` attribute on a function or on one of its parameters.

@@ -195,6 +195,7 @@ static void pass_symbol(Stream *s, void *item) {
     pass_bool(s, &symbol->is_internal);
     pass_bool(s, &symbol->is_defined);
     pass_bool(s, &symbol->is_system);
+    pass_bool(s, &symbol->is_guessed);
 }
 
 static void pass_annotation(Stream *s, void *item) {

@@ -62,8 +62,16 @@ void baseline_add(Baseline *baseline, const GPtrArray *findings) {
 
 // ---- Matching
 
+// `layer->carry` and `*layer.carry` are one buffer.
+static char *bare_name(const char *buffer) {
+    GString *name = g_string_new(buffer + (*buffer == '*' && strchr(buffer, '.')));
+    g_string_replace(name, "->", ".", 0);
+    return g_string_free(name, false);
+}
+
 static char *shared_part(const BaselineKey *key, unsigned likeness) {
-    return g_strjoin("\n", key->rule, key->buffer, likeness & SAME_FILE ? key->file : "",
+    g_autofree char *buffer = bare_name(key->buffer);
+    return g_strjoin("\n", key->rule, buffer, likeness & SAME_FILE ? key->file : "",
                      likeness & SAME_FUNCTION ? key->function : "", likeness & SAME_CODE ? key->code : "",
                      NULL);
 }

@@ -57,6 +57,22 @@ class Hiding(BaselineTest):
         self.record()
         self.assertEqual((self.root / "known.yaml").read_text(), RELEASED)
 
+    def test_a_released_entry_for_a_field_of_an_outer_struct_still_hides_its_bug(self):
+        self.write("a.c", START + """typedef struct { int kind; } Base;
+typedef struct { Base base; void *state; } Cell;
+static void fill(void **slot) { cudaMalloc(slot, 8); }
+void twice(Base *base) {
+    Cell *cell = (Cell *)base;
+    fill(&cell->state);
+    fill(&cell->state);
+}
+""")
+        self.record()
+        known = self.root / "known.yaml"
+        self.assertIn("->state", known.read_text())
+        known.write_text(re.sub(r'"(\w+)->state"', r'"*\1.state"', known.read_text()))
+        self.gpulint("--fail-on-stale", ".")
+
     def test_a_function_may_be_renamed_or_moved_but_not_copied(self):
         for first, second, status in (
             (function("renamed"), "", 0),

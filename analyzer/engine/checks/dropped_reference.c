@@ -20,12 +20,28 @@ static bool is_cleared(const Enclosure *from, const Event *store) {
     return from->object && from->object->left->kind != TERM_LOCAL && replacement && term_is_null(replacement);
 }
 
+// Where a copy of the struct that it was in is in reach.
+static Guard copied_with_struct(const Frame *frame, const Term *old) {
+    Guard copied = GUARD_NEVER;
+    for (guint i = 0; i < frame->cells->len; i++) {
+        const Term *address = frame->cells->pdata[i];
+        EACH_CHOICE(choice, address->cell) {
+            const Term *source = choice->term->kind == TERM_CONTENTS ? choice->term->left : NULL;
+            if (source && source != address && term_is_within(old->left, source))
+                copied = either(frame, copied, both(frame, choice->guard, holders_reach(frame, address)));
+        }
+    }
+    return copied;
+}
+
 // Where the function has released it, or found it another place.
 static Guard accounted_for(Frame *frame, const Track *old) {
     Guard accounted = either(frame, either(frame, old->released, old->dropped), old->gone);
     for (const Holder *holder = old->holders; holder; holder = holder->next)
         accounted =
             either(frame, accounted, both(frame, holder->spare, holders_reach(frame, holder->address)));
+    if (old->term->left->kind == TERM_FIELD && !((const Field *)old->term->left->entity)->record)
+        accounted = either(frame, accounted, copied_with_struct(frame, old->term));
     const Track *owner = old->term->left->root->track;
     return owner ? either(frame, accounted, either(frame, owner->kept, owner->dropped)) : accounted;
 }

@@ -92,12 +92,28 @@ static bool could_see(const Loss *loss, const Event *destruction) {
            (!loss->drop || loss->drop->kind != EVENT_OVERWRITTEN || destruction->order < loss->drop->order);
 }
 
+// A pointer to an array is one to its first element too, which is all that a function without indices gets.
+static bool is_in_reach(const Frame *frame, const Term *cell, const Event *destruction) {
+    while (cell != destruction->address &&
+           !(cell->kind == TERM_ELEMENT && cell->left == destruction->address)) {
+        if (!cell->left) return true;
+        cell = cell->left;
+    }
+    const Summary *callee = cell->kind == TERM_ELEMENT && cell != destruction->address
+                                ? frame_summary_of(frame, destruction->callee)
+                                : NULL;
+    for (uint32_t i = 0; callee && i < callee->term_count; i++)
+        if (callee->terms[i].kind == TERM_ELEMENT) return true;
+    return !callee;
+}
+
 // The function that destroyed the struct around `cell` on the story's path, or NULL.
 static const Function *destroyer_of(const Frame *frame, Loss *loss, const Term *cell) {
     const Track *owner = cell->root->track;
     for (const Event *event = owner ? owner->events : NULL; event; event = event->earlier)
         if (event->kind == EVENT_DESTROYED && term_is_within(cell, event->address) &&
-            could_see(loss, event) && loss_narrow(frame, loss, event->guard))
+            is_in_reach(frame, cell, event) && could_see(loss, event) &&
+            loss_narrow(frame, loss, event->guard))
             return event->callee;
     const Event *freed =
         track_is_object(owner) ? frame_last_event(frame, owner, EVENT_RELEASED, loss->story) : NULL;

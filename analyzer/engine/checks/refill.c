@@ -141,13 +141,18 @@ static void note_refill(Frame *frame, Track *buffer, const OwningPath *path) {
     if (bad) open_refill(frame, buffer, link, bad);
 }
 
+static bool is_global_or_its_field(const Term *address) {
+    while (address->kind == TERM_FIELD) address = address->left;
+    return address->kind == TERM_GLOBAL;
+}
+
 // A global's buffer is made again when the size that is asked for changes, and the old one is left.
 static void check_regrown_global(Frame *frame, Track *buffer) {
     const Holder *holder = buffer->holders;
-    while (holder && (holder->address->kind != TERM_GLOBAL || holder->pointer != buffer->term))
+    while (holder && (!is_global_or_its_field(holder->address) || holder->pointer != buffer->term))
         holder = holder->next;
     const Event *store = holder ? track_store_at(buffer, holder->address) : NULL;
-    if (!store || buffer->is_judged || buffer->lineage.is_reported || store->place == IR_NONE) return;
+    if (!store || buffer->is_judged || buffer->lineage.is_reported || store->step.inner) return;
     Term *old = term_unary(&frame->terms, TERM_INITIAL, holder->address);
     if (old->track && (old->track->released || old->track->gone)) return;
     Guard bad = unless(frame, both(frame, both(frame, holder->guard, buffer->acquired), frame->returned),
@@ -160,7 +165,7 @@ static void check_regrown_global(Frame *frame, Track *buffer) {
     Incident *open = incident_open(frame, INCIDENT_LOST, buffer, spell_event(frame, store));
     open->overwritten = step_keep(frame->results, store->step);
     open->is_refill = true;
-    open->global = holder->address->entity;
+    open->global = holder->address->root->entity;
     buffer->is_judged = buffer->lineage.is_reported = true;
 }
 

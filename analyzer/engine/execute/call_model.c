@@ -223,6 +223,15 @@ static void copy(ModelCall *call, const Effect *effect, Guard guard) {
     lifetime_note_copy(call->frame, targets, sources, call->model->result == RESULT_STATUS);
 }
 
+// As in `memset(out, 0, sizeof *out)`, where the argument may be one element of the caller's array.
+static bool is_one_struct(const Frame *frame, const Term *pointer) {
+    uint32_t count = frame->now.instruction->argument_count;
+    const Term *size = count ? value_single(frame->now.arguments[count - 1]) : NULL;
+    return term_is_provided(pointer) && pointer->left->kind == TERM_LOCAL &&
+           frame->function->ir->variables[pointer->left->number].record != IR_NONE && size &&
+           size->kind == TERM_CONSTANT;
+}
+
 static void fill(ModelCall *call, const Effect *effect, Guard guard) {
     Frame *frame = call->frame;
     Term *byte = value_single(place_value(call, effect->source));
@@ -230,8 +239,8 @@ static void fill(ModelCall *call, const Effect *effect, Guard guard) {
     const Value *targets = place_value(call, effect->place);
     EACH_CHOICE(target, targets) {
         if (target->term->root->kind < TERM_LOCAL) continue;
-        Term *address =
-            target->term->kind == TERM_ELEMENT ? target->term : term_block(&frame->terms, target->term);
+        bool is_one = target->term->kind == TERM_ELEMENT || is_one_struct(frame, target->term);
+        Term *address = is_one ? target->term : term_block(&frame->terms, target->term);
         Guard here = both(frame, guard, target->guard);
         memory_store(frame, &(Store){.address = address, .value = contents, .guard = here});
     }

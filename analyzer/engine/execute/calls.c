@@ -126,15 +126,27 @@ static uint32_t count_targets(const FunctionList *targets) {
     return count;
 }
 
-// As in `(is_last ? dense_new : hidden_new)(net)`. NULL unless each is a function with a body.
-static const FunctionList *functions_among(Frame *frame, const Value *callees) {
-    FunctionList *functions = NULL;
+static bool are_functions(const Value *callees) {
     EACH_CHOICE(callee, callees) {
-        const Symbol *symbol = callee->term->kind == TERM_FUNCTION ? callee->term->entity : NULL;
-        if (!symbol || !symbol->function || symbol->model) return NULL;
-        function_list_add(frame->arena, &functions, symbol->function);
+        if (callee->term->kind != TERM_FUNCTION) return false;
     }
-    return functions;
+    return true;
+}
+
+// As in `(is_last ? dense_new : hidden_new)(net)`.
+static void call_each(Frame *frame, const Value *callees) {
+    Guard rest = frame->path, done = GUARD_NEVER, parked = frame->parked;
+    EACH_CHOICE(callee, callees) {
+        Guard chosen = both(frame, rest, callee->guard);
+        if (!chosen) continue;
+        rest = unless(frame, rest, chosen);
+        frame->parked = either(frame, parked, either(frame, rest, done));
+        frame_set_path(frame, chosen);
+        call_named(frame, callee->term->entity);
+        done = either(frame, done, frame->path);
+    }
+    frame->parked = parked;
+    frame_set_path(frame, done);
 }
 
 // Of the targets that treat buffers alike, one stands for all.
@@ -191,9 +203,11 @@ void call_run(Frame *frame) {
     const FunctionList *targets = call_targets(frame->function, call);
     const Value *callees = evaluate(frame, call->value);
     Term *callee = value_single(callees);
-    if (!targets && !callee) targets = functions_among(frame, callees);
+
     if (callee && callee->kind == TERM_FUNCTION && !(call->is_virtual && targets))
         call_named(frame, callee->entity);
+    else if (!callee && !call->is_virtual && are_functions(callees))
+        call_each(frame, callees);
     else if (!targets)
         call_unknown(frame, REASON_UNKNOWN_TARGET, NULL);
     else if (count_targets(targets) <= MAX_TARGETS)

@@ -59,7 +59,9 @@ static bool is_inside_counted(const Summary *summary, uint32_t term) {
     return false;
 }
 
-static Fate fate_in_callee(const Frame *frame, const Function *callee, uint32_t index) {
+// With `is_element`, the argument is an element's pointer, which releasing something in it leaves where it
+// is.
+static Fate fate_in_callee(const Frame *frame, const Function *callee, uint32_t index, bool is_element) {
     const Summary *summary = frame_summary_of(frame, callee);
     if (!summary && frame->group_reaches && callee->group == frame->function->group)
         return frame->group_reaches[callee->place_in_group].kept & argument_bit((int)index) ? FATE_RELEASED
@@ -70,12 +72,60 @@ static Fate fate_in_callee(const Frame *frame, const Function *callee, uint32_t 
          effect++) {
         const SavedTerm *anchor = summary_anchor(summary, effect->subject);
         if (effect->kind < SAVED_RELEASE || anchor->kind != TERM_LOCAL ||
-            anchor->number != IR_FIRST_PARAMETER + index || is_inside_counted(summary, effect->subject))
+            anchor->number != IR_FIRST_PARAMETER + index || is_inside_counted(summary, effect->subject) ||
+            (is_element && &summary->terms[summary->terms[effect->subject].left] != anchor))
             continue;
         fate =
             MAX(fate, effect->kind == SAVED_RELEASE || !effect->cause.reason ? FATE_RELEASED : FATE_UNKNOWN);
     }
     return fate;
+}
+
+// A pointer that is read from the array, directly or into a variable.
+static bool is_element_pointer(const Taint *taint, IrId value) {
+    const IrExpr *load = expr_at(taint, value),
+                 *from = load->kind == IR_LOAD ? expr_at(taint, load->left) : NULL;
+    if (!from || load->shape != IR_POINTER) return false;
+    if (from->kind == IR_ELEMENT) return true;
+    EACH_INSTRUCTION(at, taint->frame->function) {
+        const IrExpr *target =
+            from->kind == IR_VARIABLE && at->kind == IR_ASSIGN ? expr_at(taint, at->target) : NULL;
+        if (target && target->kind == IR_VARIABLE && target->left == from->left && at->value < value)
+            return is_element_pointer(taint, at->value);
+    }
+    return false;
+}
+
+static bool is_constant(const Taint *taint, IrId id, int64_t value) {
+    return expr_at(taint, id)->kind == IR_CONSTANT && expr_at(taint, id)->value == value;
+}
+
+// The function's only use of the array is at an index that a loop keeps below the length less one.
+static bool stops_short(const Taint *taint) {
+    const IrFunction *ir = taint->frame->function->ir;
+    const IrExpr *index = NULL;
+    for (const IrExpr *expr = ir->exprs; expr < ir->exprs + ir->expr_count; expr++) {
+        const IrExpr *base = expr->kind == IR_ELEMENT ? expr_at(taint, expr->left) : NULL;
+        if (!base || (base->kind != IR_LOAD && base->kind != IR_DECAY) || !is_array(taint, base->left))
+            continue;
+        if (index) return false;
+        index = expr_at(taint, expr->right);
+    }
+    for (const IrBlock *block = ir->blocks;
+         index && index->kind == IR_LOAD && block < ir->blocks + ir->block_count; block++) {
+        const IrExpr *test = block->exit == IR_BRANCH ? expr_at(taint, block->condition) : NULL;
+        if (!test || test->kind != IR_BINARY || test->op != IR_LESS) continue;
+        const IrExpr *counter = expr_at(taint, test->left), *bound = expr_at(taint, test->right);
+        if (counter->kind != IR_LOAD || expr_at(taint, counter->left)->kind != IR_VARIABLE ||
+            expr_at(taint, index->left)->kind != IR_VARIABLE ||
+            expr_at(taint, counter->left)->left != expr_at(taint, index->left)->left ||
+            bound->kind != IR_BINARY || bound->op != IR_SUBTRACT || !is_constant(taint, bound->right, 1) ||
+            expr_at(taint, bound->left)->kind != IR_LOAD)
+            continue;
+        const Place *length = place_at(taint->frame->function, expr_at(taint, bound->left)->left);
+        return length && length->is_length && length->container == taint->container;
+    }
+    return false;
 }
 
 static Fate fate_of_argument(const Taint *taint, const IrInstruction *call, uint32_t index) {
@@ -92,12 +142,14 @@ static Fate fate_of_argument(const Taint *taint, const IrInstruction *call, uint
     }
     const Symbol *symbol = call_symbol(function, call);
     const FunctionList *targets = call_targets(function, call);
-    if (!targets && symbol && symbol->function) return fate_in_callee(taint->frame, symbol->function, index);
+    bool is_element = taint->frame->program->has_counts && is_element_pointer(taint, argument->value);
+    if (!targets && symbol && symbol->function)
+        return fate_in_callee(taint->frame, symbol->function, index, is_element);
     Fate fate = targets || argument->is_read_only || (symbol && (symbol->borrowed & argument_bit((int)index)))
                     ? FATE_KEPT
                     : FATE_UNKNOWN;
     for (; targets; targets = targets->next)
-        fate = MAX(fate, fate_in_callee(taint->frame, targets->function, index));
+        fate = MAX(fate, fate_in_callee(taint->frame, targets->function, index, is_element));
     return fate;
 }
 
@@ -139,7 +191,7 @@ static Fate fate_in(Frame *frame, const Container *container) {
     if (fate) return fate;
     Taint taint = {frame, container, ARENA_ARRAY(frame->arena, bool, frame->function->ir->variable_count)};
     while (spread(&taint)) continue;
-    fate = fate_of_elements(&taint);
+    fate = stops_short(&taint) ? FATE_KEPT : fate_of_elements(&taint);
     g_hash_table_insert(frame->drains, (void *)container, GUINT_TO_POINTER(fate));
     return fate;
 }

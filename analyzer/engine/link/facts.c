@@ -114,11 +114,24 @@ void facts_join_final(const Observation *observations) {
     }
 }
 
+// A copy of a struct acts on the references in it, which it does not name.
+static uint32_t latest_in_references(const Record *type) {
+    uint32_t latest = 0;
+    for (const FieldList *item = type ? type->references : NULL; item; item = item->next) {
+        latest = MAX(latest, item->field->learnt_in);
+        if (item->field->shape == IR_AGGREGATE)
+            latest = MAX(latest, latest_in_references(item->field->record));
+    }
+    return latest;
+}
+
 uint32_t facts_latest_in(const Function *function) {
     uint32_t latest = 0;
     const IrFunction *ir = function->ir;
     for (const IrExpr *expr = ir->exprs; expr < ir->exprs + ir->expr_count; expr++) {
         if (expr->kind == IR_FIELD) latest = MAX(latest, function->unit->fields[expr->right]->learnt_in);
+        if (expr->kind == IR_LOAD && expr->shape == IR_AGGREGATE)
+            latest = MAX(latest, latest_in_references(place_record(function, expr->left)));
         if (expr->kind == IR_GLOBAL || expr->kind == IR_FUNCTION)
             latest = MAX(latest, function->unit->symbols[expr->left]->learnt_in);
     }

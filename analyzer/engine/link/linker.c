@@ -62,7 +62,8 @@ static Symbol *new_symbol(Linker *linker, const IrSymbol *ir) {
                        .name = ir->name,
                        .is_system = ir->is_system,
                        .is_internal = ir->is_internal,
-                       .only_throws = ir->only_throws};
+                       .only_throws = ir->only_throws,
+                       .is_guessed = ir->is_guessed};
     symbol->is_constant = !ir->is_function && ir->is_defined && ir->record == IR_NONE;
     if (ir->only_throws) return symbol;
     if (!ir->is_function || !ir->is_defined) symbol->model = model_set_find(linker->models, ir->name);

@@ -21,6 +21,7 @@ typedef struct Record {
     struct Owner *owner; // in the owner table
     bool is_zero_based;  // as its count
     bool is_counted;     // it has a count of references, itself or in a header that it embeds
+    bool is_assigned;    // a pointer in one is set outside the initializer of a global
     bool has_buffers;    // one of its pointers is given to a call that acquires or releases a buffer
     const struct FieldList
         *references; // fields that point to a counted object, or embed a struct that has one
@@ -75,15 +76,24 @@ typedef struct Field {
     const struct Step *lasting_use;
 } Field;
 
-typedef struct {
+// A field's value in the initializer of a global struct.
+typedef struct TableEntry {
+    const Field *field;
+    const struct Symbol *function; // NULL for any other value
+    const struct TableEntry *next;
+} TableEntry;
+
+typedef struct Symbol {
     const char *key, *name;
     const char *home; // the source file that defines it, or NULL
     Function *function;
     const Model *model;
-    FunctionList *targets; // of a global: the functions stored in it; of a virtual method: its overrides
-    int64_t initial;       // of a constant global
-    bool is_constant;      // a scalar global that nothing writes
-    bool is_system, is_internal, only_throws;
+    FunctionList *targets;     // of a global: the functions stored in it; of a virtual method: its overrides
+    int64_t initial;           // of a constant global
+    bool is_constant;          // a scalar global that nothing writes
+    const TableEntry *entries; // of a global struct: its pointers that do not start as null
+    bool is_table;             // some of them are functions
+    bool is_system, is_internal, only_throws, is_guessed;
     bool never_waits; // for the device, although it has no body and no model
 
     // Facts (facts.h).

@@ -24,6 +24,26 @@ static bool note_initial_value(const Function *function, const IrInstruction *as
     return true;
 }
 
+// A table of functions is what its initializer makes it, unless code sets the pointers of such a struct.
+static void note_entry(Arena *arena, const Function *function, const IrInstruction *assignment) {
+    const IrExpr *target = &function->ir->exprs[assignment->target];
+    const IrExpr *value = &function->ir->exprs[assignment->value];
+    Record *whole =
+        value->shape == IR_AGGREGATE ? (Record *)place_record(function, assignment->target) : NULL;
+    bool is_initializer = function->ir->role == IR_INITIALIZER;
+    if (whole && (!is_initializer || value->kind == IR_LOAD)) whole->is_assigned = true;
+    const Field *field = target->kind == IR_FIELD ? function->unit->fields[target->right] : NULL;
+    if (!field || !field->owner || field->shape != IR_POINTER) return;
+    field->owner->is_assigned |= !is_initializer;
+    const IrExpr *global = &function->ir->exprs[target->left];
+    if (!is_initializer || global->kind != IR_GLOBAL || (value->kind == IR_CONSTANT && !value->value)) return;
+    Symbol *table = function->unit->symbols[global->left];
+    TableEntry entry = {field, value->kind == IR_FUNCTION ? function->unit->symbols[value->left] : NULL,
+                        table->entries};
+    table->entries = arena_copy(arena, &entry, sizeof entry);
+    table->is_table |= entry.function != NULL;
+}
+
 static void note_slots(const Program *program, const Model *model) {
     for (uint32_t i = 0; model && i < model->effect_count; i++) {
         const Effect *effect = &model->effects[i];
@@ -96,6 +116,7 @@ static void scan_function(const Program *program, const Function *function) {
         note_exposed(function, at->value);
         note_stored_function(program->arena, function, at);
         note_setter(program->arena, function, at);
+        note_entry(program->arena, function, at);
         note_assigned_parameter(function, at);
     }
 }

@@ -91,7 +91,9 @@ static unsigned own_flags(const Terms *terms, const Term *term) {
     // How many references the caller holds is never known, and never the reason for a finding.
     bool is_count = term->kind == TERM_INITIAL && term->left->kind == TERM_FIELD &&
                     ((const Field *)term->left->entity)->is_count;
-    return is_count ? flags | TERM_IS_VAGUE : flags;
+    bool is_guessed = term->kind == TERM_INITIAL && term->left->kind == TERM_GLOBAL &&
+                      ((const Symbol *)term->left->entity)->is_guessed;
+    return is_count || is_guessed ? flags | TERM_IS_VAGUE : flags;
 }
 
 Term *term_find(const Terms *terms, TermKind kind, Term *left, Term *right, int64_t number,

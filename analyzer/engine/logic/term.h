@@ -70,6 +70,7 @@ struct Term {
     bool is_decisive;         // the fate of a buffer in the summary depends on it
     bool has_varying_element; // among its children
     bool is_collapsed;        // of a container's array: the summary says only that it was written
+    bool is_sealed;         // of an array or a global: what the function does inside it is not in the summary
     bool is_dissolved;      // its last reference may go here, and its destruction is not the caller's affair
     bool is_bookkeeping;    // the summary's conditions leave it out: it only decides when an array grows
     bool is_given_up;       // the summary says nothing of what it points to

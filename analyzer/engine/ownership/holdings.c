@@ -52,6 +52,16 @@ static void note_way(Frame *frame, const Track *track, Guard references, bool re
     }
 }
 
+// A callee has released a reference in a struct that this function then frees: the way to the struct owns it.
+static void note_freed_holder(Frame *frame, const Term *reference) {
+    const Term *block = reference->left->root;
+    Term *place =
+        block->kind == TERM_INITIAL && block->track && block->track->released ? term_named_part(block) : NULL;
+    const Field *field = place && place->kind == TERM_FIELD ? place->entity : NULL;
+    if (place && (!field || (field->owner && !field->is_contents)))
+        frame_observe_holding(frame, place, HOLDS_SOMETIMES);
+}
+
 static void on_function_end(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
     EACH_TRACK(track, frame) {
         if (!term_is_provided(track->term) || !(track->released || track->dropped)) continue;
@@ -60,6 +70,7 @@ static void on_function_end(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
         for (const Event *event = track->events; event; event = event->earlier) {
             if (event->kind != EVENT_RELEASED) continue;
             releases_buffer |= !effect_is_quiet(event->effect);
+            if (event->effect == frame->program->drop) note_freed_holder(frame, track->term);
             // A callee that names the field has had its say.
             if (event->effect == frame->program->drop && !event->known_fields)
                 references = either(frame, references, event->guard);

@@ -30,11 +30,22 @@ static bool note_part(Enclosure *enclosure, Term *part, bool is_cell) {
     return enclosure->object || enclosure->array || (owner && owner->is_counted);
 }
 
+static Term *element_on_way(Term *address, const Term *array) {
+    Term *element = NULL;
+    for (; address != array; address = address->left)
+        if (address->kind == TERM_INITIAL && address->left != array) element = address;
+    return element;
+}
+
 Enclosure enclosure_of(Term *address) {
     Enclosure enclosure = {0};
     for (unsigned blocks = 0; address && blocks < MAX_BLOCKS; blocks++) {
-        for (Term *part = term_named_part(address); part; part = term_named_part(part->left))
-            if (note_part(&enclosure, part, part == address && !blocks)) return enclosure;
+        for (Term *part = term_named_part(address); part; part = term_named_part(part->left)) {
+            if (!note_part(&enclosure, part, part == address && !blocks)) continue;
+            if (enclosure.array && !term_place(part)->container->node)
+                enclosure.element = element_on_way(address, part);
+            return enclosure;
+        }
         const Term *anchor = term_anchor(address);
         enclosure.is_unplaced = anchor->kind == TERM_FRESH || address->root->kind == TERM_INITIAL;
         enclosure.is_unplaced &= !term_has(anchor, TERM_IS_ENTRY);

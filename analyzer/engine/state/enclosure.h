@@ -15,6 +15,8 @@ typedef struct {
     Term *object;     // the counted object that the cell belongs to
     Term *outermost;  // the object's own field on the way to the cell
     Term *array;      // the address of the container's array that it is in
+    Term *element;    // the pointer in that array, if the cell is in what it leads to
+    Term *table;      // for the summary: the array of slots that it is in
     bool is_unplaced; // it is reached from an unknown pointer
 } Enclosure;
 

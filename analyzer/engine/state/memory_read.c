@@ -242,7 +242,23 @@ static Term *load_any(Frame *frame, Term *address) {
     return unknown;
 }
 
+// What a constant table of functions has there; NULL for any other address.
+static Term *table_entry(Frame *frame, const Term *address) {
+    if (address->kind != TERM_FIELD || address->left->kind != TERM_GLOBAL) return NULL;
+    const Symbol *table = address->left->entity;
+    const Field *field = address->entity;
+    if (!table->is_table || !field->owner || field->owner->is_assigned || field->shape != IR_POINTER ||
+        field->is_array || address->cell || address->left->cell)
+        return NULL;
+    const TableEntry *entry = table->entries;
+    while (entry && entry->field != field) entry = entry->next;
+    if (!entry) return field->record || field->leads_to_reals ? NULL : term_constant(&frame->terms, 0);
+    return entry->function ? term_make(&frame->terms, TERM_FUNCTION, NULL, NULL, 0, entry->function) : NULL;
+}
+
 const Value *memory_load(Frame *frame, Term *address) {
+    const Term *entry = table_entry(frame, address);
+    if (entry) return entry->alone;
     if (address->kind == TERM_GLOBAL && ((const Symbol *)address->entity)->is_constant)
         return value_constant(frame, ((const Symbol *)address->entity)->initial);
     if (term_is_unfollowed(address)) return frame_vague(frame, REASON_UNKNOWN_INDEX)->alone;

@@ -1,5 +1,6 @@
 // Writing the symbolic memory, and logging what each write does to the pointers involved.
 #include "engine/state/memory_write.h"
+#include "engine/logic/algebra.h"
 #include "engine/state/counting.h"
 #include "engine/state/doors.h"
 #include "engine/state/enclosure.h"
@@ -12,6 +13,7 @@ enum {
     MAX_COMPUTED_CHOICES = 3,
     MAX_TESTS_OF_COMPUTED = 6,
     MAX_TESTS_OF_FLAG = 40,
+    MAX_TESTS_OF_STATUS = 24,
     PARTS_FOR_MANY_CHOICES = 16
 };
 
@@ -155,9 +157,48 @@ static bool is_worth_its_guards(const Frame *frame, const Term *address, const V
     return true;
 }
 
+// Of a status with too many codes, it is enough to know where it is zero. NULL if that is not simple either.
+static const Value *blur_codes(Frame *frame, const ValueBuilder *builder) {
+    Guard zero = GUARD_NEVER;
+    Term *code = NULL;
+    for (const Choice *choice = builder->choices; choice < builder->choices + builder->count; choice++) {
+        zero = either(frame, zero, both(frame, choice->guard, term_is_zero(&frame->terms, choice->term)));
+        if (choice->term->kind == TERM_CONSTANT && choice->term->number) code = choice->term;
+    }
+    if (!code || !zero || frame_is_tangled(frame, zero, MAX_TESTS_OF_STATUS)) return NULL;
+    Term *other = frame_fresh(frame, TERM_IS_VAGUE | TERM_IS_STATUS);
+    const Value *failure = value_choose(frame, term_is_zero(&frame->terms, other), code->alone, other->alone);
+    return value_choose(frame, zero, value_constant(frame, 0), failure);
+}
+
+static bool is_code(const Choice *choice) {
+    return choice->term->kind == TERM_CONSTANT || term_has(choice->term, TERM_IS_STATUS | TERM_IS_UNSET);
+}
+
+// An integer may hold one too.
+static bool may_be_pointer(const Term *address, const Term *term) {
+    return term->root->kind == TERM_OBJECT ||
+           (term_is_provided(term) && !term_has(term, TERM_IS_NUMBER) && term->left != address);
+}
+
+bool memory_is_only_scribbled(const Term *address, const Choice *choices, uint32_t count) {
+    for (const Choice *choice = choices; choice < choices + count; choice++)
+        if (choice->term->kind != TERM_CONTENTS ||
+            !(choice->term->left == address || term_is_blank(choice->term)))
+            return false;
+    return address->root->kind == TERM_GLOBAL;
+}
+
 static const Value *blur(Frame *frame, const Term *address, const ValueBuilder *builder) {
+    if (memory_is_only_scribbled(address, builder->choices, builder->count))
+        return term_unary(&frame->terms, TERM_CONTENTS, frame_fresh(frame, TERM_IS_VAGUE))->alone;
+    uint32_t codes = 0;
+    while (codes < builder->count && is_code(&builder->choices[codes])) codes++;
+    const Value *status =
+        codes == builder->count && is_number(frame, address) ? blur_codes(frame, builder) : NULL;
+    if (status) return status;
     for (const Choice *choice = builder->choices; choice < builder->choices + builder->count; choice++)
-        if (!is_number(frame, address) || choice->term->root->kind == TERM_OBJECT)
+        if (!is_number(frame, address) || may_be_pointer(address, choice->term))
             give_up(frame, choice->term, GUARD_ALWAYS, on_loan(REASON_TANGLED));
     return value_vague(frame);
 }

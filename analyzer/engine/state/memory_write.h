@@ -16,4 +16,7 @@ void memory_end_life(Frame *frame, IrId variable);
 // followed.
 void memory_scribble(Frame *frame, Term *address, Term *contents, Guard guard);
 
+// The choices of a global's cell are what it held, or a callee's unknown contents, which take nothing away.
+bool memory_is_only_scribbled(const Term *address, const Choice *choices, uint32_t count);
+
 #endif

@@ -94,6 +94,12 @@ static Guard release_reference(Frame *frame, Track *reference, Guard here, const
     return unless(frame, here, live);
 }
 
+// The call that gave the reference also put the object where the release reads it from.
+static bool came_for(const Track *reference, const Term *address) {
+    const Event *store = address ? track_store_at(reference->referent, address) : NULL;
+    return store && store->step.instruction == reference->acquired_at.instruction;
+}
+
 // The release may be that of a place's reference, which the function gets only when it overwrites the place.
 static Guard run_into_debt(Frame *frame, Track *track, Guard here, const Release *release) {
     Guard spent = both(frame, here, both(frame, track->released, either(frame, track->shared, track->gone)));
@@ -108,6 +114,10 @@ Guard references_release(Frame *frame, Term *pointer, Guard here, const Release 
     if (!track) return here;
     if (is_plain_block(track) && release->effect == frame->program->drop) references_adopt(frame, track);
     Guard asked = here;
+    EACH_REFERENCE(reference, track) {
+        if (here && came_for(reference, release->through))
+            here = release_reference(frame, reference, here, release);
+    }
     EACH_REFERENCE(reference, track) {
         if (here) here = release_reference(frame, reference, here, release);
     }

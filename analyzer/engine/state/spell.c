@@ -105,6 +105,10 @@ static const Event *first_naming(const Frame *frame, const Track *track) {
         if (event->kind != EVENT_STORED || is_nameless_variable(frame, event->address) ||
             event->address->root == track->term)
             continue;
+        // Earlier stores were of other references.
+        if (first && track->referent && first->step.instruction == track->acquired_at.instruction &&
+            event->step.instruction != first->step.instruction)
+            break;
         // One call may store it both in a variable and in its own children.
         if (!first || first->address->kind != TERM_LOCAL || event->address->kind == TERM_LOCAL ||
             event->step.instruction != track->acquired_at.instruction)
@@ -188,6 +192,7 @@ static void put_address(Speller *speller, const Term *address) {
         put(speller, ((const Symbol *)address->entity)->name);
     } else if (address->kind == TERM_FIELD) {
         const Term *base = address->left;
+        while (base->kind == TERM_CONTAINER) base = base->left;
         const Field *field = address->entity;
         bool is_pointer =
             base->kind >= TERM_OBJECT && base->kind <= TERM_INITIAL && !is_reference(speller->frame, base);

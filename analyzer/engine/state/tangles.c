@@ -26,6 +26,8 @@ static Guard stand_in_for(Frame *frame, Guard test, unsigned flags) {
     return term_at_most(&frame->terms, stand_in, 0);
 }
 
+Guard tangles_stand_in(Frame *frame, Guard test) { return stand_in_for(frame, test, TERM_IS_VAGUE); }
+
 Guard tangles_test_of_data(Frame *frame, Guard test) {
     return frame_is_vague(frame, test) ? stand_in_for(frame, test, 0) : test;
 }

@@ -13,4 +13,7 @@ void tangles_loosen_path(Frame *frame);
 // Drops from the path the tests of unknowns that arose from term `first` on, if that makes it smaller.
 void tangles_forget_since(Frame *frame, uint32_t first);
 
+// A vague test, the same for equal guards.
+Guard tangles_stand_in(Frame *frame, Guard test);
+
 #endif

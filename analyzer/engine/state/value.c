@@ -2,6 +2,7 @@
 #include "engine/state/value.h"
 
 #include "engine/logic/algebra.h"
+#include "engine/state/tangles.h"
 
 #include <string.h>
 
@@ -103,16 +104,32 @@ Guard value_at_most(Frame *frame, const Value *value, int64_t bound) {
     return result;
 }
 
+static bool is_unknown_number(const Term *term) {
+    return term_has(term->kind == TERM_SUM ? term->left : term, TERM_IS_NUMBER) ||
+           term->kind == TERM_OPERATION ||
+           (term->kind == TERM_FRESH && term_has(term, TERM_IS_VAGUE) && !term->candidates &&
+            !term_has(term, TERM_IS_COUNTER));
+}
+
+// Sizes that differ from path to path, such as a transposed matrix's, share one test. With a test for each
+// pair, a few checks of shapes would multiply every later path.
 Guard value_compare(Frame *frame, IrOperator op, bool is_unsigned, const Value *a, const Value *b) {
     if (a->count * b->count > MAX_COMBINATIONS) return value_is_zero(frame, value_vague(frame));
-    Guard result = GUARD_NEVER;
+    Guard result = GUARD_NEVER, among_sizes = GUARD_NEVER;
+    uint32_t size_tests = 0;
     EACH_CHOICE(left, a) EACH_CHOICE(right, b) {
         Guard together = both(frame, left->guard, right->guard);
         if (!together) continue;
         Guard holds = term_compare(&frame->terms, op, is_unsigned, left->term, right->term);
         result = either(frame, result, both(frame, together, holds));
+        if (holds <= GUARD_ALWAYS || !is_unknown_number(left->term) || !is_unknown_number(right->term))
+            continue;
+        among_sizes = either(frame, among_sizes, together);
+        size_tests++;
     }
-    return result;
+    if (size_tests < 2) return result;
+    return guard_choose(frame->guards, among_sizes, tangles_stand_in(frame, both(frame, among_sizes, result)),
+                        result);
 }
 
 // A pure function answers the same for a host block as for what that was copied from.

@@ -2,6 +2,7 @@
 #include "engine/store/members.h"
 
 LIST(FunctionList, M(function), M(next));
+LIST(TableEntry, M(field), M(function), M(next));
 LIST(Place, M(holding), M(container), M(is_length), M(is_link));
 LIST(Queueing, M(kind), M(subject), M(other), M(stream), M(handle), M(direction), M(waits), M(is_query));
 LIST(Dispatch, M(caller), M(tag), {RAW(values)}, M(value_count), M(next));
@@ -31,8 +32,8 @@ void pass_Container(Stream *stream, void *item) {
 // driver asks when a fact was learnt.
 
 static void pass_record(Stream *stream, Record *it) {
-    MEMBERS(Record, M(key), M(name), APART(owner), M(is_zero_based), M(is_counted), M(has_buffers),
-            M(references), M(bare_base), M(is_made), M(is_deleted));
+    MEMBERS(Record, M(key), M(name), APART(owner), M(is_zero_based), M(is_counted), M(is_assigned),
+            M(has_buffers), M(references), M(bare_base), M(is_made), M(is_deleted));
 }
 
 static void pass_field(Stream *stream, Field *it) {
@@ -44,9 +45,9 @@ static void pass_field(Stream *stream, Field *it) {
 
 static void pass_symbol(Stream *stream, Symbol *it) {
     MEMBERS(Symbol, M(key), M(name), M(home), M(function), M(model), M(targets), M(initial), M(is_constant),
-            M(is_system), M(is_internal), M(only_throws), M(never_waits), APART(learnt_in), M(place),
-            M(is_unfollowed), M(is_step), M(borrowed), M(only_looked_at), M(lasting_use), M(is_released),
-            M(is_released_by_callback));
+            M(entries), M(is_table), M(is_system), M(is_internal), M(only_throws), M(is_guessed),
+            M(never_waits), APART(learnt_in), M(place), M(is_unfollowed), M(is_step), M(borrowed),
+            M(only_looked_at), M(lasting_use), M(is_released), M(is_released_by_callback));
 }
 
 // Its code, its callees, its results and which functions share its group are inputs of their own.

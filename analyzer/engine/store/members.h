@@ -31,7 +31,8 @@
     X(Observation) X(FieldRelease) X(RecordList) X(SymbolList) X(FieldState) X(Variant) X(Fill) X(StepList) \
     X(NotFollowed) X(Site) X(Call) X(Outcome) X(Row) X(Owner) \
     /* entities.c */ \
-    X(FunctionList) X(Place) X(Container) X(Dispatch) X(Origin) X(StreamFacts) X(ModelPlace) X(Queueing) \
+    X(FunctionList) X(TableEntry) X(Place) X(Container) X(Dispatch) X(Origin) X(StreamFacts) \
+    X(ModelPlace) X(Queueing) \
     /* code.c */ \
     X(IrVariable) X(IrArgument) X(IrInstruction) X(IrBlock)
 

@@ -13,8 +13,8 @@ void contract_settle_drops(Frame *frame);
 void contract_settle_growth(Frame *frame);
 // What is left in an enclosure (state/enclosure.h) is its owner's.
 void contract_enclose(Frame *frame);
-// A result that is always owned is one new reference, whichever object that is to.
-void contract_settle_result(Frame *frame);
+// A result or an output that is always owned is one new reference, whichever object that is to.
+void contract_settle_results(Frame *frame);
 // The container's contents are one object, however many additions made them.
 void contract_merge_contents(Frame *frame);
 

@@ -10,7 +10,7 @@ enum { MAX_RELEASES = 500, MAX_USES = 64, MAX_COPY_DEPTH = 3, MAX_SHARED_DEPTH =
 
 // For effects that may be overstated or, with a fallback of "never", left out.
 static Guard save_minor(Writer *writer, Guard guard, Guard fallback) {
-    guard = writer_tidy(writer, guard);
+    guard = (fallback ? writer_tidy : writer_tidy_surely)(writer, guard);
     bool is_simple =
         writer_is_small(writer, guard) && !frame_is_tangled(writer->frame, guard, MAX_MINOR_TESTS);
     return is_simple ? saver_guard(writer->saver, guard) : fallback;
@@ -54,7 +54,7 @@ static void write_releases_of(Writer *writer, Track *track) {
             guard = either(frame, guard, same->guard);
             first = same;
         }
-        Guard saved = writer_tidy(writer, unless(frame, guard, seen));
+        Guard saved = writer_tidy_surely(writer, unless(frame, guard, seen));
         if (effect_is_counted(event->effect)) saved = null_or_not(writer, track->term, saved);
         seen = either(frame, seen, guard);
         if (!writer_is_small(writer, saved) || track->misuse)
@@ -123,6 +123,14 @@ static void write_escape(Writer *writer, Track *track, SavedKind kind, Guard sav
     escape->is_logged = is_logged;
 }
 
+// As on a list of spare objects.
+static bool is_put_in_global(const Track *track) {
+    const Event *event = track->events;
+    while (event && (event->kind != EVENT_STORED || term_anchor(event->address)->kind != TERM_GLOBAL))
+        event = event->earlier;
+    return event != NULL;
+}
+
 static void write_escapes(Writer *writer, unsigned deepest) {
     Frame *frame = writer->frame;
     EACH_TRACK(track, frame) {
@@ -130,7 +138,8 @@ static void write_escapes(Writer *writer, unsigned deepest) {
             (term_is_in_unknown_table(track->term) && term_anchor(track->term)->is_listed))
             continue;
         if (track->term->depth > deepest && outer_pointer(track->term) != track->term) continue;
-        bool is_logged = track->released || frame_last_event(frame, track, EVENT_LENT, GUARD_ALWAYS);
+        bool is_logged = track->released || is_put_in_global(track) ||
+                         frame_last_event(frame, track, EVENT_LENT, GUARD_ALWAYS);
         Guard kept = save_minor(writer, track->kept, GUARD_ALWAYS);
         Guard lent = track->gone == track->kept ? GUARD_NEVER : save_minor(writer, track->gone, GUARD_ALWAYS);
         if (kept) write_escape(writer, track, SAVED_KEEP, kept, is_logged && !lent);
@@ -223,7 +232,7 @@ static bool can_be_named(const Term *term) {
 void writer_write_retains(Writer *writer) {
     Frame *frame = writer->frame;
     EACH_TRACK(reference, frame) {
-        if (!reference->referent || reference->is_judged) continue;
+        if (!reference->referent) continue;
         Guard live = unless(frame, both(frame, reference->acquired, reference->reached),
                             either(frame, reference->released, reference->gone));
         Term *object = reference->referent->term;

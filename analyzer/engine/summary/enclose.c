@@ -33,13 +33,24 @@ static bool is_unclaimed(const Enclosure *enclosure) {
            !((const Field *)enclosure->outermost->entity)->owner->is_zero_based;
 }
 
+// The caller's array of owning slots that the cell is in, if the function works out which slot.
+static Term *table_of(Frame *frame, const Enclosure *enclosure, Term *address) {
+    if (enclosure->object || enclosure->array || enclosure->holding != HOLDS_REFERENCE) return NULL;
+    while (address->kind == TERM_FIELD) address = address->left;
+    bool is_computed = address->kind == TERM_ELEMENT && address->right->kind == TERM_OPERATION;
+    return is_computed && term_has(address->root, TERM_IS_ENTRY) && address->root->kind != TERM_LOCAL
+               ? term_parent(&frame->terms, address)
+               : NULL;
+}
+
 static bool takes(Frame *frame, const Enclosure *enclosure, const Track *track) {
     if (enclosure->array)
         return is_appended(frame, enclosure->array) || enclosure->holding == HOLDS_REFERENCE;
     if (enclosure->object == track->term || (enclosure->object && is_unclaimed(enclosure))) return false;
-    bool is_in_global =
-        enclosure->place && enclosure->place->kind == TERM_GLOBAL && enclosure->holding == HOLDS_REFERENCE;
-    return enclosure->object || is_in_global || (enclosure->is_unplaced && enclosure->holding);
+    bool is_in_global = enclosure->place && enclosure->place->root->kind == TERM_GLOBAL &&
+                        enclosure->holding == HOLDS_REFERENCE;
+    return enclosure->object || is_in_global || enclosure->table ||
+           (enclosure->is_unplaced && enclosure->holding);
 }
 
 // A plain buffer may have another owner, and the container only list it.
@@ -91,6 +102,8 @@ static void find_enclosed(Frame *frame, Track *track, GArray *found) {
             term_is_loan(holder->address))
             continue;
         Enclosure enclosure = enclosure_of(holder->address);
+        enclosure.table = table_of(frame, &enclosure, holder->address);
+
         if (!takes(frame, &enclosure, track) || (enclosure.array && has_other_owner(frame, track, holder)))
             continue;
         Guard guard = both(frame, share_of(frame, track, holder, &enclosure), frame->returned);
@@ -166,10 +179,48 @@ static void collapse(Frame *frame, const Enclosed *item) {
     if (is_list) top = array;
     if (top->is_collapsed || (!is_list && holds_open_pointer(frame, top))) return;
     top->is_collapsed = true;
+    if (!is_list) (top->kind == TERM_BLOCK ? top->left : top)->is_sealed = true;
     memory_list(frame, top);
     Term *old =
         top == array ? array : term_block(&frame->terms, term_unary(&frame->terms, TERM_INITIAL, array));
     hand_over(frame, term_unary(&frame->terms, TERM_CONTENTS, old), GUARD_ALWAYS);
+}
+
+// A cache in a global, or a ring of slots, looks after its own references.
+static void seal(Frame *frame, const Enclosed *item) {
+    Term *top = item->enclosure.table ? item->enclosure.table : item->address;
+    // The rest of a handle goes with its pointer.
+    if (!item->enclosure.table && top->kind == TERM_FIELD && top->left->kind == TERM_FIELD) top = top->left;
+    if (top->is_collapsed || item->enclosure.holding != HOLDS_REFERENCE ||
+        !(item->enclosure.table || top->root->kind == TERM_GLOBAL) || holds_open_pointer(frame, top))
+        return;
+    top->is_collapsed = true;
+    (top->kind == TERM_BLOCK ? top->left : top)->is_sealed = true;
+    memory_list(frame, top);
+    // Nothing tells whether such an array is empty when its owner goes.
+    if (item->enclosure.table)
+        frame_list(frame, item->track, because(REASON_UNKNOWN_INDEX), item->step)->entry.buffer =
+            spell_address(frame, item->address);
+}
+
+// An element that the caller's container points to looks after its own references, and what it is given with
+// them.
+static void dissolve_element(Frame *frame, Term *element) {
+    if (element->is_dissolved) return;
+    element->is_dissolved = true;
+    EACH_TRACK(track, frame) {
+        for (const Holder *holder = track_is_object(track) && !track_is_counted(track) ? track->holders
+                                                                                       : NULL;
+             holder; holder = holder->next) {
+            if (enclosure_of(holder->address).element != element || holder->pointer != track->term) continue;
+            doors_restore(frame, track, holder->guard, HANDED_OVER);
+            track->lineage.is_enclosed = true;
+        }
+    }
+}
+
+static bool is_in_element(const Enclosed *item) {
+    return item->enclosure.element && item->enclosure.holding == HOLDS_REFERENCE;
 }
 
 // ---- Handing over
@@ -202,7 +253,7 @@ static void enclose(Frame *frame, const Enclosed *item) {
     Track *owner = item->enclosure.object ? item->enclosure.object->track : NULL;
     if (track_is_object(owner) && !track_is_buffer(owner)) references_adopt(frame, owner);
     if (!is_node) note_kept(frame, item);
-    if (item->enclosure.array && (is_reference || is_node || track_is_buffer(track)))
+    if (item->enclosure.array && !is_in_element(item) && (is_reference || is_node || track_is_buffer(track)))
         add_to_container(frame, item);
     if (track_is_object(track) && track->lineage.family->is_memory && !track->term->first_child)
         turn_into_view(frame, item);
@@ -217,8 +268,12 @@ void contract_enclose(Frame *frame) {
     }
     if (!found->len) return;
     for (guint i = 0; i < found->len; i++) enclose(frame, &g_array_index(found, Enclosed, i));
-    for (guint i = 0; i < found->len; i++)
-        if (g_array_index(found, Enclosed, i).enclosure.array)
-            collapse(frame, &g_array_index(found, Enclosed, i));
+    for (guint i = 0; i < found->len; i++) {
+        const Enclosed *item = &g_array_index(found, Enclosed, i);
+        if (is_in_element(item))
+            dissolve_element(frame, item->enclosure.element);
+        else if (!item->enclosure.object)
+            (item->enclosure.array ? collapse : seal)(frame, item);
+    }
     contract_find_holders(frame);
 }

@@ -10,6 +10,7 @@ enum {
     MAX_CALLERS_WRITES = 150,
     MAX_OBJECTS = 96,
     MAX_SHARED_TESTS = 3,
+    MAX_TESTS_WITH_CASES = 16,
     MAX_LATE_ELEMENTS = 1
 };
 
@@ -74,6 +75,11 @@ static void write_unknown(Writer *writer, Term *address, bool is_scribble, Reaso
 
 static void give_up_on(Writer *writer, Term *address, Reason reason) {
     Frame *frame = writer->frame;
+    if (address->cell && !address->first_child &&
+        memory_is_only_scribbled(address, address->cell->choices, address->cell->count)) {
+        write_unknown(writer, address, true, reason);
+        return;
+    }
     give_up_all_contents(frame, address, because(reason));
     bool holds_number = address->kind == TERM_FIELD && ((const Field *)address->entity)->is_number;
     if (term_is_callers(address) && !holds_number &&
@@ -114,11 +120,12 @@ static bool is_too_tangled(const Writer *writer, const Term *address, const Term
     bool goes_with_buffers = (old && old->track && old->track->released) || anchor->kind == TERM_OBJECT ||
                              !term_has(anchor, TERM_IS_ENTRY) || term->root->kind == TERM_OBJECT;
     if (goes_with_buffers) return false;
+    uint32_t limit = writer->cases ? MAX_TESTS_WITH_CASES : MAX_MINOR_TESTS;
     // A setter often checks each of its arguments first, and a call settles most such tests.
     if (is_argument(term) && !term_has(term, TERM_IS_NUMBER))
-        return guard_count(writer->frame->guards, guard, MAX_MINOR_TESTS + 1, tests_state,
-                           &writer->frame->terms) > MAX_MINOR_TESTS;
-    return frame_is_tangled(writer->frame, guard, MAX_MINOR_TESTS);
+        return guard_count(writer->frame->guards, guard, limit + 1, tests_state, &writer->frame->terms) >
+               limit;
+    return frame_is_tangled(writer->frame, guard, limit);
 }
 
 static bool leads_to_buffer(Term *address) {
@@ -206,7 +213,9 @@ static void write_cell(Writer *writer, Term *address, bool is_covered) {
 
 static void write_tree(Writer *writer, Term *address, bool is_covered) {
     if (address->is_collapsed) {
-        write_unknown(writer, address, false, REASON_UNKNOWN_INDEX);
+        write_unknown(writer, address,
+                      address->is_sealed && !(term_place(address) && term_place(address)->container),
+                      REASON_UNKNOWN_INDEX);
         for (Term *part = address->first_child; part && address->kind == TERM_GLOBAL;
              part = part->next_sibling)
             if (part->kind == TERM_FIELD) write_tree(writer, part, false);

@@ -10,7 +10,7 @@
 enum { CROWDED_CELLS = 100, MAX_ARGUMENT_TESTS = 6, MAX_LATENTS = 150 };
 
 static Guard save_or(Writer *writer, Guard guard, Guard fallback) {
-    guard = writer_tidy(writer, guard);
+    guard = (fallback ? writer_tidy : writer_tidy_surely)(writer, guard);
     return writer_is_small(writer, guard) ? writer_save_decisive(writer, guard) : fallback;
 }
 
@@ -36,8 +36,11 @@ static void describe_object(Writer *writer, Track *track, SavedObject *object) {
     Frame *frame = writer->frame;
     Arena *arena = frame->results;
     // What was lost here is on record already, and is not the caller's to lose.
-    Guard exists = both(frame, track->acquired,
-                        either(frame, track->reached, either(frame, track->gone, track->released)));
+    Guard exists =
+        both(frame, track->acquired,
+             either(frame, track->reached,
+                    either(frame, track->gone,
+                           writer->cases && !track->lineage.is_enclosed ? GUARD_NEVER : track->released)));
     Guard acquired = writer_tidy(writer, exists),
           released = guard_simplify(frame->guards, writer_tidy(writer, track->released), acquired);
     const Event *release = frame_last_event(frame, track, EVENT_RELEASED, frame->returned);
@@ -112,8 +115,9 @@ static bool blur_if_own_value(const void *context, uint32_t symbol) {
 // Of the conditions that no buffer depends on, only a simple check of the arguments is kept.
 static Guard save_return_condition(Writer *writer) {
     Frame *frame = writer->frame;
-    Guard returns = guard_forget(frame->guards, frame_forget_bookkeeping(frame, frame->returned),
-                                 is_incidental, &frame->terms);
+    Guard returns = writer->cases ? cases_may(writer->cases, GUARD_ALWAYS)
+                                  : frame_forget_bookkeeping(frame, frame->returned);
+    returns = guard_forget(frame->guards, returns, is_incidental, &frame->terms);
     if (frame_is_tangled(frame, returns, MAX_ARGUMENT_TESTS))
         returns = guard_forget(frame->guards, returns, is_indecisive, &frame->terms);
     if (frame_is_tangled(frame, returns, MAX_ARGUMENT_TESTS)) {
@@ -134,7 +138,7 @@ static uint32_t count_new_cells(const Frame *frame) {
     uint32_t count = 0;
     for (guint i = 0; i < frame->cells->len; i++) {
         const Term *root = ((const Term *)frame->cells->pdata[i])->root;
-        count += root->kind == TERM_OBJECT ? root->track->reached != GUARD_NEVER
+        count += root->kind == TERM_OBJECT ? root->track->reached && !root->track->lineage.is_enclosed
                                            : root->kind == TERM_LOCAL && root->number == IR_RESULT;
     }
     return count;
@@ -151,7 +155,7 @@ static void write_latents(Writer *writer) {
     uint32_t count = 0;
     for (guint i = 0; i < frame->latents->len && count < MAX_LATENTS; i++) {
         const Latent *latent = &g_array_index(frame->latents, Latent, i);
-        Guard guard = writer_tidy(writer, latent->guard);
+        Guard guard = writer_tidy_surely(writer, latent->guard);
         if (!term_is_callers(latent->subject) || latent->subject->depth > MAX_SUBJECT_DEPTH || !guard ||
             !writer_is_small(writer, guard))
             continue;
@@ -174,8 +178,9 @@ void summary_write(Saver *saver, Summary *summary) {
     g_autoptr(GArray) writes = g_array_new(false, false, sizeof(SavedWrite));
     g_autoptr(GArray) choices = g_array_new(false, false, sizeof(SavedChoice));
     Writer writer = {frame, saver, summary, effects, writes, choices, count_new_cells(frame) > CROWDED_CELLS,
-                     0};
+                     0,     NULL};
     if (!frame->returned) return;
+    writer.cases = cases_find(frame);
     summary->returns_status = term_local(&frame->terms, IR_RESULT)->cell &&
                               frame->function->ir->variables[IR_RESULT].shape == IR_INTEGER;
     writer_write_borrowings(&writer);

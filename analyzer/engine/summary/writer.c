@@ -4,8 +4,17 @@
 Guard writer_tidy(const Writer *writer, Guard guard) {
     const Frame *frame = writer->frame;
     if (!overlap(frame, guard, frame->returned)) return GUARD_NEVER;
+    if (writer->cases)
+        return guard_simplify(frame->guards, cases_may(writer->cases, guard),
+                              cases_may(writer->cases, GUARD_ALWAYS));
     if (frame->has_bookkeeping) guard = frame_forget_bookkeeping(frame, both(frame, guard, frame->returned));
     return guard_simplify(frame->guards, guard, frame_forget_bookkeeping(frame, frame->returned));
+}
+
+Guard writer_tidy_surely(const Writer *writer, Guard guard) {
+    if (!writer->cases || !guard) return writer_tidy(writer, guard);
+    return guard_simplify(writer->frame->guards, cases_must(writer->cases, guard),
+                          cases_may(writer->cases, GUARD_ALWAYS));
 }
 
 bool writer_is_small(const Writer *writer, Guard guard) {
@@ -27,9 +36,17 @@ static bool is_in_dissolved(const Term *term) {
     return false;
 }
 
+bool term_is_in_sealed(const Term *term) {
+    if (term->kind == TERM_CONTENTS) term = term->left;
+    if (term->kind == TERM_BLOCK) term = term->left;
+    for (term = term->left; term && term->kind != TERM_FRESH; term = term->left)
+        if (term->is_sealed) return true;
+    return false;
+}
+
 bool term_is_callers(const Term *term) {
     return term_has(term, TERM_IS_ENTRY) && term->root->kind != TERM_LOCAL &&
-           !term_is_unfollowed(term_anchor(term)) && !is_in_dissolved(term);
+           !term_is_unfollowed(term_anchor(term)) && !is_in_dissolved(term) && !term_is_in_sealed(term);
 }
 
 // An element whose index the caller cannot know, and that no loop runs through.

@@ -2,6 +2,7 @@
 #ifndef GPULINT_ENGINE_SUMMARY_WRITER_H
 #define GPULINT_ENGINE_SUMMARY_WRITER_H
 
+#include "engine/summary/cases.h"
 #include "engine/summary/summary.h"
 
 enum { MAX_GUARD_NODES = 48, MAX_MINOR_TESTS = 5, MAX_SUBJECT_DEPTH = 12 };
@@ -13,16 +14,20 @@ typedef struct {
     GArray *effects, *writes, *choices;
     bool is_crowded;       // the function makes a very large struct
     guint objects_written; // how many of the saver's objects have had their cells written
+    const Cases *cases;    // or NULL
 } Writer;
 
 // The guard, given that the function returns.
 Guard writer_tidy(const Writer *writer, Guard guard);
+// The same, for a guard that must not be overstated.
+Guard writer_tidy_surely(const Writer *writer, Guard guard);
 bool writer_is_small(const Writer *writer, Guard guard);
 // Saves a guard that a buffer's fate depends on, so that the condition for returning keeps its symbols.
 Guard writer_save_decisive(Writer *writer, Guard guard);
 void writer_note_kept_parameter(Writer *writer, const Term *term);
 
 bool term_is_callers(const Term *term);
+bool term_is_in_sealed(const Term *term);
 bool term_is_unplaceable(const Term *term);
 bool term_is_in_unknown_table(const Term *term);
 // The caller's pointer whose contents the track was given, or NULL.

@@ -274,12 +274,13 @@ IrId global_symbol(Unit *unit, CXCursor variable) {
     void *known = NULL;
     if (g_hash_table_lookup_extended(unit->global_by_decl, cursor_identity(first), NULL, &known))
         return GPOINTER_TO_UINT(known);
-    IrSymbol symbol = {.name = qualified_name(unit, first),
-                       .record = type_record_id(unit, cursor_type(unit, variable)),
-                       .is_internal =
-                           is_internal(first) || (is_function_cursor(clang_getCursorSemanticParent(first)) &&
-                                                  clang_Cursor_getStorageClass(first) == CX_SC_Static),
-                       .is_system = is_in_system_header(first)};
+    IrSymbol symbol = {
+        .name = qualified_name(unit, first),
+        .record = type_record_id(unit, cursor_type(unit, variable)),
+        .is_internal = is_internal(first) || (is_function_cursor(clang_getCursorSemanticParent(first)) &&
+                                              clang_Cursor_getStorageClass(first) == CX_SC_Static),
+        .is_system = is_in_system_header(first),
+        .is_guessed = is_stand_in(unit, first) && clang_isConstQualifiedType(clang_getCursorType(first))};
     symbol.key = global_key(unit, first, &symbol);
     IrId id = intern_symbol(unit, symbol);
     g_hash_table_insert(unit->global_by_decl, (void *)cursor_identity(first), GUINT_TO_POINTER(id));
