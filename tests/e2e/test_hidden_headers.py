@@ -17,7 +17,8 @@ from test_samples import programs
 
 SAMPLES = REPOSITORY / "samples"
 HEADERS = (".h", ".hpp", ".cuh")
-TRAINERS_MEMORY = {tomllib.loads(path.read_text())["memory"] for path in SAMPLES.glob("trainers/*/bugs.toml")}
+TRAINERS_MEMORY = {name for path in SAMPLES.glob("trainers/*/bugs.toml")
+                   for name in tomllib.loads(path.read_text())["memory"]}
 
 
 def draw_sample(rng, tree):
@@ -61,7 +62,7 @@ def is_accounted_for(finding, steps, after, hidden):
     if any(acquires and Path(file).name in hidden for file, _, acquires in steps):
         return True
     # A reference or a container has no memory of its own, which is listed where the trainer acquires it.
-    if re.search(r"\((counted |container)", finding.message) and any(
+    if re.search(r"\([\w ]*(counted |container)", finding.message) and any(
             entry.buffer in TRAINERS_MEMORY for entry in after.not_followed):
         return True
     places = {(finding.file, finding.line), *((file, line) for file, line, _ in steps)}
