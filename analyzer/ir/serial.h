@@ -7,7 +7,7 @@
 #include <glib.h>
 
 // Raised whenever the layout or the meaning of the IR changes.
-enum { IR_FORMAT_VERSION = 6 };
+enum { IR_FORMAT_VERSION = 7 };
 
 // Appends the unit to `out`.
 void ir_serialize(GByteArray *out, const IrUnit *unit);

@@ -74,6 +74,18 @@ class Options(ProjectTest):
         self.assertIn("cudaFree", self.gpulint("explain", "never-freed").stdout)
         self.assertIn("leaky", self.gpulint("--dump-summaries", "leaky.c").stdout)
 
+    def test_a_named_function_has_its_contract_in_words(self):
+        self.write("counted.c", """#include <cuda_runtime_api.h>
+#include <stdlib.h>
+typedef struct { void *data; int users; } Tensor;
+void drop(Tensor *t) { if (--t->users == 0) { cudaFree(t->data); free(t); } }
+Tensor *share(Tensor *t) { t->users++; return t; }
+""")
+        self.assertIn("`t` is consumed", self.gpulint("--dump-summaries", "drop", "counted.c").stdout)
+        shared = self.gpulint("--dump-summaries", "share", "counted.c").stdout
+        self.assertIn("`result` is owned: a new reference to `t`", shared)
+        self.assertNotIn("consumed", shared)
+
     def test_bad_usage_names_the_cause(self):
         for arguments, cause in [
             ([], "name the files"),

@@ -2,6 +2,7 @@
 #include "engine/logic/algebra.h"
 #include "engine/state/value.h"
 #include "engine/summary/cases.h"
+#include "engine/summary/visibility.h"
 
 // A failure is shown by those of its paths that leave the cell with its first value.
 static void narrow_failures(Cases *cases, const Term *address) {

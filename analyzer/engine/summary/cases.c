@@ -4,7 +4,7 @@
 #include "engine/logic/algebra.h"
 #include "engine/state/doors.h"
 #include "engine/state/value.h"
-#include "engine/summary/writer.h"
+#include "engine/summary/visibility.h"
 
 enum { MAX_GUARDS = 64, MAX_PATH_NODES = 1000 };
 
@@ -212,7 +212,7 @@ static Guard real_returns(const Frame *frame) {
     return paths;
 }
 
-const Cases *cases_find(Frame *frame) {
+const Cases *cases_split(Frame *frame) {
     IrShape shape = frame->function->ir->variables[IR_RESULT].shape;
     if (!term_local(&frame->terms, IR_RESULT)->cell || (shape != IR_INTEGER && shape != IR_POINTER))
         return NULL;

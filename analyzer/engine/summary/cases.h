@@ -28,7 +28,7 @@ typedef struct {
 
 // NULL where that would be no simpler. Otherwise what the caller's cells hold is the same throughout each
 // case.
-const Cases *cases_find(Frame *frame);
+const Cases *cases_split(Frame *frame);
 // In the new unknowns: where the guard holds on some path of the case, and where on all.
 Guard cases_may(const Cases *cases, Guard guard);
 Guard cases_must(const Cases *cases, Guard guard);

@@ -1,21 +1,7 @@
 // Everything that arose in the function is noise, unless the caller gets to see it.
 #include "engine/summary/noise.h"
 
-#include "engine/summary/writer.h"
-
-Term *status_cell(Frame *frame) {
-    Term *result = term_local(&frame->terms, IR_RESULT);
-    return frame->function->ir->variables[IR_RESULT].shape == IR_INTEGER ? result : NULL;
-}
-
-Guard cell_visibility(Frame *frame, Term *address) {
-    const Term *root = address->root;
-    if (!address->cell || address == status_cell(frame) || address->is_collapsed) return GUARD_NEVER;
-    if (root->kind == TERM_OBJECT && root->track->lineage.is_enclosed) return GUARD_NEVER;
-    if (root->kind == TERM_OBJECT)
-        return unless(frame, both(frame, root->track->acquired, root->track->reached), root->track->released);
-    return root->kind == TERM_LOCAL ? root->number == IR_RESULT : term_is_callers(address);
-}
+#include "engine/summary/visibility.h"
 
 bool term_is_own_unknown(const Term *term) {
     // Reals are not followed, so a pure function of one seems to be of a constant.

@@ -20,9 +20,5 @@ bool noise_has(const void *noise, uint32_t symbol);
 Guard noise_forget(const Noise *noise, Guard guard);
 
 bool term_is_own_unknown(const Term *term);
-// The result, if it is an integer; else NULL.
-Term *status_cell(Frame *frame);
-// Where the caller can read the cell. A status is no part of this.
-Guard cell_visibility(Frame *frame, Term *address);
 
 #endif

@@ -180,7 +180,7 @@ void summary_write(Saver *saver, Summary *summary) {
     Writer writer = {frame, saver, summary, effects, writes, choices, count_new_cells(frame) > CROWDED_CELLS,
                      0,     NULL};
     if (!frame->returned) return;
-    writer.cases = cases_find(frame);
+    writer.cases = cases_split(frame);
     summary->returns_status = term_local(&frame->terms, IR_RESULT)->cell &&
                               frame->function->ir->variables[IR_RESULT].shape == IR_INTEGER;
     writer_write_borrowings(&writer);

@@ -30,39 +30,6 @@ Guard writer_save_decisive(Writer *writer, Guard guard) {
     return saver_guard(writer->saver, guard);
 }
 
-static bool is_in_dissolved(const Term *term) {
-    for (term = term->left; term && term->kind != TERM_FRESH; term = term->left)
-        if (term->is_dissolved) return true;
-    return false;
-}
-
-bool term_is_in_sealed(const Term *term) {
-    if (term->kind == TERM_CONTENTS) term = term->left;
-    if (term->kind == TERM_BLOCK) term = term->left;
-    for (term = term->left; term && term->kind != TERM_FRESH; term = term->left)
-        if (term->is_sealed) return true;
-    return false;
-}
-
-bool term_is_callers(const Term *term) {
-    return term_has(term, TERM_IS_ENTRY) && term->root->kind != TERM_LOCAL &&
-           !term_is_unfollowed(term_anchor(term)) && !is_in_dissolved(term) && !term_is_in_sealed(term);
-}
-
-// An element whose index the caller cannot know, and that no loop runs through.
-bool term_is_unplaceable(const Term *term) {
-    for (; term && term->kind != TERM_FRESH; term = term->left) {
-        const Term *index = term->kind == TERM_ELEMENT ? term->right : NULL;
-        if (index && index->kind == TERM_SUM) index = index->left;
-        if (index && term_has(index, TERM_IS_LATE) && !term_has(index, TERM_IS_COUNTER)) return true;
-    }
-    return false;
-}
-
-bool term_is_in_unknown_table(const Term *term) {
-    return term_anchor(term)->kind == TERM_GLOBAL && term_is_unplaceable(term);
-}
-
 void writer_note_kept_parameter(Writer *writer, const Term *term) {
     term = term_anchor(term);
     if (term->kind == TERM_LOCAL && term_has(term, TERM_IS_ENTRY) && term->number <= 64)

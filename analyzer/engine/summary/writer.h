@@ -4,6 +4,7 @@
 
 #include "engine/summary/cases.h"
 #include "engine/summary/summary.h"
+#include "engine/summary/visibility.h"
 
 enum { MAX_GUARD_NODES = 48, MAX_MINOR_TESTS = 5, MAX_SUBJECT_DEPTH = 12 };
 
@@ -26,10 +27,6 @@ bool writer_is_small(const Writer *writer, Guard guard);
 Guard writer_save_decisive(Writer *writer, Guard guard);
 void writer_note_kept_parameter(Writer *writer, const Term *term);
 
-bool term_is_callers(const Term *term);
-bool term_is_in_sealed(const Term *term);
-bool term_is_unplaceable(const Term *term);
-bool term_is_in_unknown_table(const Term *term);
 // The caller's pointer whose contents the track was given, or NULL.
 Term *track_callers_source(const Track *track);
 
