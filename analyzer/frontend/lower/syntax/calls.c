@@ -111,6 +111,18 @@ static bool take_configuration(Body *b, Call *call, Node *node) {
     return true;
 }
 
+// The method is called on a variable or a member that is the object itself, so its class is the declared one.
+static bool is_of_whole_object(Body *b, Node *member) {
+    if (member->cursor.kind != CXCursor_MemberRefExpr || child_count(b, member) != 1) return false;
+    Node *object = child_at(b, member, 0);
+    while (object->cursor.kind == CXCursor_UnexposedExpr && child_count(b, object) == 1)
+        object = child_at(b, object, 0);
+    if (object->cursor.kind != CXCursor_DeclRefExpr && object->cursor.kind != CXCursor_MemberRefExpr)
+        return false;
+    CXType declared = clang_getCursorType(clang_getCursorReferenced(object->cursor));
+    return clang_getCanonicalType(declared).kind == CXType_Record;
+}
+
 static Operand finish_call(Body *b, Call *call, const Want *want) {
     const Function *function = call->function;
     Operand result;
@@ -170,7 +182,8 @@ static Operand lower_plain_call(Body *b, Node *node, const Want *want) {
         Node *member = unwrap(b, callee);
         call.object =
             member->cursor.kind == CXCursor_MemberRefExpr ? lower_member_object(b, member) : this_object(b);
-        call.is_virtual = call.function->is_virtual && clang_Cursor_isDynamicCall(node->cursor);
+        call.is_virtual = call.function->is_virtual && clang_Cursor_isDynamicCall(node->cursor) &&
+                          !is_of_whole_object(b, member);
     }
     if (call.function && call.function->is_undeclared) call.is_launch = text_has_any(b, call.range, "<<<");
     take_arguments(b, &call, node,
