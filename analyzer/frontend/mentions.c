@@ -136,7 +136,7 @@ static bool is_used(const Reader *reader) {
 }
 
 static bool prints(Word name) {
-    return memmem(name.start, name.length, "print", strlen("print")) ||
+    return (name.length >= strlen("print") && memmem(name.start, name.length, "print", strlen("print"))) ||
            word_is_listed(name, "cout cerr assert");
 }
 
@@ -144,8 +144,8 @@ static void read_name(Reader *reader) {
     const Definition *owner = reader->scope.function;
     bool is_conditional = reader->conditionals->len > 0;
     if (!reader->subscripts) reader->last_name = reader->word;
-    reader->is_printing |= prints(reader->word);
-    reader->has_own_loop |= word_is_listed(reader->word, "for while do switch");
+    reader->is_printing = reader->is_printing || prints(reader->word);
+    reader->has_own_loop = reader->has_own_loop || word_is_listed(reader->word, "for while do switch");
     if (is_conditional && is_jump(reader))
         add_mention(reader, MENTION_JUMP, owner);
     else if (is_used(reader))

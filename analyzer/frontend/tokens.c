@@ -92,6 +92,7 @@ static WordKind read_number(Lexer *lexer) {
 // `>>` is two words, since it may close two templates. `<<<` opens a launch.
 static WordKind read_punctuation(Lexer *lexer) {
     char first = *lexer->at++, second = lexer->at < lexer->end ? *lexer->at : ' ';
+    if (second != first && second != '=' && second != '>') return WORD_PUNCTUATION;
     if (first == '<' && (looking_at(lexer, "<<") || looking_at(lexer, "<=")))
         lexer->at += 2;
     else if ((second == first && strchr(":&|+-<#", first)) || (first == '-' && second == '>') ||
@@ -127,11 +128,15 @@ static Word next_item(const char **list) {
     return item;
 }
 
+// This is asked of every word in a file, so it goes straight to the items that start with the same letter.
 bool word_is_listed(Word word, const char *list) {
-    // Most words fail here, and this is asked of every word in a file.
-    if (!word.length || !strchr(list, *word.start)) return false;
-    for (Word item = next_item(&list); item.length; item = next_item(&list))
-        if (item.length == word.length && memcmp(item.start, word.start, word.length) == 0) return true;
+    if (!word.length || !*word.start || *word.start == ' ') return false;
+    for (const char *item = strchr(list, *word.start); item; item = strchr(item + 1, *word.start)) {
+        if (item != list && item[-1] != ' ') continue;
+        size_t same = 1;
+        while (same < word.length && item[same] > ' ' && item[same] == word.start[same]) same++;
+        if (same == word.length && (!item[same] || item[same] == ' ')) return true;
+    }
     return false;
 }
 
@@ -140,8 +145,9 @@ bool is_listed(const char *text, const char *list) {
 }
 
 bool has_listed_prefix(const char *text, const char *list) {
-    for (Word item = next_item(&list); item.length; item = next_item(&list))
-        if (strncmp(text, item.start, item.length) == 0) return true;
+    for (const char *item = *text ? strchr(list, *text) : NULL; item; item = strchr(item + 1, *text))
+        if (*item != ' ' && (item == list || item[-1] == ' ') && strncmp(text, item, strcspn(item, " ")) == 0)
+            return true;
     return false;
 }
 

@@ -158,6 +158,8 @@ static const NameEntry *longest_pattern(const ModelSet *set, const char *name, c
     for (guint i = 0; i < set->patterns->len; i++) {
         const NameEntry *entry = g_ptr_array_index(set->patterns, i);
         if (best && entry->length < best->length) continue;
+        // Most names are the project's own, and differ from a pattern in their first letter.
+        if (g_ascii_isalpha(*entry->name) && *entry->name != *name && *entry->name != *plain) continue;
         if (pattern_matches(entry->name, name) || (is_decorated && pattern_matches(entry->name, plain)))
             best = entry;
     }
