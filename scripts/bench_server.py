@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import queue
 import subprocess
+import threading
 import time
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,8 @@ class Editor:
     def __init__(self, command: list[str], folder: Path, document: Path) -> None:
         self.process = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.uri, self.version = document.as_uri(), 1
+        self.inbox: queue.Queue[Any] = queue.Queue()
+        threading.Thread(target=self.read, daemon=True).start()  # or both sides could wait on a full pipe
         self.send("initialize", {"rootUri": folder.as_uri(), "capabilities": {}}, id=1)
         self.send("initialized", {})
         self.send("textDocument/didOpen",
@@ -27,17 +31,16 @@ class Editor:
         self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         self.process.stdin.flush()
 
-    def receive(self) -> Any:
+    def read(self) -> None:
         assert self.process.stdout
-        header = self.process.stdout.readline()
-        if not header:
-            raise SystemExit("error: the server ended")
-        self.process.stdout.readline()
-        return json.loads(self.process.stdout.read(int(header.split(b":")[1])))
+        while header := self.process.stdout.readline():
+            self.process.stdout.readline()
+            self.inbox.put(json.loads(self.process.stdout.read(int(header.split(b":")[1]))))
+        self.inbox.put({"method": "window/showMessage", "params": {"message": "the server ended"}})
 
     def await_findings(self) -> None:
         while True:
-            message = self.receive()
+            message = self.inbox.get()
             params = message.get("params", {})
             if message.get("method") == "window/showMessage":
                 raise SystemExit(f"error: {params['message']}")
@@ -61,4 +64,4 @@ class Editor:
     def close(self) -> None:
         self.send("shutdown", None, id=2)
         self.send("exit", None)
-        self.process.communicate()
+        self.process.wait()

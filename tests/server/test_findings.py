@@ -2,10 +2,12 @@
 
 import json
 import random
+import tomllib
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
 from client import START, ServerTest, function
+from edits import CODE_SUFFIXES, history
 from support import EXPLODING
 
 LEAKY = START + function("f")
@@ -132,9 +134,31 @@ class Findings(ServerTest):
             seen.update(code for codes in self.codes().values() for code in codes)
         self.assertGreaterEqual(len(seen), 4)
 
-    def cold_run(self, texts):
+    def test_random_edits_of_a_trainer_give_what_a_cold_run_gives(self):
+        trainer = Path(__file__).resolve().parents[2] / "samples/trainers/graph"
+        files = {path.name: path.read_text() for path in trainer.iterdir() if path.suffix in CODE_SUFFIXES}
+        for name, text in files.items():
+            self.write(name, text)
+        self.start("--cuda-path", "none", "--notes")
+        for name in files:
+            self.open(name)
+        bugs = tomllib.loads((trainer / "bugs.toml").read_text())["bug"]
+        edits = [edit for bug in bugs[:2] for edit in bug["edits"]]
+        planted = [{**files, name: files[name].replace(old, new)} for name, old, new in edits]
+        seen = set()
+        for texts in history(random.Random(1), planted, 4):
+            for name in texts:
+                self.change(name, texts[name])
+            self.settled()
+            shown = sorted((uri.rpartition("/")[2], item["range"]["start"]["line"] + 1, item["message"].split("\n")[0])
+                           for uri, found in self.diagnostics.items() for item in found if "relatedInformation" in item)
+            self.assertEqual(shown, self.cold_run(texts, "--cuda-path", "none", "--notes"))
+            seen.add(tuple(shown))
+        self.assertGreater(len(seen), 1)
+
+    def cold_run(self, texts, *options):
         for name, text in texts.items():
             self.write(f"../cold/{name}", text)
-        output = self.gpulint("--no-cache", "--no-fixes", "--exit-zero", "-j1", "--format", "json", ".",
+        output = self.gpulint("--no-cache", "--no-fixes", "--exit-zero", "-j1", "--format", "json", *options, ".",
                               folder="../cold").stdout
         return sorted((item["file"], item["line"], item["message"]) for item in json.loads(output)["findings"])
