@@ -39,6 +39,18 @@ static const Rule *rule_for(const Incident *incident) {
     return NULL;
 }
 
+static const char *const *functions_involved(const Incident *incident, Arena *arena) {
+    if (!incident->buffer_count || !incident->buffers[0].family ||
+        !(incident->buffers[0].family->is_counted || incident->buffers[0].type))
+        return NULL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_ptr_array_add(names, (char *)incident->function->name);
+    for (const Step *step = incident->buffers[0].acquired; step; step = step->inner)
+        g_ptr_array_add(names, (char *)step_function_name(step));
+    g_ptr_array_add(names, NULL);
+    return (const char *const *)arena_copy(arena, (const void *)names->pdata, names->len * sizeof(char *));
+}
+
 static Finding write_finding(const Rule *rule, const Incident *incident, Arena *arena, Sources *sources) {
     g_autoptr(GArray) trace = g_array_new(false, false, sizeof(TraceStep));
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
@@ -46,6 +58,7 @@ static Finding write_finding(const Rule *rule, const Incident *incident, Arena *
                             trace, notes};
     writer.finding.subject = incident->name ? incident->name : "";
     writer.finding.incident = incident;
+    writer.finding.involved = functions_involved(incident, arena);
     rule->write(&writer);
     tell_cause(&writer);
     writer.finding.trace = arena_copy(arena, trace->data, trace->len * sizeof(TraceStep));

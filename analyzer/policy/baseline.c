@@ -129,13 +129,14 @@ static const char *read_part(Baseline *baseline, Document *document, const Node 
 }
 
 static void read_entry(Baseline *baseline, Document *document, const Node *item) {
-    static const char *const names[] = {"file", "function", "rule", "buffer", "code", NULL};
+    static const char *const names[] = {"file", "function", "rule", "buffer", "code", "counted", NULL};
     if (!document_map(document, item, names)) return;
     BaselineEntry entry = {.line = item->line};
     BaselineKey *key = &entry.key;
     const char **parts[] = {&key->file, &key->function, &key->rule, &key->buffer, &key->code};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         *parts[i] = read_part(baseline, document, item, names[i]);
+    key->is_counted = document_flag(document, node_get(item, "counted"), false);
     g_array_append_val(baseline->entries, entry);
 }
 
@@ -177,10 +178,10 @@ static const char *quoted(Arena *arena, const char *text) {
 
 static const char *line_for(Arena *arena, const BaselineKey *key) {
     bool is_plain = *key->rule && !key->rule[strspn(key->rule, G_CSET_a_2_z "-")];
-    return arena_printf(arena, "  - {file: %s, function: %s, rule: %s, buffer: %s, code: %s}",
+    return arena_printf(arena, "  - {file: %s, function: %s, rule: %s, buffer: %s, code: %s%s}",
                         quoted(arena, key->file), quoted(arena, key->function),
                         is_plain ? key->rule : quoted(arena, key->rule), quoted(arena, key->buffer),
-                        quoted(arena, key->code));
+                        quoted(arena, key->code), key->is_counted ? ", counted: true" : "");
 }
 
 static int compare_lines(const void *a, const void *b) {

@@ -10,6 +10,7 @@ typedef struct {
     const char *file; // from the baseline's root
     const char *function, *rule, *buffer;
     const char *code; // a hash of the source that the finding points at, without its spaces
+    bool is_counted;  // the buffer is a counted object or a container, and not the memory in one
 } BaselineKey;
 
 typedef enum {

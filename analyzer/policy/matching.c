@@ -1,4 +1,4 @@
-// An entry and its finding always share the rule and the buffer. Beyond that, either the file and the
+// An entry and its finding share the rule and the buffer. Beyond that, either the file and the
 // function are the same, or the code is and the entry's function is gone: it was moved or renamed.
 #include "policy/matching.h"
 
@@ -46,9 +46,11 @@ static BaselineKey *keys_for(const Baseline *baseline, const GPtrArray *findings
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
         keys[i] = (BaselineKey){keep_printable(arena, path_in_project(finding->where.path, baseline->root)),
-                                keep_printable(arena, without_spaces(finding->function)), finding->rule->id,
+                                keep_printable(arena, without_spaces(finding->function)),
+                                finding->rule->id,
                                 keep_printable(arena, without_spaces(finding->subject)),
-                                code_hash(arena, sources, finding->where)};
+                                code_hash(arena, sources, finding->where),
+                                finding->involved != NULL};
     }
     return keys;
 }
@@ -117,6 +119,51 @@ static void pair_up(Baseline *baseline, const GPtrArray *findings, const Baselin
     }
 }
 
+// ---- Entries that name the memory inside what a finding names
+
+static size_t variable_length(const char *name) {
+    return strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+}
+
+static bool is_inside(const char *part, const char *whole) {
+    part += strspn(part, "*");
+    size_t length = variable_length(whole);
+    return length && !whole[length] && variable_length(part) == length && part[length] &&
+           !strncmp(part, whole, length);
+}
+
+static bool is_misuse(const char *rule) {
+    static const char *const rules[] = {"double-free",     "use-after-free",  "use-after-move",
+                                        "mismatched-free", "escape-dangling", NULL};
+    return g_strv_contains(rules, rule);
+}
+
+static bool is_about_part(const BaselineKey *entry, const BaselineKey *key, const Finding *finding) {
+    if (entry->is_counted || is_misuse(entry->rule) != is_misuse(key->rule)) return false;
+    bool is_same_function =
+        g_str_equal(entry->file, key->file) && g_str_equal(entry->function, key->function);
+    if (is_same_function && g_str_equal(entry->code, key->code) &&
+        (key->is_counted || is_inside(entry->buffer, key->buffer)))
+        return true;
+    return key->is_counted && strpbrk(entry->buffer, ".>") &&
+           (is_same_function || g_strv_contains(finding->involved, entry->function));
+}
+
+// Release 0.1.0 named a lost tensor by its memory, where that was allocated. Such an entry takes the
+// finding's key.
+static void pair_with_parts(Baseline *baseline, const GPtrArray *findings, const BaselineKey *keys) {
+    for (guint i = 0; i < findings->len; i++) {
+        Finding *finding = findings->pdata[i];
+        for (guint k = 0; !finding->is_known && k < baseline->entries->len; k++) {
+            BaselineEntry *entry = &g_array_index(baseline->entries, BaselineEntry, k);
+            if (entry->state == ENTRY_MET || !is_about_part(&entry->key, &keys[i], finding)) continue;
+            finding->is_known = true;
+            entry->state = ENTRY_MET;
+            entry->key = keys[i];
+        }
+    }
+}
+
 static EntryState state_of_unmet(const Baseline *baseline, const BaselineEntry *entry, Sight *sight) {
     g_autofree char *path = baseline_entry_path(baseline, entry);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) return ENTRY_STALE;
@@ -129,6 +176,7 @@ void baseline_match(Baseline *baseline, const GPtrArray *findings, Sight *sight)
     for (guint i = 0; i < baseline->entries->len; i++) entries[i].state = ENTRY_UNREAD;
     const BaselineKey *keys = keys_for(baseline, findings, sight_sources(sight));
     for (size_t i = 0; i < G_N_ELEMENTS(MATCHES); i++) pair_up(baseline, findings, keys, MATCHES[i], sight);
+    pair_with_parts(baseline, findings, keys);
     for (guint i = 0; i < baseline->entries->len; i++)
         if (entries[i].state != ENTRY_MET) entries[i].state = state_of_unmet(baseline, &entries[i], sight);
 }

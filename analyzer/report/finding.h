@@ -61,8 +61,11 @@ typedef struct {
     Location where;
     const char *function; // that `where` is in
     const char *subject;  // the buffer as the source spells it
-    const char *message;  // one sentence, with no full stop
-    const char *label;    // a few words for under the source line, or NULL
+    // For a counted object or a container: the functions that lose it and that make it, ending in NULL. Else
+    // NULL.
+    const char *const *involved;
+    const char *message; // one sentence, with no full stop
+    const char *label;   // a few words for under the source line, or NULL
     const char *const *notes;
     size_t note_count;
     const char *help; // what to change: which call would release it, and where

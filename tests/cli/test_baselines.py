@@ -73,6 +73,29 @@ void twice(Base *base) {
         known.write_text(re.sub(r'"(\w+)->state"', r'"*\1.state"', known.read_text()))
         self.gpulint("--fail-on-stale", ".")
 
+    def test_a_released_entry_for_a_tensors_memory_hides_one_lost_tensor(self):
+        source = START + """#include <stdlib.h>
+typedef struct { void *data; int users; } Tensor;
+static Tensor *make(void) {
+    Tensor *t = malloc(sizeof *t);
+    if (!t || cudaMalloc(&t->data, 8)) abort();
+    t->users = 1;
+    return t;
+}
+void drop(Tensor *t) { if (--t->users == 0) { cudaFree(t->data); free(t); } }
+void step(void) {
+    Tensor *%s = make();
+}
+"""
+        self.write("a.c", source % "loss")
+        self.write("known.yaml", 'version: 1\nfindings:\n  - {file: "a.c", function: "step", rule: never-freed, '
+                                 'buffer: "loss->data", code: "00000000"}\n')
+        self.gpulint("--fail-on-stale", ".")
+        self.record()
+        self.assertRegex((self.root / "known.yaml").read_text(), r'buffer: "loss", code: "\w+", counted: true}\n$')
+        self.write("a.c", source % "other")
+        self.assertIn("`other`", self.gpulint(".", status=1).stdout)
+
     def test_a_function_may_be_renamed_or_moved_but_not_copied(self):
         for first, second, status in (
             (function("renamed"), "", 0),
