@@ -34,6 +34,9 @@ void signature_add(Signature *signature, const Incident *incident, Arena *arena)
         all[known + i] = acquisition_of(&incident->buffers[i], arena);
     signature->acquisitions = all;
     signature->acquisition_count += incident->buffer_count;
+    // What a lost object keeps alive may come from any call under its line.
+    if (incident->retained && incident->buffer_count)
+        all[signature->acquisition_count++] = (Acquisition){all[known].family, all[known].is_memory, NULL, 0};
     signature->condition = known ? MIN(signature->condition, condition_of(incident)) : condition_of(incident);
     if (known) return;
     if (incident->released && !is_loss(incident)) signature->release = step_location(incident->released);

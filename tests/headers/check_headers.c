@@ -38,7 +38,7 @@ static char *take_string(CXString string) {
 
 // The rest are read through others, or need macros that their includer defines.
 static bool stands_alone(const char *name) {
-    return !has_listed_part(name, "prelude Generate generic/ gpulint_") &&
+    return strchr(name, '/') && !has_listed_part(name, "Generate generic/ gpulint_") &&
            !g_str_has_suffix(name, "/cublas.h");
 }
 

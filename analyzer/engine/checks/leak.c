@@ -147,13 +147,22 @@ static bool find_loss(Frame *frame, Track *track, const Ending *ending, Loss *lo
     return false;
 }
 
+// A move that may give back its argument is told by its copy, and not by the further reference.
+static guint place_among(const GArray *losses, const Track *track) {
+    for (guint i = 0; track->is_moved_here && i < losses->len; i++) {
+        const Track *other = g_array_index(losses, Loss, i).track;
+        if (other->referent && other->acquired_at.instruction == track->acquired_at.instruction) return i;
+    }
+    return losses->len;
+}
+
 static void judge(Frame *frame, const Ending *ending) {
     g_autoptr(GArray) losses = g_array_new(false, false, sizeof(Loss));
     EACH_TRACK(track, frame) {
         if (guards_exhausted(frame->guards)) break;
         Loss loss;
         if (is_open_to_judgement(track, ending->run) && find_loss(frame, track, ending, &loss))
-            g_array_append_val(losses, loss);
+            g_array_insert_val(losses, place_among(losses, track), loss);
     }
     for (guint i = 0; i < losses->len && !guards_exhausted(frame->guards); i++) {
         if (!g_array_index(losses, Loss, i).is_placed) loss_report(frame, losses, i, ending->run);

@@ -110,6 +110,10 @@ static bool is_in_reach(const Frame *frame, const Term *cell, const Event *destr
 // The function that destroyed the struct around `cell` on the story's path, or NULL.
 static const Function *destroyer_of(const Frame *frame, Loss *loss, const Term *cell) {
     const Track *owner = cell->root->track;
+    // What released some of its references was no destructor, if the struct itself is lost.
+    if (track_is_counted(loss->track) && track_is_object(owner) &&
+        !overlap(frame, owner->released, loss->story))
+        return NULL;
     for (const Event *event = owner ? owner->events : NULL; event; event = event->earlier)
         if (event->kind == EVENT_DESTROYED && term_is_within(cell, event->address) &&
             is_in_reach(frame, cell, event) && could_see(loss, event) &&

@@ -181,7 +181,7 @@ static bool is_explained(const Function *function, const Site *site) {
     if (function->ir->only_throws && (site->fields || site->global)) return true;
     if (site->is_left_in_place && reason_is_limit(site->entry.reason) && is_in_class_care(site->fields))
         return true;
-    if (site->entry.reason == REASON_GLOBAL && site->global->is_released) return true;
+    if (site->entry.reason == REASON_GLOBAL && site->global && site->global->is_released) return true;
     bool is_left_to_owner = site->entry.reason == REASON_GLOBAL ||
                             site->entry.reason == REASON_NO_DESTRUCTOR || site->is_owned_here;
     return is_left_to_owner && is_in_owners_care(site->fields);

@@ -206,7 +206,7 @@ void call_run(Frame *frame) {
 
     if (callee && callee->kind == TERM_FUNCTION && !(call->is_virtual && targets))
         call_named(frame, callee->entity);
-    else if (!callee && !call->is_virtual && are_functions(callees))
+    else if (callees->count > 1 && !call->is_virtual && are_functions(callees))
         call_each(frame, callees);
     else if (!targets)
         call_unknown(frame, REASON_UNKNOWN_TARGET, NULL);

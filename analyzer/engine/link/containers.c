@@ -124,7 +124,7 @@ static void find_heads(Program *program, const Function *function, const Field *
         bool leads_to_node =
             field ? field->record == link->owner && (field->shape == IR_POINTER || field->is_array)
                   : record != IR_NONE && function->unit->records[record] == link->owner;
-        if (!leads_to_node || head->container || head->is_link) continue;
+        if (!head || !leads_to_node || head->container || head->is_link) continue;
         Container *container = new_container(program, function->unit, &exprs[id], &exprs[id]);
         container->node = link->owner;
         head->container = container;

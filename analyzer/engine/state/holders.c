@@ -16,7 +16,7 @@ static Guard reach(const Frame *frame, const Term *address, Guard in_variables) 
     // What an object owns goes with its last reference, whoever has that.
     if (is_owning && track && (track_is_counted(track) || track->unreferenced))
         return guard_not(frame->guards, unless(frame, track->released, track->unreferenced));
-    if (root->kind == TERM_OBJECT)
+    if (track && root->kind == TERM_OBJECT)
         return unless(frame, either(frame, track->reached, track->gone), track_ended(frame, track));
     if (!term_has(root, TERM_IS_ENTRY)) return !term_is_loan(address) && enclosure_holding(address);
     return track ? guard_not(frame->guards, track->released) : GUARD_ALWAYS;

@@ -214,6 +214,8 @@ static Guard real_returns(const Frame *frame) {
 
 const Cases *cases_split(Frame *frame) {
     IrShape shape = frame->function->ir->variables[IR_RESULT].shape;
+    // Each round of a recursion would split the cases of the round before, and never settle.
+    if (frame->function->is_recursive) return NULL;
     if (!term_local(&frame->terms, IR_RESULT)->cell || (shape != IR_INTEGER && shape != IR_POINTER))
         return NULL;
     g_autoptr(GArray) guards = g_array_new(false, false, sizeof(Guard));

@@ -11,7 +11,7 @@
 #include "engine/summary/contract.h"
 
 // A `contiguous` keeps both of its results, its argument and a copy, since callers compare them.
-enum { MAX_RESULTS = 2 };
+enum { MAX_RESULTS = 2, MAX_TESTS_OF_RESULT = 12 };
 
 static Guard held_in(const Frame *frame, const Term *cell, const Track *reference) {
     Guard held = GUARD_NEVER;
@@ -64,7 +64,9 @@ static void note_result(Frame *frame, Results *results, Choice choice) {
     Guard returned =
         unless(frame, both(frame, choice.guard, frame->returned), term_is_zero(&frame->terms, choice.term));
     bool is_result = results->cell->kind == TERM_LOCAL;
-    if (!returned || (choice.term->kind >= TERM_INITIAL && choice.term->left == results->cell)) return;
+    if (!returned || term_has(choice.term, TERM_IS_UNSET) ||
+        (choice.term->kind >= TERM_INITIAL && choice.term->left == results->cell))
+        return;
     results->count++;
     // A container may be empty, and is the only source whose pointer is tested.
     results->owned = either(frame, results->owned, is_popped(frame, choice.term) ? returned : choice.guard);
@@ -140,6 +142,18 @@ static Track *merged_result(Frame *frame, const Results *results) {
     return merged;
 }
 
+// No other buffer's fate has to agree with the result's.
+static bool has_only_result(const Frame *frame) {
+    EACH_TRACK(track, frame) {
+        bool is_callers = term_is_provided(track->term) && term_anchor(track->term)->kind == TERM_LOCAL;
+        if (is_callers ? overlap(frame, track->released, frame->returned) && !track->gone
+                       : track_is_buffer(track) && track->reached && !track->released && !track->gone &&
+                             !track->lineage.is_enclosed)
+            return false;
+    }
+    return true;
+}
+
 static void settle(Frame *frame, Term *cell) {
     Results results = {.cell = cell};
     EACH_CHOICE(choice, cell->cell) note_result(frame, &results, *choice);
@@ -153,9 +167,15 @@ static void settle(Frame *frame, Term *cell) {
     if (results.is_mixed || !is_known || (results.count <= MAX_RESULTS && !results.must_merge)) return;
     spend_results(frame, cell);
     results.owned = guard_simplify(frame->guards, results.owned, frame->returned);
+    // An operation with many checks of its arguments gives its result or fails, as a modelled one does.
+    bool is_checked = cell->kind == TERM_LOCAL &&
+                      frame_is_tangled(frame, results.owned, MAX_TESTS_OF_RESULT) && has_only_result(frame);
+    if (is_checked) results.owned = term_is_zero(&frame->terms, frame_fresh(frame, TERM_IS_STATUS));
+    Track *merged = merged_result(frame, &results);
+    merged->lineage.may_be_refused |= is_checked;
     ValueBuilder builder;
     value_start(&builder);
-    value_add(frame, &builder, results.owned, merged_result(frame, &results)->term);
+    value_add(frame, &builder, results.owned, merged->term);
     if (cell->kind == TERM_LOCAL)
         value_add(frame, &builder, guard_not(frame->guards, results.owned), term_constant(&frame->terms, 0));
     else

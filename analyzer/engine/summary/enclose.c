@@ -264,7 +264,7 @@ static void enclose(Frame *frame, const Enclosed *item) {
 void contract_enclose(Frame *frame) {
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(Enclosed));
     EACH_TRACK(track, frame) {
-        if (!track->is_judged && !track->misuse) find_enclosed(frame, track, found);
+        if (!track->misuse) find_enclosed(frame, track, found);
     }
     if (!found->len) return;
     for (guint i = 0; i < found->len; i++) enclose(frame, &g_array_index(found, Enclosed, i));

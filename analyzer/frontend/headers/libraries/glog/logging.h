@@ -1,5 +1,5 @@
 // glog's checks and logs, as far as they decide where control goes: a failed check and a fatal log end the process.
-#ifndef GPULINT_GLOG_LOGGING_H
+#if defined(__cplusplus) && !defined(GPULINT_GLOG_LOGGING_H)
 #define GPULINT_GLOG_LOGGING_H
 
 #include <cstdlib>
