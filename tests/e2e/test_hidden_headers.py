@@ -28,14 +28,21 @@ def draw_sample(rng, tree):
     return name, [str(path.relative_to(SAMPLES)) for path in files], []
 
 
-def draw_trainer(rng, tree):
-    folder = rng.choice(sorted(SAMPLES.glob("trainers/*/bugs.toml"))).parent
+def draw_trainer(rng, tree, main="train.c"):
+    folder = rng.choice(sorted(SAMPLES.glob(f"trainers/*/{main}"))).parent
     shutil.copytree(folder, tree, dirs_exist_ok=True)
     spec = tomllib.loads((folder / "bugs.toml").read_text())
     bug = rng.choice(spec["bug"])
     for file, old, new in bug["edits"]:
         (tree / file).write_text((tree / file).read_text().replace(old, new))
     return f"{folder.name} ({bug['name']})", [".", "--", *rng.choice(spec["builds"]).split()], bug["names"]
+
+
+def draw_cxx_trainer(rng, tree):
+    return draw_trainer(rng, tree, "train.cpp")
+
+
+DRAWS = [draw_sample, draw_trainer, draw_sample, draw_trainer, draw_sample, draw_cxx_trainer]
 
 
 def included_headers(tree, arguments):
@@ -60,6 +67,12 @@ def trace(analysis, finding):
 def is_accounted_for(finding, steps, after, hidden):
     """Its buffer is listed; or it was acquired in a hidden header, so that only the notice can speak of it."""
     if any(acquires and Path(file).name in hidden for file, _, acquires in steps):
+        return True
+    # These rest on what a class's destructor releases, and know of no acquisition that could be listed.
+    if re.search(r"lets go of|assigned without|released and (kept|left set)|has shared owners", finding.message):
+        return True
+    # Code that is out of sight is taken not to throw.
+    if "may be lost by an exception" in finding.message:
         return True
     # A reference or a container has no memory of its own, which is listed where the trainer acquires it.
     if re.search(r"\([\w ]*(counted |container)", finding.message) and any(
@@ -87,7 +100,7 @@ def run_trial(gpulint, seed, keep):
     rng = random.Random(seed)
     with tempfile.TemporaryDirectory() as scratch:
         tree = Path(scratch)
-        name, arguments, planted = (draw_trainer if seed % 2 else draw_sample)(rng, tree)
+        name, arguments, planted = DRAWS[seed % len(DRAWS)](rng, tree)
         headers = included_headers(tree, arguments)
         arguments = ["--cuda-path", "none", *arguments]
         before = analyse(gpulint, tree, arguments)

@@ -92,10 +92,12 @@ class Compilation(unittest.TestCase):
 
     def test_each_trainer_compiles_under_each_build(self):
         toolkit = Path(os.environ["GPULINT_TEST_TOOLKIT"])
-        command = ["cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-isystem{toolkit}/include"]
+        options = ["-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-isystem{toolkit}/include"]
         for bugs in TRAINERS_BUGS:
+            in_c, in_cxx = sorted(bugs.parent.glob("*.c")), sorted(bugs.parent.glob("*.cpp"))
+            command = ["c++", "-std=c++17", *in_cxx] if in_cxx else ["cc", "-std=c11", *in_c]
             for flags in tomllib.loads(bugs.read_text())["builds"]:
-                subprocess.run([*command, *flags.split(), *sorted(bugs.parent.glob("*.c"))], check=True)
+                subprocess.run([*command, *options, *flags.split()], check=True)
 
 
 if __name__ == "__main__":

@@ -81,7 +81,10 @@ class Trainers(unittest.TestCase):
     def check_missed(self, bug, analysis):
         self.assertEqual(described(warnings_of(analysis)), [], "if one of these is the bug, remove its `missed`")
         listed = [entry.buffer for entry in analysis.not_followed]
-        self.assertTrue(has_name(listed, bug), f"missed in silence: none of {bug['names']} is among {listed}")
+        if bug["missed"] == "unlisted":
+            self.assertFalse(has_name(listed, bug), "it is listed now, so make its `missed` true")
+        else:
+            self.assertTrue(has_name(listed, bug), f"missed in silence: none of {bug['names']} is among {listed}")
 
 
 if __name__ == "__main__":
