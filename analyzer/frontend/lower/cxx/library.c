@@ -155,6 +155,20 @@ static Operand lower_make_pair(Body *b, const Call *call, const Want *want) {
     return close_slot(b, slot);
 }
 
+// The member that `std::get` gives of a pair is its first template argument, or the one of its result's type.
+static bool lower_get(Body *b, const Call *call, Operand *result) {
+    Record *pair = node_type(b, call->arguments[0])->record;
+    if (!is_pair(b, pair)) return false;
+    CXCursor instance = call->function->cursor;
+    bool is_second = clang_Cursor_getTemplateArgumentKind(instance, 0) == CXTemplateArgumentKind_Integral
+                         ? clang_Cursor_getTemplateArgumentValue(instance, 0) == 1
+                         : pair->fields[1]->type == call->result->inner;
+    Operand object = lower_place(b, call->arguments[0]);
+    *result = member_of(b, object.id, pair->fields[is_second]);
+    result->is_expiring = object.is_expiring;
+    return true;
+}
+
 static bool lower_utility(Body *b, const Call *call, const Want *want, Operand *result) {
     if (is_named(call, "make_unique") && is_unique_ptr(call->result)) {
         *result = lower_make_unique(b, call, want);
@@ -167,6 +181,8 @@ static bool lower_utility(Body *b, const Call *call, const Want *want, Operand *
     } else if (call->argument_count == 1 && is_named(call, "addressof __addressof")) {
         Operand place = lower_place(b, call->arguments[0]);
         *result = value_operand(b, place.id, pointer_to(b->unit, place.type));
+    } else if (call->argument_count == 1 && is_named(call, "get")) {
+        return lower_get(b, call, result);
     } else {
         return lower_shared_ptr_utility(b, call, want, result) ||
                (call->argument_count == 2 && lower_utility_of_two(b, call, result));
