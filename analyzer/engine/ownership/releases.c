@@ -4,6 +4,7 @@
 #include "engine/state/counting.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/memory_write.h"
+#include "engine/state/sharing.h"
 #include "engine/state/spell.h"
 #include "engine/state/value.h"
 
@@ -126,13 +127,23 @@ static void record_release(Recorder *recorder, Track *track, const Event *event)
     gather_fields(recorder, subject, event, either(frame, event->guard, track->kept), is_refilled);
 }
 
+static bool may_hold_new_buffer(Frame *frame, Term *address) {
+    const Value *now = memory_read(frame, address);
+    EACH_CHOICE(choice, now) {
+        if (track_is_buffer(choice->term->track)) return true;
+    }
+    return false;
+}
+
 // A field's buffer changes hands when a destructor passes it on, or any function takes it out of the field.
 static void record_handover(Recorder *recorder, Track *track, const Event *event) {
     Frame *frame = recorder->frame;
     Term *subject = track->term;
     if (event->kind == EVENT_STORED && event->address == subject->left) return;
     Guard guard = event->guard;
-    if (!frame->outcome->is_destructor) guard = both(frame, guard, replaced(frame, subject->left, true));
+    // A function that sets the object up, works with it and takes it down passes the field on for the work.
+    bool is_ending = frame->outcome->is_destructor && !may_hold_new_buffer(frame, subject->left);
+    if (!is_ending) guard = both(frame, guard, replaced(frame, subject->left, true));
     if (!guard) return;
     gather_fields(recorder, subject, event, guard, false);
     const Symbol *callee = call_symbol(frame->function, event->step.instruction);
@@ -215,14 +226,21 @@ static bool is_callers(const Track *track) {
     return (root->kind == TERM_INITIAL || root->kind == TERM_CONTENTS) && term_has(root, TERM_IS_ENTRY);
 }
 
-// What an iterator gives may come from any container that the function gave up on.
+// The field whose contents the term is, or whose container has the term in an element; or NULL.
+static const Field *aggregate_around(const Term *term) {
+    const Term *address = term->left;
+    if (term->kind != TERM_CONTENTS) return NULL;
+    if (address->root->kind == TERM_INITIAL && term_is_field_of_kind(address->root->left, IR_ELEMENTS))
+        address = address->root->left->left;
+    const Field *field = address->kind == TERM_FIELD ? address->entity : NULL;
+    return field && field->shape == IR_AGGREGATE ? field : NULL;
+}
+
+// What an iterator or a tuple gives may come from any container or element that the function gave up on.
 static void hide_given_up_fields(Frame *frame) {
     EACH_TRACK(track, frame) {
-        const Term *term = track->term;
-        if (!track->gone || term->kind != TERM_CONTENTS || term->left->kind != TERM_FIELD) continue;
-        const Field *field = term->left->entity;
-        if (field->shape == IR_AGGREGATE)
-            frame_observe(frame, (Observation){.kind = FACT_OUT_OF_SIGHT, .field = field});
+        const Field *field = track->gone ? aggregate_around(track->term) : NULL;
+        if (field) frame_observe(frame, (Observation){.kind = FACT_OUT_OF_SIGHT, .field = field});
     }
 }
 

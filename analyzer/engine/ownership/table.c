@@ -54,7 +54,8 @@ static bool destroys_member(const Function *destructor, const Record *record) {
         if (!release->effect || (at.line == end.line && at.column == end.column)) continue;
         bool is_member = release->field->record == record;
         is_spelt |= is_member || release->field->owner == record;
-        is_pointed_to |= is_member && release->field->shape == IR_POINTER;
+        // A copy of the member on the device is no way to its buffers.
+        is_pointed_to |= is_member && release->field->shape == IR_POINTER && effect_is_quiet(release->effect);
     }
     return is_spelt && !function_is_implicit(destructor) &&
            (!is_pointed_to || owners_frees_struct(destructor, record));
