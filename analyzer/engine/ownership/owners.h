@@ -22,8 +22,8 @@ typedef struct Owner {
     const Function *destructor; // the one that releases most, or NULL
     FunctionList *destructors;  // all of them
     const Function *releaser;   // of a counted type: the function that drops one reference, or NULL
-    uint32_t released_count;
-    bool is_given_away; // a destructor passes it whole to code that is not followed
+    uint32_t rank;              // of `destructor` among them
+    bool is_given_away;         // a destructor passes it whole to code that is not followed
     FunctionList *creators;
     const Variant *variants; // linked by `next_of_record`
 } Owner;

@@ -70,16 +70,26 @@ static bool ends_life(const Function *function, const Record *record) {
     return !(symbol && symbol->is_step) && !only_resizes(function);
 }
 
+static bool launches_kernel(const Function *function) {
+    EACH_INSTRUCTION(at, function) {
+        if (at->kind == IR_LAUNCH) return true;
+    }
+    return false;
+}
+
+// The one that releases most is blamed. One that launches kernels, as a backward pass does, comes last.
 static void propose_destructor(Arena *arena, const Function *function, Record *record) {
     Owner *owner = owner_of(arena, record);
     if (function_list_has(owner->destructors, function) || !ends_life(function, record)) return;
     function_list_add(arena, &owner->destructors, (Function *)function);
-    uint32_t count = 0;
+    uint32_t rank = 1;
     for (const FieldRelease *release = function->outcome->releases; release; release = release->next)
-        count += release->field->owner == record && releases_buffer(release);
-    if (owner->destructor && count <= owner->released_count) return;
+        rank += release->field->owner == record && releases_buffer(release);
+    if (function->ir->role != IR_DESTRUCTOR && !function->outcome->freed && launches_kernel(function))
+        rank = 0;
+    if (owner->destructor && rank <= owner->rank) return;
     owner->destructor = function;
-    owner->released_count = count;
+    owner->rank = rank;
 }
 
 static void hide_fields(const Function *function) {

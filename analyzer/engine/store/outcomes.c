@@ -54,8 +54,8 @@ void pass_Row(Stream *stream, void *item) {
 
 void pass_Owner(Stream *stream, void *item) {
     Owner *it = item;
-    MEMBERS(Owner, M(destructor), M(destructors), M(releaser), M(released_count), M(is_given_away),
-            M(creators), APART(variants));
+    MEMBERS(Owner, M(destructor), M(destructors), M(releaser), M(rank), M(is_given_away), M(creators),
+            APART(variants));
     for (const Variant *each = it->variants; each; each = each->next_of_record)
         stream_entity(stream, (void *)&each->constructor);
     stream_number(stream, 0);

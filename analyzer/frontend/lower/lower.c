@@ -146,6 +146,9 @@ static void request_destructor(Unit *unit, Record *record) {
     if (!record || record->has_requested_destructor || record->kind == RECORD_CLOSURE) return;
     record->has_requested_destructor = true;
     if (is_closed(unit, record)) function_symbol(unit, special_member(unit, record, SPECIAL_DESTROY));
+    for (uint32_t i = 0; i < record->base_count; i++)
+        if (record->bases[i]->kind == RECORD_PLAIN && !is_in_system_header(record->bases[i]->cursor))
+            request_destructor(unit, record->bases[i]);
 }
 
 static void request(Unit *unit, CXCursor cursor) {
