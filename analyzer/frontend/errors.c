@@ -155,7 +155,9 @@ size_t errors_weight(const GArray *errors) {
         bool is_undeclared = has_listed_part(message, "unknown undeclared") ||
                              strstr(message, "no type named") || strstr(message, "no template named") ||
                              strstr(message, "expected class name");
-        weight += is_undeclared ? 4 : 1;
+        // The parser skips what follows, along with however many errors that has.
+        bool hides_code = strstr(message, "expected function body");
+        weight += hides_code ? 1 << 16 : is_undeclared ? 4 : 1;
     }
     return weight;
 }

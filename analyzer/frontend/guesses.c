@@ -7,6 +7,7 @@
 #include "frontend/gpu_names.h"
 #include "frontend/homes.h"
 #include "frontend/learner.h"
+#include "frontend/outer_macros.h"
 
 #include <string.h>
 
@@ -314,6 +315,7 @@ static void learn_from_error(Learner *learner) {
         {"expected ", learn_attribute},
     };
     const char *message = learner->error->message;
+    if (learn_outer_macros(learner)) return;
     learn_results(learner, message);
     learn_results(learner, learner->error->notes);
     if (learner->guesses->is_cxx) learn_misfit(learner, message);

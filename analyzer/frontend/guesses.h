@@ -34,6 +34,7 @@ typedef enum {
     GUESS_NAMESPACE,
     GUESS_ATTRIBUTE,
     GUESS_ATTRIBUTE_WITH_ARGUMENTS,
+    GUESS_HEADING,      // a macro before the body of a function: `TEST_CASE("name") { ... }`
     GUESS_SCOPE_GUARD,  // a macro before the body of a lambda: `ON_EXIT { ... };`
     GUESS_MORE_MEMBERS, // of a bundled struct that leaves room for them
     GUESS_HEADER,       // the name is that of a library header, which older versions of the others included

@@ -99,6 +99,11 @@ static void write_stand_in(GString *out, const Guess *guess, bool is_cxx) {
         break;
     case GUESS_ATTRIBUTE: g_string_append_printf(out, "#define %s", name); break;
     case GUESS_ATTRIBUTE_WITH_ARGUMENTS: g_string_append_printf(out, "#define %s(...)", name); break;
+    case GUESS_HEADING:
+        g_string_append_printf(
+            out, "#define %s(...) __attribute__((overloadable)) static void %s(char (*)[__LINE__])", name,
+            name);
+        break;
     case GUESS_SCOPE_GUARD: g_string_append_printf(out, "#define %s ::gpulint_any() + [&]()", name); break;
     case GUESS_MORE_MEMBERS: write_more_members(out, guess); break;
     case GUESS_HEADER:

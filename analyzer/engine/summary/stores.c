@@ -276,7 +276,9 @@ static void write_root(Writer *writer, Term *top) {
     bool is_new = !term_has(top, TERM_IS_ENTRY);
     if (top->is_collapsed) {
         write_tree(writer, top, false);
-    } else if (!is_new && is_inside_given_away(top)) {
+        return;
+    }
+    if (!is_new && is_inside_given_away(top)) {
         give_up_contents(writer->frame, top, GUARD_ALWAYS, because(REASON_TOO_LARGE));
     } else if (!is_new && is_much_indexed(top) && !leads_to_buffer(top)) {
         give_up_on(writer, top, REASON_UNKNOWN_INDEX);
