@@ -23,13 +23,23 @@ static bool needs_cxx20(const char *message) {
     return is_listed(name, keywords) || is_listed(name, "std span ranges source_location");
 }
 
-const char *dialect_suggested(const GArray *errors, Language language, const char *const *flags) {
+Dialect dialect_suggested(const GArray *errors, Language language, const char *const *flags) {
     bool may_be_newer = language != LANGUAGE_C;
     for (; *flags; flags++) may_be_newer &= !g_str_has_prefix(*flags, "-std=");
     for (guint i = 0; i < errors->len; i++) {
         const char *message = g_array_index(errors, ParseError, i).message;
-        if (strstr(message, "blocks support disabled")) return "-fblocks";
-        if (may_be_newer && needs_cxx20(message)) return "-std=gnu++20";
+        if (strstr(message, "blocks support disabled")) return DIALECT_BLOCKS;
+        if (may_be_newer && needs_cxx20(message)) return DIALECT_CXX20;
     }
-    return NULL;
+    return DIALECT_DEFAULT;
+}
+
+bool dialect_has_modules(Dialect dialect, const char *const *flags) {
+    for (; *flags; flags++)
+        if (has_listed_prefix(*flags, "-std=c++2 -std=gnu++2")) return true;
+    return dialect == DIALECT_CXX20;
+}
+
+const char *dialect_flag(Dialect dialect) {
+    return dialect == DIALECT_BLOCKS ? "-fblocks" : dialect == DIALECT_CXX20 ? "-std=gnu++20" : NULL;
 }

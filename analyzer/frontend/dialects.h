@@ -6,8 +6,16 @@
 
 #include <glib.h>
 
-// A flag that is worth another parse, or NULL. Takes an array of ParseError. A standard that `flags` name
-// stands.
-const char *dialect_suggested(const GArray *errors, Language language, const char *const *flags);
+typedef enum { DIALECT_DEFAULT, DIALECT_BLOCKS, DIALECT_CXX20 } Dialect;
+
+// The one that is worth another parse, or the default. Takes an array of ParseError. A standard that `flags`
+// name stands.
+Dialect dialect_suggested(const GArray *errors, Language language, const char *const *flags);
+
+// Whether the standard is C++20 or later.
+bool dialect_has_modules(Dialect dialect, const char *const *flags);
+
+// NULL for the default.
+const char *dialect_flag(Dialect dialect);
 
 #endif

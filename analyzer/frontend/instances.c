@@ -1,6 +1,8 @@
 // Looks at the type of each declaration and call in the project's code, instances of its templates included.
 #include "frontend/instances.h"
 
+#include "frontend/tokens.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -34,22 +36,66 @@ static CXType innermost(CXType type) {
 
 static bool has_own_template(Search *search, CXType type);
 
+// A library calls constructors and operators, and knows only a few methods by name.
+static bool is_for_libraries(CXCursor method) {
+    if (clang_getTemplateCursorKind(method) != CXCursor_CXXMethod) return true;
+    CXString spelling = clang_getCursorSpelling(method);
+    const char *name = clang_getCString(spelling);
+    bool is_known = g_str_has_prefix(name, "operator") ||
+                    is_listed(name, "construct destroy allocate deallocate serialize save load");
+    clang_disposeString(spelling);
+    return is_known;
+}
+
 // The members that the compiler writes for a class call those of its bases and fields.
 static enum CXChildVisitResult search_member(CXCursor member, G_GNUC_UNUSED CXCursor parent,
                                              CXClientData data) {
     Members *members = data;
     CXType type = clang_getCanonicalType(clang_getCursorType(member));
     bool is_part = member.kind == CXCursor_FieldDecl || member.kind == CXCursor_CXXBaseSpecifier;
-    members->is_found = member.kind == CXCursor_FunctionTemplate ||
+    members->is_found = (member.kind == CXCursor_FunctionTemplate && is_for_libraries(member)) ||
                         (is_part && clang_getPointeeType(type).kind == CXType_Invalid &&
                          has_own_template(members->search, type));
     return members->is_found ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
+static enum CXVisitorResult search_field(CXCursor field, CXClientData members) {
+    bool is_found = search_member(field, clang_getNullCursor(), members) == CXChildVisit_Break;
+    return is_found ? CXVisit_Break : CXVisit_Continue;
+}
+
+static enum CXChildVisitResult find_code(CXCursor member, G_GNUC_UNUSED CXCursor parent,
+                                         G_GNUC_UNUSED CXClientData data) {
+    switch (member.kind) {
+    case CXCursor_CXXBaseSpecifier:
+    case CXCursor_CXXMethod:
+    case CXCursor_Constructor:
+    case CXCursor_Destructor:
+    case CXCursor_ConversionFunction:
+    case CXCursor_FunctionTemplate:
+    case CXCursor_FriendDecl:
+    case CXCursor_CallExpr:
+    case CXCursor_CXXNewExpr: return CXChildVisit_Break;
+    default: return CXChildVisit_Recurse;
+    }
+}
+
+// A template of nothing but data has no code to instantiate.
+static bool is_plain_data(CXCursor instance) {
+    CXCursor pattern = clang_getCursorDefinition(clang_getSpecializedCursorTemplate(instance));
+    return !clang_Cursor_isNull(pattern) && !clang_visitChildren(pattern, find_code, NULL) &&
+           !clang_visitChildren(instance, find_code, NULL);
+}
+
 static bool record_has_own_template(Search *search, CXType type) {
     CXCursor record = clang_getTypeDeclaration(type);
-    Members members = {search, !is_system(record) && is_instance(record)};
-    if (!members.is_found && !is_system(record)) clang_visitChildren(record, search_member, &members);
+    Members members = {search, false};
+    if (!is_system(record) && !is_instance(record))
+        clang_visitChildren(record, search_member, &members);
+    else if (!is_system(record) && clang_Type_getSizeOf(type) >= 0 && is_plain_data(record))
+        clang_Type_visitFields(type, search_field, &members);
+    else
+        members.is_found = !is_system(record);
     for (int i = 0; i < clang_Type_getNumTemplateArguments(type) && !members.is_found; i++)
         members.is_found = has_own_template(search, clang_Type_getTemplateArgumentAsType(type, (unsigned)i));
     return members.is_found;
@@ -85,7 +131,8 @@ static bool is_passed_to_system(Search *search, CXCursor call) {
     CXCursor callee = clang_getCursorReferenced(call);
     if (!clang_isDeclaration(callee.kind) || !is_system(callee) || !is_instance(callee)) return false;
     CXType type = clang_getCursorType(callee);
-    bool is_passed = has_own_template(search, clang_getResultType(type));
+    CXType owner = clang_getCursorType(clang_getCursorSemanticParent(callee));
+    bool is_passed = has_own_template(search, clang_getResultType(type)) || has_own_template(search, owner);
     for (int i = 0; i < clang_getNumArgTypes(type) && !is_passed; i++)
         is_passed = has_own_template(search, clang_getArgType(type, (unsigned)i));
     return is_passed && !is_cast(callee);

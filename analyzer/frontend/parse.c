@@ -10,7 +10,6 @@
 
 #include "frontend/charset.h"
 #include "frontend/complaints.h"
-#include "frontend/dialects.h"
 #include "frontend/errors.h"
 #include "frontend/instances.h"
 #include "frontend/lower/lower.h"
@@ -30,7 +29,6 @@ typedef struct {
     ParseRequest request;
     CXIndex index;
     unsigned options;
-    const char *dialect; // one more flag, or NULL
 } Parser;
 
 typedef struct {
@@ -52,6 +50,7 @@ static CXTranslationUnit run_clang(const Parser *parser, const char *const *more
     toolchain_add_arguments(parser->toolchain, request->language, request->flags, arguments);
     for (guint i = arguments->len; i-- > 0;)
         if (g_str_has_prefix(arguments->pdata[i], CHARSET_FLAG)) g_ptr_array_remove_index(arguments, i);
+    if (request->needs.dialect) g_ptr_array_add(arguments, (char *)dialect_flag(request->needs.dialect));
     if (request->watched) complaints_add_arguments(arguments);
     for (const char *const *flag = more_flags; *flag; flag++) g_ptr_array_add(arguments, (char *)*flag);
 
@@ -69,8 +68,7 @@ static CXTranslationUnit run_clang(const Parser *parser, const char *const *more
 }
 
 static Attempt attempt_parse(const Parser *parser, const char *stand_ins) {
-    const char *flags[6] = {0}, **flag = flags;
-    if (parser->dialect) *flag++ = parser->dialect;
+    const char *flags[5] = {0}, **flag = flags;
     if (parser->request.precompiled) {
         *flag++ = "-include-pch";
         *flag++ = parser->request.precompiled;
@@ -140,6 +138,7 @@ static bool lacks_bodies(const Parser *parser, const Attempt *attempt) {
            instances_need_system_bodies(attempt->tu);
 }
 
+// Returns NULL if the file needs the bodies that its precompiled header left out.
 static IrUnit *repair_and_lower(const Parser *parser, Attempt attempt) {
     Guesses guesses = guesses_new(parser->request.language != LANGUAGE_C);
     bool has_stand_ins = false;
@@ -211,13 +210,29 @@ static Attempt with_converted_files(Parser *parser, Attempt attempt, Conversions
     return attempt;
 }
 
-static Attempt in_better_dialect(Parser *parser, Attempt attempt) {
+static Needs with_suggested_dialect(const ParseRequest *request, const Attempt *attempt) {
+    Dialect dialect = dialect_suggested(attempt->errors, request->language, request->flags);
+    if (request->needs.dialect || !attempt->tu || !dialect) return request->needs;
+    return (Needs){request->needs.bodies, dialect, (uint32_t)errors_weight(attempt->errors)};
+}
+
+static bool is_better_than_default(const Attempt *attempt, Needs needs) {
+    return attempt->tu && errors_weight(attempt->errors) < needs.default_weight;
+}
+
+static Attempt in_better_dialect(Parser *parser, Attempt attempt, Needs needs) {
+    if (!needs.dialect) return attempt;
+    if (parser->request.needs.dialect) {
+        if (is_better_than_default(&attempt, needs)) return attempt;
+        attempt_free(attempt);
+        parser->request.needs.dialect = DIALECT_DEFAULT;
+        parser->request.precompiled = NULL;
+        return attempt_parse(parser, NULL);
+    }
     Parser other = *parser;
-    other.dialect = dialect_suggested(attempt.errors, parser->request.language, parser->request.flags);
-    if (!attempt.tu || !other.dialect) return attempt;
-    other.request.precompiled = NULL;
+    other.request.needs = needs;
     Attempt next = attempt_parse(&other, NULL);
-    bool is_better = next.tu && errors_weight(next.errors) < errors_weight(attempt.errors);
+    bool is_better = is_better_than_default(&next, needs);
     attempt_free(is_better ? attempt : next);
     if (is_better) *parser = other;
     return is_better ? next : attempt;
@@ -233,16 +248,16 @@ static IrUnit *unit_of_complaints(const ParseRequest *request, CXTranslationUnit
     return unit;
 }
 
-IrUnit *parse_file(const Toolchain *toolchain, const ParseRequest *request) {
-    // The index leaves out the precompiled declarations, which would take longer to visit than to parse.
-    Parser parser = {toolchain, *request, clang_createIndex(1, 0),
-                     CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord, NULL};
-    g_autoptr(GPtrArray) known_flags = g_ptr_array_new();
-    Attempt attempt = without_unknown_processors(&parser, first_attempt(&parser), known_flags);
-    const char *charset = charset_of_flags(request->flags);
-    g_autoptr(Conversions) conversions = charset ? conversions_new(charset, request->files) : NULL;
-    if (conversions) attempt = with_converted_files(&parser, attempt, conversions);
-    attempt = in_better_dialect(&parser, attempt);
+// `request` is the caller's, which gets what the file turns out to need.
+static IrUnit *finish_parse(Parser *parser, Attempt attempt, Conversions *conversions,
+                            ParseRequest *request) {
+    Needs needs = with_suggested_dialect(&parser->request, &attempt);
+    if (parser->request.precompiled && needs.dialect != request->needs.dialect) {
+        request->needs = needs;
+        attempt_free(attempt);
+        return NULL;
+    }
+    attempt = in_better_dialect(parser, attempt, needs);
     const char *failure = flag_error(&attempt);
     if (!failure && conversions) failure = conversions_fault(conversions);
     IrUnit *unit = failure ? failed_unit(request->path, failure) : NULL;
@@ -250,7 +265,21 @@ IrUnit *parse_file(const Toolchain *toolchain, const ParseRequest *request) {
     if (unit)
         attempt_free(attempt);
     else
-        unit = repair_and_lower(&parser, attempt);
+        unit = repair_and_lower(parser, attempt);
+    request->needs.bodies |= !unit;
+    return unit;
+}
+
+IrUnit *parse_file(const Toolchain *toolchain, ParseRequest *request) {
+    // The index leaves out the precompiled declarations, which would take longer to visit than to parse.
+    Parser parser = {toolchain, *request, clang_createIndex(1, 0),
+                     CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord};
+    g_autoptr(GPtrArray) known_flags = g_ptr_array_new();
+    Attempt attempt = without_unknown_processors(&parser, first_attempt(&parser), known_flags);
+    const char *charset = charset_of_flags(request->flags);
+    g_autoptr(Conversions) conversions = charset ? conversions_new(charset, request->files) : NULL;
+    if (conversions) attempt = with_converted_files(&parser, attempt, conversions);
+    IrUnit *unit = finish_parse(&parser, attempt, conversions, request);
     if (conversions && unit) conversions_restore_columns(conversions, unit);
     clang_disposeIndex(parser.index);
     return unit;
@@ -260,9 +289,11 @@ bool parse_precompile(const Toolchain *toolchain, const ParseRequest *request, c
                       bool skips_bodies) {
     Parser parser = {toolchain, *request, clang_createIndex(1, 0),
                      CXTranslationUnit_KeepGoing | CXTranslationUnit_Incomplete |
-                         CXTranslationUnit_ForSerialization,
-                     NULL};
+                         CXTranslationUnit_ForSerialization};
     if (skips_bodies) parser.options |= CXTranslationUnit_SkipFunctionBodies;
+    // Where there are modules, Clang refuses a header that was built without the record that its user keeps.
+    if (dialect_has_modules(request->needs.dialect, request->flags))
+        parser.options |= CXTranslationUnit_DetailedPreprocessingRecord;
     parser.request.path = SHARED_PATH;
     // With timestamps, a header that was only touched would make Clang refuse the result. The templates that
     // the headers use themselves are instantiated here, or every source would do it again.

@@ -2,9 +2,17 @@
 #ifndef GPULINT_FRONTEND_PARSE_H
 #define GPULINT_FRONTEND_PARSE_H
 
+#include "frontend/dialects.h"
 #include "frontend/readings.h"
 #include "frontend/toolchain.h"
 #include "ir/ir.h"
+
+// What a file has turned out to need, which its precompiled header must then have too.
+typedef struct {
+    bool bodies;             // those of the system's functions (instances.h)
+    Dialect dialect;         // it stays only if it makes the errors weigh less
+    uint32_t default_weight; // of the errors without it
+} Needs;
 
 typedef struct {
     const char *path; // absolute
@@ -14,12 +22,13 @@ typedef struct {
     const char *precompiled;   // what parse_precompile saved for this language and these flags, or NULL
     const Location *watched;   // lines on which even a warning is a gap, ending with a null path; or NULL
     Readings *readings;        // NULL, or gets what the parse depends on
-    // The precompiled header has no bodies. If the file needs them (instances.h), parse_file gives NULL.
-    bool is_lean;
+    bool is_lean;              // the precompiled header has no bodies, on trial
+    Needs needs;               // as far as they are known
 } ParseRequest;
 
-// A file that cannot be parsed gives a unit with only a GAP_FILE_FAILED.
-IrUnit *parse_file(const Toolchain *toolchain, const ParseRequest *request);
+// A file that cannot be parsed gives a unit with only a GAP_FILE_FAILED. One that needs more than its
+// precompiled header has gives NULL, and that goes into `request->needs`.
+IrUnit *parse_file(const Toolchain *toolchain, ParseRequest *request);
 
 // Saves `includes`, the text of a header that only includes system headers, as `request->precompiled`.
 bool parse_precompile(const Toolchain *toolchain, const ParseRequest *request, const char *includes,

@@ -1,6 +1,6 @@
 // Takes what it can from the cache. Then two rounds of workers: the first builds the precompiled headers, and
-// the second parses the remaining sources. Those that turn out to need the bodies of the system's functions
-// give an empty result, and go through all that again.
+// the second parses the remaining sources. Those that turn out to need more of their header
+// (frontend/parse.h) answer with their needs, and go through all that again.
 #include "project/batch.h"
 
 #include "ir/serial.h"
@@ -8,6 +8,7 @@
 #include "project/shared_headers.h"
 
 #include <signal.h>
+#include <string.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
@@ -61,13 +62,35 @@ static bool is_cacheable(const Batch *batch, const Source *source) {
     return batch->parses && !source->basis.is_unknown;
 }
 
+static ParseRequest request_with_needs(const Batch *batch, const Source *source) {
+    ParseRequest request = request_for_source(batch->project->arena, source);
+    request.is_lean = source->is_lean;
+    request.needs = source->needs;
+    return request;
+}
+
+// Needs go as three numbers, which no unit is short enough to be taken for.
+typedef uint32_t SentNeeds[3];
+
+static void send_needs(GByteArray *result, Needs needs) {
+    SentNeeds sent = {needs.bodies, needs.dialect, needs.default_weight};
+    g_byte_array_append(result, (const guint8 *)sent, sizeof sent);
+}
+
+// Needs only grow, so the batches come to an end.
 static void take_result(Source *source, const uint8_t *bytes, size_t length) {
-    source->is_put_off = !length && !source->needs_bodies;
-    source->unit = ir_deserialize(bytes, length);
+    SentNeeds sent;
+    if (length != sizeof sent) {
+        source->unit = ir_deserialize(bytes, length);
+        return;
+    }
+    memcpy(sent, bytes, sizeof sent);
+    source->is_put_off = (sent[0] && !source->needs.bodies) || (sent[1] && !source->needs.dialect);
+    if (source->is_put_off) source->needs = (Needs){sent[0], (Dialect)sent[1], sent[2]};
 }
 
 static void recall_unit(const Batch *batch, Source *source) {
-    ParseRequest request = request_for_source(batch->project->arena, source);
+    ParseRequest request = request_with_needs(batch, source);
     Digest key = parse_cache_key(batch->parses, &request, source->basis.digest), state;
     g_autoptr(GBytes) bytes = parse_cache_get(batch->parses, key, &request, &state);
     if (bytes) take_result(source, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
@@ -88,12 +111,15 @@ static void parse_source(size_t job, GByteArray *result, void *context) {
     const Batch *batch = context;
     const Source *source = batch->waiting->pdata[job];
     g_auto(Readings) readings = readings_new();
-    ParseRequest request = request_for_source(batch->project->arena, source);
+    ParseRequest request = request_with_needs(batch, source);
     request.readings = is_cacheable(batch, source) ? &readings : NULL;
-    request.is_lean = source->is_lean;
     IrUnit *unit = parse_file(batch->project->toolchain, &request);
-    if (unit) ir_serialize(result, unit);
+    if (unit)
+        ir_serialize(result, unit);
+    else
+        send_needs(result, request.needs);
     ir_unit_free(unit);
+    request.needs = source->needs;
     if (request.readings)
         parse_cache_put(batch->parses, parse_cache_key(batch->parses, &request, source->basis.digest),
                         &request, result, &(Digest){0});
@@ -149,18 +175,18 @@ static void run_batch(Project *project, const ProjectRequest *request, GPtrArray
     parse_cache_free(parses);
 }
 
-static GPtrArray *take_put_off(const GArray *sources) {
-    GPtrArray *put_off = g_ptr_array_new();
+// Returns whether there are any.
+static bool take_put_off(const GArray *sources, GPtrArray *put_off) {
+    g_ptr_array_set_size(put_off, 0);
     for (guint i = 0; i < sources->len; i++) {
         Source *source = &g_array_index(sources, Source, i);
         if (!source->is_put_off) continue;
-        source->needs_bodies = true;
         source->is_put_off = source->is_lean = false;
         source->precompiled = NULL;
         source->basis = (Basis){0};
         g_ptr_array_add(put_off, source);
     }
-    return put_off;
+    return put_off->len > 0;
 }
 
 void parse_sources(Project *project, const ProjectRequest *request) {
@@ -170,8 +196,7 @@ void parse_sources(Project *project, const ProjectRequest *request) {
         if (!source->failure && !source->passed_over) g_ptr_array_add(parsable, source);
     }
     run_batch(project, request, parsable);
-    g_autoptr(GPtrArray) put_off = take_put_off(project->sources);
-    if (put_off->len) run_batch(project, request, put_off);
+    while (take_put_off(project->sources, parsable)) run_batch(project, request, parsable);
     for (guint i = 0; i < project->sources->len; i++) {
         Source *source = &g_array_index(project->sources, Source, i);
         if (source->passed_over) continue;

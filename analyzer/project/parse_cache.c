@@ -53,6 +53,7 @@ Digest parse_cache_key(ParseCache *parses, const ParseRequest *request, Digest e
         digest_add_text(&key, file->name);
         digest_add(&key, digest_of(file->text, file->length));
     }
+    digest_add(&key, (Digest){request->needs.dialect, request->needs.default_weight});
     digest_add(&key, extra);
     return key;
 }

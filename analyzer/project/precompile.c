@@ -21,6 +21,8 @@ static const char shareable[] =
     "numeric "
     "queue random regex set sstream stdexcept string string_view thread tuple type_traits unordered_map "
     "unordered_set utility vector "
+    "any barrier bit bitset charconv concepts exception format forward_list latch locale numbers optional "
+    "ranges semaphore shared_mutex source_location span stack stop_token system_error valarray variant "
     "cuda.h cuda_runtime.h cuda_runtime_api.h cuda_fp16.h cuda_bf16.h cublas_v2.h cublasLt.h cudnn.h "
     "curand.h "
     "cufft.h cusparse.h cusparse_v2.h cusolverDn.h nccl.h";
@@ -73,6 +75,7 @@ static const char *common_includes(Arena *arena, const GPtrArray *users, Librari
 
 static bool are_alike(const Source *a, const Source *b, bool by_libraries) {
     return a->flags == b->flags && a->language == b->language && has_heavy_header(a) == has_heavy_header(b) &&
+           a->needs.bodies == b->needs.bodies && a->needs.dialect == b->needs.dialect &&
            (!by_libraries || a->libraries == b->libraries);
 }
 
@@ -95,10 +98,11 @@ static GPtrArray *take_group(GPtrArray *waiting, bool by_libraries) {
 static bool plan_group(Arena *arena, const GPtrArray *users, Libraries libraries, GArray *plans) {
     const Source *first = users->pdata[0];
     bool is_heavy_group = has_heavy_header(first);
-    bool is_on_trial = first->language != LANGUAGE_C && !is_heavy_group && !first->needs_bodies;
+    bool is_on_trial = first->language != LANGUAGE_C && !is_heavy_group && !first->needs.bodies;
     if (users->len < MIN_USERS && !is_heavy_group) return false;
     SharedHeader plan = {.language = first->language,
                          .flags = first->flags,
+                         .dialect = first->needs.dialect,
                          .includes = common_includes(arena, users, libraries, is_heavy_group),
                          .skips_bodies = is_heavy_group || is_on_trial,
                          .is_on_trial = is_on_trial,

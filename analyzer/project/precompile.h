@@ -7,6 +7,7 @@
 typedef struct {
     Language language;
     const char *const *flags;
+    Dialect dialect;
     const char *includes; // the header's text
     bool skips_bodies;
     bool is_on_trial; // a source that turns out to need the bodies is parsed again

@@ -26,6 +26,7 @@ static ParseRequest request_for(const SharedHeaders *headers, const SharedHeader
     return (ParseRequest){
         .language = plan->language,
         .flags = plan->flags,
+        .needs.dialect = plan->dialect,
         .precompiled =
             headers->folder ? arena_printf(headers->arena, "%s/%zu.pch", headers->folder, index) : NULL};
 }

@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/digest.h"
 #include "base/embedded.h"
-#include "frontend/language.h"
+#include "frontend/parse.h"
 #include "ir/ir.h"
 #include "project/libraries.h"
 
@@ -56,8 +56,8 @@ typedef struct {
     bool is_lean; // that header leaves the bodies of functions out, on trial
 
     // From batch.c:
-    bool needs_bodies; // the trial failed
-    bool is_put_off;   // until the batch of those that do
+    Needs needs;
+    bool is_put_off; // until the next batch, whose header meets those
     IrUnit *unit;
 } Source;
 

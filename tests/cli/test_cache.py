@@ -84,6 +84,10 @@ class LeanHeaders(ProjectTest):
         "struct Net { Buffer<int> weights{3}; };\nvoid f() { auto net = std::make_shared<Net>(); }",
         "void f(void **all) { std::for_each(all, all + 3, [](auto p) { cudaFree(p); }); }",
         "void f(Buffer<long> *all) { std::destroy(all, all + 3); }",
+        "template <class T> struct Pair { Buffer<T> a{1}; };\nvoid f() { std::make_unique<Pair<short>>(); }",
+        "template <class T> struct Two { T a, b; };\nvoid f(std::vector<Two<Buffer<bool>>> &all) { all.clear(); }",
+        "struct Any { void *p; template <class T> Any(T n) { cudaMalloc(&p, n); } };\n"
+        "void f() { std::make_unique<Any>(3); }",
     ]
 
     def test_the_ir_is_as_with_no_shared_header(self):
@@ -98,6 +102,45 @@ class LeanHeaders(ProjectTest):
             done = self.gpulint("--dump-ir", "--timings", *names)
             self.assertEqual(done.stdout, alone)
             self.assertEqual(tuple(map(int, TIMINGS.search(done.stderr).groups())), work)
+
+    def test_plain_data_and_named_methods_need_no_bodies(self):
+        for name in "abc":
+            self.write(f"{name}.cpp", "#include <array>\ntemplate <class T> struct Two { T a, b; };\n"
+                       "struct View { void *p; template <class T> T *as() { return (T *)p; } };\n"
+                       f"void {name}() {{ std::array<Two<View>, 2> all; all.fill({{}}); }}\n")
+        self.assertEqual(TIMINGS.search(self.gpulint("--timings", ".").stderr).groups(), ("3", "0", "1"))
+
+
+class NewerStandard(ProjectTest):
+    """Sources in C++20 share a header too, whether or not their flags name that standard."""
+
+    def setUp(self):
+        super().setUp()
+        self.names = [f"{name}.cpp" for name in "abc"]
+        for name in self.names:
+            self.write(name, "#include <span>\n#include <cuda_runtime_api.h>\n"
+                       f"void {name[0]}(std::span<int> all) {{ void *p; cudaMalloc(&p, all.size()); cudaFree(p); }}\n")
+
+    def test_the_ir_is_as_with_no_shared_header(self):
+        alone = "".join(self.ir("--no-cache", name) for name in self.names)
+        for work in [("3", "0", "2"), ("0", "3", "0")]:
+            done = self.gpulint("--dump-ir", "--timings", *self.names)
+            self.assertEqual((done.stdout, TIMINGS.search(done.stderr).groups()), (alone, work))
+
+    def test_the_header_is_used(self):
+        """Only the shared header can give the last source a name that it does not include."""
+        self.write("d.cpp", "#include <span>\nvoid d(std::span<int>) { dim3 grid; }\n")
+        for flags in [], ["--", "-std=c++20"]:
+            self.assertNotIn("did not parse", self.gpulint(*self.names, "d.cpp", *flags).stderr)
+        self.assertIn("did not parse", self.gpulint("d.cpp").stderr)
+
+    def test_a_standard_that_is_no_better_is_dropped(self):
+        for name in self.names:
+            self.write(name, "#include <cstdlib>\n#include <cuda_runtime_api.h>\nint wrong = std::lerp;\n"
+                       f"void {name[0]}(int concept) {{ void *requires; cudaMalloc(&requires, concept); }}\n")
+        alone = "".join(self.gpulint("--dump-ir", name).stdout for name in self.names)
+        self.assertEqual(self.gpulint("--dump-ir", *self.names).stdout, alone)
+        self.assertIn("cudaMalloc(&requires", alone)
 
 
 class Reuse(CacheTest):
