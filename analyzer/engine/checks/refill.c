@@ -83,6 +83,13 @@ static bool would_happen_again(Frame *frame, Term *cell, Guard bad) {
            guard_not(frame->guards, is_empty);
 }
 
+// On other paths the function tests what the cell holds, and releases it.
+static bool releases_if_filled(Frame *frame, Term *cell) {
+    Term *old = term_unary(&frame->terms, TERM_INITIAL, cell);
+    return old->track && old->track->released &&
+           !overlap(frame, old->track->released, term_is_zero(&frame->terms, old));
+}
+
 static void open_refill(Frame *frame, Track *buffer, const Link *link, Guard bad) {
     const Event *store = track_store_at(buffer, link->cell);
     // A callee that makes the buffer and names the field has seen for itself what was there.
@@ -101,6 +108,7 @@ static void open_refill(Frame *frame, Track *buffer, const Link *link, Guard bad
     // A function that clears the field first takes it to hold nothing yet.
     refill->is_untested = !link->cell->nulled_at.instruction && would_happen_again(frame, link->cell, bad);
     refill->is_on_change = guard_count(frame->guards, bad, 1, is_change_symbol, &frame->terms);
+    refill->expects_old = releases_if_filled(frame, link->cell) && would_happen_again(frame, link->cell, bad);
     refill->only_allocated = refill->is_on_change ? 0 : count_only_allocated(frame, buffer);
     refill->site = frame_list(frame, buffer, because(REASON_RUNS_ONCE), *step);
     refill->site->entry.reason = REASON_NONE;
@@ -116,6 +124,33 @@ static bool is_on_record(const Frame *frame, const Term *cell) {
         if (latent->subject == cell && !latent->is_relayed) return true;
     }
     return false;
+}
+
+static bool reads_other_object(const Term *term, const Term *object) {
+    if (!term) return false;
+    if (term->kind == TERM_INITIAL) return term->left->kind == TERM_FIELD && term->left->root != object;
+    return term->kind >= TERM_SUM &&
+           (reads_other_object(term->left, object) || reads_other_object(term->right, object));
+}
+
+typedef struct {
+    const Terms *terms;
+    const Term *object;
+} Owning;
+
+static bool is_of_other_object(const void *context, uint32_t symbol) {
+    const Owning *owning = context;
+    return reads_other_object(owning->terms->all[symbol], owning->object);
+}
+
+// An allocator that is given the old buffer decides by its own state whether to release it now, as a pool
+// does.
+static Guard given_to_allocator(Frame *frame, const Track *old, const Term *object) {
+    Guard given = GUARD_NEVER;
+    for (const Event *event = old->events; event; event = event->earlier)
+        if (event->kind == EVENT_RELEASED && event->step.inner && !event->known_fields)
+            given = either(frame, given, event->guard);
+    return guard_forget(frame->guards, given, is_of_other_object, &(Owning){&frame->terms, object});
 }
 
 // The new buffer replaces what the caller had in the field, which may be a live one.
@@ -136,6 +171,7 @@ static void note_refill(Frame *frame, Track *buffer, const OwningPath *path) {
     if (old->track)
         safe =
             either(frame, safe, guard_forget(frame->guards, old->track->released, is_kept_up, &frame->terms));
+    if (old->track) safe = either(frame, safe, given_to_allocator(frame, old->track, link->cell->root));
     if (link->cell->root->track) safe = either(frame, safe, link->cell->root->track->kept);
     Guard bad = frame_certain(frame, unless(frame, path->guard, safe), both(frame, path->guard, safe));
     if (bad) open_refill(frame, buffer, link, bad);
@@ -253,7 +289,9 @@ static unsigned look_at_field(Frame *frame, const SavedLatent *refill, Term *add
     return seen;
 }
 
+// A destructor calls a setter only to empty the field, which says nothing of the calls that fill it.
 static void on_call(Frame *frame, Binding *call) {
+    if (frame->function->ir->role == IR_DESTRUCTOR) return;
     const Summary *summary = call->summary;
     for (const SavedLatent *refill = summary->latents; refill < summary->latents + summary->latent_count;
          refill++) {
@@ -334,6 +372,13 @@ static bool is_regrown(const Refill *refill) {
            owners_class_destructor_of(refill->pending->owning_field);
 }
 
+// A setter of the class's own allows for an old buffer, but only where it makes no new one.
+static bool forgets_old(const Function *function, const Refill *refill) {
+    const Field *field = refill->pending->owning_field;
+    return refill->expects_old && function_is_method_of(function, field->owner) &&
+           owners_class_destructor_of(field);
+}
+
 // A method that uses what it allocates is called in a loop, which may or may not be one over objects.
 static bool may_be_repeated(const Function *function, const Refill *refill) {
     return refill->is_untested && !refill->only_allocated && function->outcome->calling_loop.line &&
@@ -347,6 +392,7 @@ static void settle_refill(const Function *function, const Refill *refill) {
     bool is_only_first = (incident->seen & SEEN_EMPTY) && !(incident->seen & SEEN_UNKNOWN);
     if (is_regrown(refill) && (!is_only_first || function->outcome->calling_loop.line))
         incident->is_dropped = false;
+    if (forgets_old(function, refill) && !is_only_first) incident->is_dropped = false;
     if (is_only_first || !incident->is_dropped || refill->is_returned) return;
     if (is_filled_before(function, refill)) {
         const FunctionList *fillers = row->creators ? row->creators : row->fillers;

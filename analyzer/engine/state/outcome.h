@@ -22,6 +22,7 @@ typedef struct Refill {
     bool is_returned;        // the function gives its caller the pointer too
     bool is_on_change;       // it happens whenever an argument differs from the last
     bool is_untested;        // it would happen again on a second call
+    bool expects_old;        // it would happen again, though other paths test the field and release it
     uint32_t only_allocated; // the buffers that are made with it, if the function only ever allocates; else 0
     struct Site *site;       // for listing it
     struct Refill *next;
