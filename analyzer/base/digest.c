@@ -2,6 +2,9 @@
 #include "base/digest.h"
 
 #include <string.h>
+
+// Most of what is hashed is a pair of digests, for which the inline form is a few multiplications.
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 Digest digest_of(const void *bytes, size_t length) {

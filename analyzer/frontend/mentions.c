@@ -19,7 +19,7 @@ typedef struct {
     Word previous, word, next;
     GArray *mentions;
     GArray *statics;      // of Word: the static variables so far
-    GHashTable *pointees; // from the name of each pointer so far to that of its type
+    GHashTable *pointees; // from the name of each pointer so far to that of its type, both as Words
     Word path;            // the latest name with its qualifiers
     Word object;          // the name before the latest `->`
     Scope scope;
@@ -37,10 +37,17 @@ static void advance(Reader *reader) {
     reader->next = lexer_next(&reader->lexer);
 }
 
+// A quick look for `)(`, which a comment could hide.
+static bool may_be_called_again(const Lexer *arguments) {
+    const char *at = arguments->at;
+    while (at < arguments->end && *at != ')' && *at != '(' && *at != '/' && *at != '\\') at++;
+    return arguments->end - at > 1 && *at != '(' && (*at != ')' || at[1] == '(');
+}
+
 // In `TENSOR_(free)(t)` a macro makes the function's name, so its call is taken for that name.
 static void join_made_name(Reader *reader) {
     if (reader->word.kind != WORD_NAME || !word_is(reader->next, "(") ||
-        word_is_listed(reader->word, "if while switch return"))
+        !may_be_called_again(&reader->lexer) || word_is_listed(reader->word, "if while switch return"))
         return;
     Lexer ahead = reader->lexer;
     Word last = lexer_next(&ahead);
@@ -67,19 +74,20 @@ static void read_first_argument(const Reader *reader, Mention *call) {
 
 static Word full_name(const Reader *reader) {
     if (!word_is(reader->previous, "->")) return reader->path;
-    g_autofree char *object = word_text(reader->object);
-    const char *type = object ? g_hash_table_lookup(reader->pointees, object) : NULL;
+    const Word *type = g_hash_table_lookup(reader->pointees, &reader->object);
     if (!type) return reader->word;
-    const char *name =
-        arena_printf(reader->arena, "%s.%.*s", type, (int)reader->word.length, reader->word.start);
+    const char *name = arena_printf(reader->arena, "%.*s.%.*s", (int)type->length, type->start,
+                                    (int)reader->word.length, reader->word.start);
     return (Word){.start = name, .length = strlen(name)};
 }
 
 static void note_full_names(Reader *reader) {
     Word word = reader->word;
     if (word_is(word, "->")) reader->object = reader->previous;
-    if (word_is(word, "*") && reader->previous.kind == WORD_NAME && reader->next.kind == WORD_NAME)
-        g_hash_table_insert(reader->pointees, word_text(reader->next), word_text(reader->previous));
+    if (word_is(word, "*") && reader->previous.kind == WORD_NAME && reader->next.kind == WORD_NAME) {
+        Word *pair = arena_copy(reader->arena, (Word[]){reader->next, reader->previous}, 2 * sizeof *pair);
+        g_hash_table_insert(reader->pointees, pair, pair + 1);
+    }
     if (word.kind != WORD_NAME) return;
     const char *path_end = reader->path.length ? reader->path.start + reader->path.length : NULL;
     if (word_is(reader->previous, "::") && reader->previous.start == path_end)
@@ -122,8 +130,9 @@ static void note_static(Reader *reader) {
 // ---- Statements
 
 static bool is_jump(const Reader *reader) {
-    return word_is_listed(reader->word, "return goto throw") ||
-           (!reader->has_own_loop && word_is_listed(reader->word, "break continue"));
+    Word word = reader->word;
+    return word_is(word, "return") || word_is(word, "goto") || word_is(word, "throw") ||
+           (!reader->has_own_loop && (word_is(word, "break") || word_is(word, "continue")));
 }
 
 // Besides calls and declarations: `= f;`, `new T`, `make_unique<T>`, and a macro that is a whole statement.
@@ -136,8 +145,14 @@ static bool is_used(const Reader *reader) {
 }
 
 static bool prints(Word name) {
-    return (name.length >= strlen("print") && memmem(name.start, name.length, "print", strlen("print"))) ||
-           word_is_listed(name, "cout cerr assert");
+    for (size_t i = 0; i + strlen("print") <= name.length; i++)
+        if (memcmp(name.start + i, "print", strlen("print")) == 0) return true;
+    return word_is(name, "cout") || word_is(name, "cerr") || word_is(name, "assert");
+}
+
+static bool has_breaks(Word keyword) {
+    return word_is(keyword, "for") || word_is(keyword, "while") || word_is(keyword, "do") ||
+           word_is(keyword, "switch");
 }
 
 static void read_name(Reader *reader) {
@@ -145,7 +160,7 @@ static void read_name(Reader *reader) {
     bool is_conditional = reader->conditionals->len > 0;
     if (!reader->subscripts) reader->last_name = reader->word;
     reader->is_printing = reader->is_printing || prints(reader->word);
-    reader->has_own_loop = reader->has_own_loop || word_is_listed(reader->word, "for while do switch");
+    reader->has_own_loop = reader->has_own_loop || has_breaks(reader->word);
     if (is_conditional && is_jump(reader))
         add_mention(reader, MENTION_JUMP, owner);
     else if (is_used(reader))
@@ -159,7 +174,7 @@ static void read_mark(Reader *reader) {
     if (word_is(word, "<<<")) add_mention(reader, MENTION_LAUNCH, reader->scope.function);
     if (word_is(word, "=")) reader->target = reader->last_name;
     reader->subscripts += word_is(word, "[") - word_is(word, "]");
-    if (!strchr(";{}", *word.start)) return;
+    if (!word_is(word, ";") && !word_is(word, "{") && !word_is(word, "}")) return;
     reader->target = reader->last_name = (Word){0};
     reader->subscripts = 0;
     reader->is_printing = false;
@@ -288,7 +303,7 @@ GArray *mentions_read(Arena *arena, GBytes *text) {
     const char *start = length ? g_bytes_get_data(text, NULL) : "";
     g_autoptr(GArray) conditionals = g_array_new(false, false, sizeof(Scope));
     g_autoptr(GArray) statics = g_array_new(false, false, sizeof(Word));
-    g_autoptr(GHashTable) pointees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) pointees = g_hash_table_new(word_hash, words_match);
     Reader reader = {.arena = arena,
                      .text = start,
                      .lexer = lexer_start(start, length),

@@ -65,19 +65,26 @@ void add_substituted_headers(Arena *arena, CXTranslationUnit tu, GArray *gaps) {
 typedef struct {
     Arena *arena;
     CXTranslationUnit tu;
-    GArray *places; // of Location
+    GArray *places;    // of Location
+    GHashTable *paths; // from a CXFile to its real path, which takes a system call for each folder
 } PlaceList;
 
 static void note_own_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
     const PlaceList *list = data;
     if (depth && clang_Location_isInSystemHeader(stack[0])) return;
-    Location whole = {.path = own_file_path(list->arena, list->tu, file)};
+    Location whole = {.path = g_hash_table_lookup(list->paths, file)};
+    if (!whole.path) whole.path = own_file_path(list->arena, list->tu, file);
+    g_hash_table_insert(list->paths, file, (char *)whole.path);
     if (whole.path) g_array_append_val(list->places, whole);
 }
 
 static void note_skipped(const PlaceList *list, CXSourceRange range) {
     if (clang_Location_isInSystemHeader(clang_getRangeStart(range))) return;
-    Location lines = location_at(list->arena, clang_getRangeStart(range));
+    CXFile file = NULL;
+    Location lines = {0};
+    clang_getExpansionLocation(clang_getRangeStart(range), &file, &lines.line, &lines.column, NULL);
+    lines.path = g_hash_table_lookup(list->paths, file);
+    if (!lines.path) lines = location_at(list->arena, clang_getRangeStart(range));
     clang_getFileLocation(clang_getRangeEnd(range), NULL, &lines.end_line, &lines.end_column, NULL);
     if (lines.path) g_array_append_val(list->places, lines);
 }
@@ -91,7 +98,8 @@ static Location *take_places(const PlaceList *list, uint32_t *count) {
 
 void record_skipped_lines(IrUnit *unit, CXTranslationUnit tu) {
     g_autoptr(GArray) places = g_array_new(false, false, sizeof(Location));
-    PlaceList list = {unit->arena, tu, places};
+    g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
+    PlaceList list = {unit->arena, tu, places, paths};
     clang_getInclusions(tu, note_own_file, &list);
     unit->inclusions = take_places(&list, &unit->inclusion_count);
     CXSourceRangeList *ranges = clang_getAllSkippedRanges(tu);

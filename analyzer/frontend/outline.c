@@ -18,7 +18,8 @@ typedef struct {
 } Reader;
 
 static const char *copy_text(Arena *arena, const char *start, const char *end) {
-    return arena_printf(arena, "%.*s", (int)(end - start), start);
+    size_t length = (size_t)(end - start);
+    return memcpy(arena_alloc(arena, length + 1), start, length);
 }
 
 static void add_item(Reader *reader, const char *at, OutlineItem item) {

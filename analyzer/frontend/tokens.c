@@ -9,8 +9,20 @@ Lexer lexer_start(const char *text, size_t length) {
     return (Lexer){text + byte_order_mark, text + length, true};
 }
 
+// Every file of a project is read twice in every run, so the commonest words take the shortest way.
+enum { LETTER = 1, DIGIT = 2, BLANK = 4, LONE_MARK = 8 };
+
+// clang-format off
+static const unsigned char classes[256] = {
+    ['a' ... 'z'] = LETTER, ['A' ... 'Z'] = LETTER, ['_'] = LETTER, ['$'] = LETTER, [128 ... 255] = LETTER,
+    ['0' ... '9'] = DIGIT, [' '] = BLANK, ['\t' ... '\n'] = BLANK, ['\f' ... '\r'] = BLANK,
+    ['(' ... ')'] = LONE_MARK, ['['] = LONE_MARK, [']'] = LONE_MARK, ['{'] = LONE_MARK, ['}'] = LONE_MARK,
+    [','] = LONE_MARK, [';'] = LONE_MARK, ['.'] = LONE_MARK};
+// clang-format on
+
+static unsigned class_of(char c) { return classes[(unsigned char)c]; }
 static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
-bool is_name_character(char c) { return g_ascii_isalnum(c) || c == '_' || c == '$' || (c & 0x80); }
+bool is_name_character(char c) { return class_of(c) & (LETTER | DIGIT); }
 
 const char *logical_line_end(const char *at, const char *end) {
     for (; at < end && !is_line_end(*at); at++) {
@@ -111,7 +123,7 @@ static WordKind read_word(Lexer *lexer) {
     return WORD_LITERAL;
 }
 
-Word lexer_next(Lexer *lexer) {
+G_GNUC_NO_INLINE static Word read_any_word(Lexer *lexer) {
     skip_space(lexer);
     if (lexer->at >= lexer->end) return (Word){WORD_END, true, lexer->end, 0};
     Word word = {.starts_line = lexer->is_at_line_start, .start = lexer->at};
@@ -119,6 +131,21 @@ Word lexer_next(Lexer *lexer) {
     word.length = (size_t)(lexer->at - word.start);
     lexer->is_at_line_start = false;
     return word;
+}
+
+Word lexer_next(Lexer *lexer) {
+    const char *at = lexer->at, *end = lexer->end;
+    bool starts_line = lexer->is_at_line_start;
+    for (; at < end && class_of(*at) == BLANK; at++) starts_line |= is_line_end(*at);
+    unsigned class = at < end ? class_of(*at) : 0;
+    if (class != LONE_MARK && (class != LETTER || *at == 'R')) {
+        *lexer = (Lexer){at, end, starts_line};
+        return read_any_word(lexer);
+    }
+    const char *start = at++;
+    while (class == LETTER && at < end && is_name_character(*at)) at++;
+    *lexer = (Lexer){at, end, false};
+    return (Word){class == LETTER ? WORD_NAME : WORD_PUNCTUATION, starts_line, start, (size_t)(at - start)};
 }
 
 // Takes the first item off a list; its length is 0 at the end.
@@ -156,5 +183,14 @@ bool has_listed_part(const char *text, const char *list) {
         if (memmem(text, strlen(text), item.start, item.length)) return true;
     return false;
 }
+
+unsigned word_hash(const void *word) {
+    const Word *it = word;
+    unsigned hash = 0;
+    for (size_t i = 0; i < it->length; i++) hash = (hash * 33) + (unsigned char)it->start[i];
+    return hash;
+}
+
+int words_match(const void *a, const void *b) { return words_equal(*(const Word *)a, *(const Word *)b); }
 
 char *word_text(Word word) { return g_strndup(word.start, word.length); }

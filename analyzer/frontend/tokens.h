@@ -34,6 +34,10 @@ static inline bool words_equal(Word a, Word b) {
     return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
 }
 
+// For a GHashTable whose keys point to words.
+unsigned word_hash(const void *word);
+int words_match(const void *a, const void *b);
+
 bool is_name_character(char c);
 // Where the line at `at` ends, counting lines that a backslash joins as one.
 const char *logical_line_end(const char *at, const char *end);

@@ -41,7 +41,7 @@ static uint64_t read_number(Stream *s) {
     return 0;
 }
 
-static uint64_t pass_number(Stream *s, uint64_t number, uint64_t limit) {
+G_GNUC_NO_INLINE static uint64_t pass_any_number(Stream *s, uint64_t number, uint64_t limit) {
     if (s->out) {
         write_number(s, number);
         return number;
@@ -50,6 +50,12 @@ static uint64_t pass_number(Stream *s, uint64_t number, uint64_t limit) {
     if (number <= limit) return number;
     s->failed = true;
     return 0;
+}
+
+// Every run reads every unit, and most of its numbers take one byte.
+static inline uint64_t pass_number(Stream *s, uint64_t number, uint64_t limit) {
+    if (s->next < s->end && *s->next <= MIN(limit, 0x7f)) return *s->next++;
+    return pass_any_number(s, number, limit);
 }
 
 static void pass_bool(Stream *s, bool *flag) { *flag = pass_number(s, *flag, 1); }

@@ -31,6 +31,7 @@ ModelSet *registry_new(void) {
         .releases = g_array_new(FALSE, FALSE, sizeof(Release)),
         .exact = g_hash_table_new(g_str_hash, g_str_equal),
         .patterns = g_ptr_array_new(),
+        .pattern_initials = g_string_new(NULL),
         .uses = g_array_new(FALSE, FALSE, sizeof(Listed)),
         .never_waiting = g_ptr_array_new_with_free_func(g_free),
         .queueings = g_array_new(FALSE, FALSE, sizeof(Listed)),
@@ -47,6 +48,7 @@ void model_set_free(ModelSet *set) {
     g_array_unref(set->releases);
     g_hash_table_unref(set->exact);
     g_ptr_array_unref(set->patterns);
+    g_string_free(set->pattern_initials, true);
     g_array_unref(set->uses);
     g_array_unref(set->queueings);
     g_ptr_array_unref(set->never_waiting);
@@ -124,10 +126,12 @@ void registry_link(ModelSet *set) {
 void registry_add_name(ModelSet *set, const char *name, const char *origin, const Model *model) {
     NameEntry *entry = ARENA_NEW(set->arena, NameEntry);
     *entry = (NameEntry){arena_strdup(set->arena, name), origin, model, pattern_length(name)};
-    if (name_is_pattern(name))
+    if (name_is_pattern(name)) {
         g_ptr_array_add(set->patterns, entry);
-    else
+        g_string_append_c(set->pattern_initials, *name == '[' ? '*' : *name);
+    } else {
         g_hash_table_insert(set->exact, (char *)entry->name, entry);
+    }
     if (g_hash_table_size(set->resolved)) g_hash_table_remove_all(set->resolved);
 }
 
@@ -155,11 +159,12 @@ const char *registry_slot(ModelSet *set, const char *name) {
 static const NameEntry *longest_pattern(const ModelSet *set, const char *name, const char *plain) {
     const NameEntry *best = NULL;
     bool is_decorated = strcmp(name, plain) != 0;
-    for (guint i = 0; i < set->patterns->len; i++) {
-        const NameEntry *entry = g_ptr_array_index(set->patterns, i);
+    const char *initials = set->pattern_initials->str;
+    const char wanted[] = {'*', *name, *plain, '\0'};
+    // Most names are the project's own, and differ from a pattern in their first letter.
+    for (const char *at = strpbrk(initials, wanted); at; at = strpbrk(at + 1, wanted)) {
+        const NameEntry *entry = g_ptr_array_index(set->patterns, at - initials);
         if (best && entry->length < best->length) continue;
-        // Most names are the project's own, and differ from a pattern in their first letter.
-        if (g_ascii_isalpha(*entry->name) && *entry->name != *name && *entry->name != *plain) continue;
         if (pattern_matches(entry->name, name) || (is_decorated && pattern_matches(entry->name, plain)))
             best = entry;
     }

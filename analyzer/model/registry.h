@@ -21,13 +21,14 @@ typedef struct {
 
 struct ModelSet {
     Arena *arena;
-    GPtrArray *families; // FamilyEntry, in the order of their definition
-    GHashTable *by_id;   // the same, by id
-    GArray *releases;    // every release effect with the families that it states
-    GHashTable *exact;   // NameEntry by name
-    GPtrArray *patterns; // NameEntry, in the order in which they were stated
-    GArray *uses;        // the names under `uses-end` and `uses-last`, in the order in which they were stated
-    GArray *queueings;   // likewise, those under `streams`
+    GPtrArray *families;       // FamilyEntry, in the order of their definition
+    GHashTable *by_id;         // the same, by id
+    GArray *releases;          // every release effect with the families that it states
+    GHashTable *exact;         // NameEntry by name
+    GPtrArray *patterns;       // NameEntry, in the order in which they were stated
+    GString *pattern_initials; // the first letter of each, or `*` where that is open
+    GArray *uses;      // the names under `uses-end` and `uses-last`, in the order in which they were stated
+    GArray *queueings; // likewise, those under `streams`
     GPtrArray *never_waiting; // the names under `never-wait`
     GStringChunk *slots;      // the names of slots, once each
     GHashTable *resolved;     // the answers of model_set_find so far

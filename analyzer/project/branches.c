@@ -14,9 +14,11 @@ typedef struct {
 static uint32_t line_at(Reader *reader, size_t offset) {
     size_t length;
     const char *text = g_bytes_get_data(reader->file->text, &length);
-    for (; reader->counted < offset; reader->counted++)
-        reader->line += is_line_break(text + reader->counted, text + length);
-    return reader->line;
+    uint32_t line = reader->line;
+    for (const char *at = text + reader->counted; at < text + offset; at++)
+        if (*at <= '\r') line += is_line_break(at, text + length);
+    reader->counted = offset;
+    return reader->line = line;
 }
 
 static void open_branch(Reader *reader, const OutlineItem *item) {

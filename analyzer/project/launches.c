@@ -8,9 +8,11 @@ GBytes *with_joined_chevrons(GBytes *text) {
     const char *code = g_bytes_get_data(text, &length);
     char *copy = NULL;
     for (size_t at = 0; at < length;) {
-        const char *open = memmem(code + at, length - at, "<< <", 4);
+        const char *open = memchr(code + at, '<', length - at);
         if (!open) break;
-        at = (size_t)(open - code) + 4;
+        at = (size_t)(open - code) + 1;
+        if (length - at < 3 || memcmp(open, "<< <", 4) != 0) continue;
+        at += 3;
         const char *end = memchr(code + at, ';', length - at);
         const char *close = memmem(code + at, end ? (size_t)(end - code) - at : length - at, ">> >", 4);
         if (!close) continue;

@@ -28,21 +28,10 @@ struct Wrappers {
     unsigned visit;
 };
 
-static guint hash_word(const void *key) {
-    const Word *word = key;
-    guint hash = 0;
-    for (size_t i = 0; i < word->length; i++) hash = (hash * 33) + (guchar)word->start[i];
-    return hash;
-}
-
-static gboolean equal_words(const void *a, const void *b) {
-    return words_equal(*(const Word *)a, *(const Word *)b);
-}
-
 Wrappers *wrappers_new(LifetimeCalls calls) {
     Arena *arena = arena_new();
     Wrappers *wrappers = ARENA_NEW(arena, Wrappers);
-    *wrappers = (Wrappers){arena, calls, g_hash_table_new(hash_word, equal_words), g_ptr_array_new(), 0};
+    *wrappers = (Wrappers){arena, calls, g_hash_table_new(word_hash, words_match), g_ptr_array_new(), 0};
     return wrappers;
 }
 

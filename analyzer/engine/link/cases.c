@@ -109,12 +109,30 @@ static void open_entries(Selectors *all, const Program *program) {
     }
 }
 
+typedef struct {
+    const Function *caller;
+    const IrInstruction *call;
+} Relay;
+
+static bool hands_on_parameter(Selectors *all, const Function *caller, const IrInstruction *call) {
+    for (IrId i = 0; call->kind == IR_CALL && i < MIN(call->argument_count, MAX_SELECTORS); i++)
+        if (selector_read(all, caller, caller->ir->arguments[call->first_argument + i].value)) return true;
+    return false;
+}
+
+// Only a call that hands a parameter on can have news a second time.
 static void spread(Selectors *all, const Program *program) {
+    g_autoptr(GArray) relays = g_array_new(false, false, sizeof(Relay));
+    EACH_FUNCTION(function, program) EACH_INSTRUCTION(call, function) {
+        const Symbol *symbol = call_symbol(function, call);
+        if (!symbol || !symbol->function) continue;
+        note_call(all, function, call);
+        if (hands_on_parameter(all, function, call)) g_array_append_vals(relays, &(Relay){function, call}, 1);
+    }
     for (bool has_news = true; has_news;) {
         has_news = false;
-        EACH_FUNCTION(function, program) EACH_INSTRUCTION(call, function) {
-            has_news |= note_call(all, function, call);
-        }
+        for (const Relay *relay = (Relay *)relays->data; relay < (Relay *)relays->data + relays->len; relay++)
+            has_news |= note_call(all, relay->caller, relay->call);
     }
 }
 

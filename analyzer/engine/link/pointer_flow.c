@@ -100,10 +100,25 @@ static void note_comparisons(PointerFlow *flow) {
 
 enum { PASSES = 4 };
 
+// It grows with every place that the pointer comes to, and with every new way in which it meets one.
+static size_t extent_of(const PointerFlow *flow) {
+    size_t extent = 0;
+    for (IrId i = 0; i < flow->function->ir->variable_count; i++)
+        extent += flow->variables[i] + flow->pointees[i];
+    GHashTableIter places;
+    g_hash_table_iter_init(&places, flow->meetings);
+    for (void *meetings; g_hash_table_iter_next(&places, NULL, &meetings);)
+        extent += GPOINTER_TO_UINT(meetings);
+    return extent;
+}
+
 void pointer_flow_spread(PointerFlow *flow) {
-    for (int pass = 0; pass < PASSES; pass++) EACH_INSTRUCTION(at, flow->function) {
+    for (size_t pass = 0, extent = 0; pass < PASSES && extent != extent_of(flow); pass++) {
+        extent = extent_of(flow);
+        EACH_INSTRUCTION(at, flow->function) {
             if (at->kind == IR_ASSIGN) spread_by_copy(flow, at);
             if (at->kind == IR_CALL) spread_by_lookup(flow, at);
         }
+    }
     note_comparisons(flow);
 }
