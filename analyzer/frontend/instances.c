@@ -87,6 +87,27 @@ static bool is_plain_data(CXCursor instance) {
            !clang_visitChildren(instance, find_code, NULL);
 }
 
+static bool is_named(CXCursor cursor, const char *names) {
+    CXString spelling = clang_getCursorSpelling(cursor);
+    bool is_one = is_listed(clang_getCString(spelling), names);
+    clang_disposeString(spelling);
+    return is_one;
+}
+
+static bool may_hold_address(CXType type) {
+    type = clang_getCanonicalType(type);
+    if (type.kind == CXType_Record) return !is_named(clang_getTypeDeclaration(type), "basic_string");
+    return type.kind != CXType_Double && clang_Type_getSizeOf(type) >= (long long)sizeof(void *);
+}
+
+// These are lowered by their fields, which a map's pairs lack until one of its methods is instantiated.
+static bool lacks_fields(CXType type) {
+    return clang_Type_getSizeOf(type) == CXTypeLayoutError_Incomplete &&
+           is_named(clang_getTypeDeclaration(type), "pair array") &&
+           (may_hold_address(clang_Type_getTemplateArgumentAsType(type, 0)) ||
+            may_hold_address(clang_Type_getTemplateArgumentAsType(type, 1)));
+}
+
 static bool record_has_own_template(Search *search, CXType type) {
     CXCursor record = clang_getTypeDeclaration(type);
     Members members = {search, false};
@@ -95,7 +116,7 @@ static bool record_has_own_template(Search *search, CXType type) {
     else if (!is_system(record) && clang_Type_getSizeOf(type) >= 0 && is_plain_data(record))
         clang_Type_visitFields(type, search_field, &members);
     else
-        members.is_found = !is_system(record);
+        members.is_found = !is_system(record) || lacks_fields(type);
     for (int i = 0; i < clang_Type_getNumTemplateArguments(type) && !members.is_found; i++)
         members.is_found = has_own_template(search, clang_Type_getTemplateArgumentAsType(type, (unsigned)i));
     return members.is_found;
@@ -120,11 +141,7 @@ static bool is_wrapped(Search *search, CXType type) {
 
 // These only cast their argument.
 static bool is_cast(CXCursor function) {
-    CXString name = clang_getCursorSpelling(function);
-    bool is_one =
-        g_strv_contains((const char *[]){"move", "forward", "addressof", NULL}, clang_getCString(name));
-    clang_disposeString(name);
-    return is_one && clang_Cursor_getNumArguments(function) == 1;
+    return is_named(function, "move forward addressof") && clang_Cursor_getNumArguments(function) == 1;
 }
 
 static bool is_passed_to_system(Search *search, CXCursor call) {

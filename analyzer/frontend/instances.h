@@ -6,7 +6,8 @@
 #include <stdbool.h>
 
 // True if it hands one of its own templates to one of the system's, whose body would have instantiated it: as
-// `std::make_unique<Buffer<float>>` does with the constructor.
+// `std::make_unique<Buffer<float>>` does with the constructor. So too if a container's elements have no
+// fields yet.
 bool instances_need_system_bodies(CXTranslationUnit tu);
 
 #endif

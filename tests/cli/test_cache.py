@@ -75,8 +75,8 @@ class CacheTest(ProjectTest):
 class LeanHeaders(ProjectTest):
     """C++ sources share a header with no bodies in it, which must cost none of their own code."""
 
-    START = ("#include <algorithm>\n#include <memory>\n#include <vector>\n#include <cuda_runtime_api.h>\n"
-             '#include "buffer.h"\n')
+    START = ("#include <algorithm>\n#include <map>\n#include <memory>\n#include <vector>\n"
+             '#include <cuda_runtime_api.h>\n#include "buffer.h"\n')
     USES = [
         "void f() { std::vector<int> sizes(3); Buffer<float> plain(sizes[0]); }",
         "void f() { auto owner = std::make_unique<Buffer<float>>(3); }",
@@ -84,6 +84,7 @@ class LeanHeaders(ProjectTest):
         "struct Net { Buffer<int> weights{3}; };\nvoid f() { auto net = std::make_shared<Net>(); }",
         "void f(void **all) { std::for_each(all, all + 3, [](auto p) { cudaFree(p); }); }",
         "void f(Buffer<long> *all) { std::destroy(all, all + 3); }",
+        "void f(void *p) { std::map<int, void *> all; all[3] = p; }",
         "template <class T> struct Pair { Buffer<T> a{1}; };\nvoid f() { std::make_unique<Pair<short>>(); }",
         "template <class T> struct Two { T a, b; };\nvoid f(std::vector<Two<Buffer<bool>>> &all) { all.clear(); }",
         "struct Any { void *p; template <class T> Any(T n) { cudaMalloc(&p, n); } };\n"
