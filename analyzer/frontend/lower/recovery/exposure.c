@@ -5,7 +5,9 @@
 #include "frontend/lower/emit/operands.h"
 #include "frontend/lower/emit/referents.h"
 #include "frontend/lower/emit/scopes.h"
+#include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/records.h"
+#include "frontend/lower/tree/stand_ins.h"
 #include "frontend/lower/tree/symbols.h"
 #include "frontend/lower/tree/types.h"
 
@@ -98,6 +100,16 @@ static bool only_borrows(Token callee) {
             !has_listed_part(name.text, "Graph Symbol"));
 }
 
+// The work of a library such as cuDNN, which owns none of the buffers and handles that it is given.
+static bool is_library_work(Unit *unit, Token callee) {
+    Name name = token_name(callee);
+    CXCursor declaration = find_declaration(unit, name.text);
+    bool is_projects = declaration.kind == CXCursor_FunctionDecl && !is_in_system_header(declaration) &&
+                       !is_stand_in(unit, declaration);
+    return !is_projects && has_listed_prefix(name.text, "cudnn cublas curand cufft cusparse cusolver") &&
+           !gpu_api_of_lifetime_call(name.text) && !has_listed_part(name.text, "Set Get");
+}
+
 static bool is_only_read(const ScannedToken *at, Token next, Type *type) {
     static const char tests[] = "== != <= >= && || ?";
     if (token_is_any(at->previous, "& ++ --") || token_is_any(next, "++ -- . -> ( [")) return false;
@@ -114,12 +126,15 @@ static bool is_only_read(const ScannedToken *at, Token next, Type *type) {
     return token_is_any(next, operators) || token_is_any(at->previous, operators) || only_borrows(at->callee);
 }
 
-static ExposureKind exposure_of_place(const ScannedToken *at, Token next, Operand place) {
+static ExposureKind exposure_of_place(Unit *unit, const ScannedToken *at, Token next, Operand place) {
     Type *type = place.type;
     if (!place.is_place || place.shape == IR_REAL || (type->is_const && type_is_number(type)))
         return EXPOSED_NOTHING;
     if (place.shape == IR_AGGREGATE) return EXPOSED_PLACE;
     if (is_only_read(at, next, type)) return EXPOSED_NOTHING;
+    if (token_is_any(at->previous, "( ,") && token_is_any(next, ", )") &&
+        is_library_work(unit, at->callee))
+        return EXPOSED_BORROWED;
     bool is_plain_data =
         type->kind == TYPE_POINTER && (type->inner->kind == TYPE_VOID || type_is_number(type->inner));
     // A kernel cannot release what it is given, whatever that points to.
@@ -145,5 +160,5 @@ Exposure exposure_of(Body *b, const ScannedToken *name) {
     Operand place = is_this ? own_field_named(b, text.text) : find_variable(b, text.text);
     if (place.id == IR_NONE) return exposure_of_method(b, text.text);
     if (place.is_place) place = follow_members(b, name, &rest, place);
-    return (Exposure){exposure_of_place(name, reader_peek(&rest), place), place};
+    return (Exposure){exposure_of_place(b->unit, name, reader_peek(&rest), place), place};
 }
