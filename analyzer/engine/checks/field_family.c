@@ -94,6 +94,16 @@ static bool has_own_release_in_place(const FieldRelease *wrong, const Track *buf
     return false;
 }
 
+// The function has the right release for some of the array's elements too, and picks by the index.
+static bool picks_by_element(const FieldRelease *wrong, const Track *buffer, const Link *link) {
+    for (const FieldRelease *own = link->cell != link->address ? wrong->field->row->releases : NULL; own;
+         own = own->next_in_row)
+        if (own->function == wrong->function && own->hops == wrong->hops && own->effect &&
+            effect_accepts(own->effect, buffer->lineage.family))
+            return true;
+    return false;
+}
+
 static bool meets(Frame *frame, const FieldRelease *release, const Track *buffer, const OwningPath *path) {
     const Link *link = &path->links[0];
     Pairing by_place = pair_by_place(release, path);
@@ -121,7 +131,7 @@ static bool check_family(Frame *frame, const Track *buffer, const OwningPath *pa
         if (!release->effect || release->hops != link->hops ||
             effect_accepts(release->effect, buffer->lineage.family))
             continue;
-        if (!meets(frame, release, buffer, path)) continue;
+        if (picks_by_element(release, buffer, link) || !meets(frame, release, buffer, path)) continue;
         const char *name = release->spelling ? release->spelling : spell_pointer(frame, buffer->term);
         Incident *open = incident_open(frame, INCIDENT_WRONG_RELEASE, buffer, name);
         open->at = release->step;

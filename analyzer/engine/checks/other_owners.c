@@ -22,6 +22,22 @@ static const Function *adopter_of(const FieldFlow *flow, const Field *field) {
     return NULL;
 }
 
+// A function that empties another container of the same struct, into which no code puts a new object. That
+// one is filled from its siblings, as a sorted order is from a set of nodes.
+static const Function *releaser_of_sibling(const Program *program, const Field *field) {
+    if (field->shape != IR_AGGREGATE) return NULL;
+    EACH_FUNCTION(function, program) {
+        for (const FieldRelease *release = function->outcome ? function->outcome->releases : NULL; release;
+             release = release->next) {
+            const Field *other = release->field;
+            if (other != field && other->owner == field->owner && other->shape == IR_AGGREGATE &&
+                release == owners_any_release(other) && !other->row->fillers)
+                return function;
+        }
+    }
+    return NULL;
+}
+
 // Another holder of a counted object has a reference of its own.
 static bool holds_references(const Incident *open) {
     const Record *record = open->owning_field->record;
@@ -100,6 +116,7 @@ static void on_program_end(const Program *program, const GPtrArray *incidents) {
         if (open->is_from_table && !open->released && !holds_references(open)) {
             if (!flow) flow = field_flow_new(program);
             const Function *adopter = adopter_of(flow, field);
+            if (!adopter) adopter = releaser_of_sibling(program, field);
             if (adopter) incident_withdraw(program, open, REASON_OTHER_OWNER, adopter);
         }
         if (!open->is_dropped && open->is_sub_object && !field->record && field->shape == IR_POINTER)

@@ -39,4 +39,35 @@ static void on_function_end(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
     }
 }
 
-const Subscriber CHECK_SLICED = {.on_function_end = on_function_end};
+static bool releases_for_good(const Function *function, const Field *field) {
+    for (const FieldRelease *release = field->row ? field->row->releases : NULL; release;
+         release = release->next_in_row)
+        if (release->function == function && !release->is_refilled) return true;
+    return false;
+}
+
+static bool refills(const Function *function, const Field *field) {
+    return function_list_has(field->row->fillers, function);
+}
+
+// Code other than the class's own calls a method that releases the field, as in `p->close(); delete p;`.
+static bool is_closed_first(const Program *program, const Field *field) {
+    EACH_FUNCTION(caller, program) {
+        if (function_is_method_of(caller, field->owner)) continue;
+        for (const FunctionList *callee = caller->callees; callee; callee = callee->next)
+            if (callee->function->ir->role != IR_DESTRUCTOR && releases_for_good(callee->function, field) &&
+                !refills(callee->function, field))
+                return true;
+    }
+    return false;
+}
+
+static void on_program_end(const Program *program, const GPtrArray *incidents) {
+    for (guint i = 0; i < incidents->len; i++) {
+        Incident *open = incidents->pdata[i];
+        if (open->member_fault == MEMBER_SLICED && is_closed_first(program, open->owning_field))
+            open->is_dropped = true;
+    }
+}
+
+const Subscriber CHECK_SLICED = {.on_function_end = on_function_end, .on_program_end = on_program_end};

@@ -55,6 +55,13 @@ static void finish_path(PathFinder *finder, OwningPath *path, const Term *root) 
         finder->paths[finder->count++] = *path;
 }
 
+// Every pointer to the buffer has been moved along it, as one is that is rounded up to a page.
+static bool is_only_pointed_into(Frame *frame, const Track *buffer) {
+    for (const Holder *holder = buffer->holders; holder; holder = holder->next)
+        if (holder->pointer->kind != TERM_ELEMENT && holders_reach(frame, holder->address)) return false;
+    return !buffer->gone;
+}
+
 static void extend(PathFinder *finder, Track *track, OwningPath from, unsigned hops) {
     if (track->term->is_visited) return;
     track->term->is_visited = true;
@@ -62,7 +69,8 @@ static void extend(PathFinder *finder, Track *track, OwningPath from, unsigned h
         // The address of an embedded struct stands for the whole, as a base class does; and one block may
         // hold two arrays.
         bool is_part = holder->pointer->kind == TERM_FIELD || holder->pointer->kind == TERM_ELEMENT;
-        if (holder->pointer != track->term && (!is_part || track_is_buffer(track))) continue;
+        if (track_is_buffer(track)) is_part = is_only_pointed_into(finder->frame, track);
+        if (holder->pointer != track->term && !is_part) continue;
         OwningPath path = from;
         if (path.link_count && path.links[path.link_count - 1].address == holder->pointer) path.link_count--;
         path.guard = both(finder->frame, both(finder->frame, from.guard, holder->guard),

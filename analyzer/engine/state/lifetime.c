@@ -134,8 +134,19 @@ static void release_term(Frame *frame, Term *pointer, Guard here, const Release 
                 because(pointer->candidates ? REASON_UNKNOWN_INDEX : REASON_COMPUTED_POINTER));
 }
 
+// A pointer that is worked out from a field's bits, as by masking, may be the start of that field's buffer.
+static void note_computed_release(Frame *frame, const Term *term) {
+    if (!term) return;
+    if (term->kind == TERM_INITIAL && term->left->kind == TERM_FIELD)
+        frame_observe(frame, (Observation){.kind = FACT_OUT_OF_SIGHT, .field = term->left->entity});
+    if (term->kind != TERM_SUM && term->kind != TERM_OPERATION) return;
+    note_computed_release(frame, term->left);
+    note_computed_release(frame, term->right);
+}
+
 void lifetime_release(Frame *frame, const Value *pointers, Guard guard, const Release *release) {
     EACH_CHOICE(choice, pointers) {
+        if (choice->term->kind == TERM_OPERATION) note_computed_release(frame, choice->term);
         if (choice->term->root->kind < TERM_LOCAL) continue;
         Guard here = on_path(frame, both(frame, guard, choice->guard));
         if (here) release_term(frame, choice->term, here, release);

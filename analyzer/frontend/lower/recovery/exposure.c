@@ -132,8 +132,7 @@ static ExposureKind exposure_of_place(Unit *unit, const ScannedToken *at, Token 
         return EXPOSED_NOTHING;
     if (place.shape == IR_AGGREGATE) return EXPOSED_PLACE;
     if (is_only_read(at, next, type)) return EXPOSED_NOTHING;
-    if (token_is_any(at->previous, "( ,") && token_is_any(next, ", )") &&
-        is_library_work(unit, at->callee))
+    if (token_is_any(at->previous, "( ,") && token_is_any(next, ", )") && is_library_work(unit, at->callee))
         return EXPOSED_BORROWED;
     bool is_plain_data =
         type->kind == TYPE_POINTER && (type->inner->kind == TYPE_VOID || type_is_number(type->inner));
