@@ -57,6 +57,7 @@ functions:
   bcopy: {copies: 0, to: 1}
   strcat: {alias: ret, of: 0, also: strncat}
   __builtin_{expect,expect_with_probability,assume_aligned}: {alias: ret, of: 0}
+  __builtin_{,c23_}va_{start,end,copy}: {}
   std::{move,forward,addressof}: {alias: ret, of: 0}
 
   # Atomic sums, as the plain ones that they are to a single thread. Counts of references use them.

@@ -55,6 +55,9 @@ static void check_holder(Frame *frame, Track *track, const Holder *holder, Guard
                              ? track_store_at(track, holder->address)
                              : NULL;
     if (!store || holder->pointer != track->term) return;
+    // A block that nothing counts yet, as on a free list, may get its references when it is handed out.
+    const Track *owner = to.object ? to.object->track : NULL;
+    if (!track_is_counted(track) && track_is_object(owner) && !track_is_counted(owner)) return;
     Guard held = unless(frame, both(frame, both(frame, paths, holder->guard), track->acquired),
                         term_is_zero(&frame->terms, track->term));
     Guard spare = unless(frame, both(frame, held, holder->spare), track->gone);

@@ -62,11 +62,26 @@ static Guard holds_already(ModelCall *call, ModelPlace place, ModelPlace other) 
     return same;
 }
 
+typedef struct {
+    const Terms *terms;
+    const Term *object;
+} Reading;
+
+static bool is_read_from(const void *context, uint32_t symbol) {
+    const Reading *reading = context;
+    for (const Term *term = reading->terms->all[symbol]->left; term; term = term->left)
+        if (term == reading->object) return true;
+    return false;
+}
+
 // The call gives the same answer for the same object, and gives back any object that it made itself.
 static Guard gives_same(ModelCall *call, Term *object) {
     const Step *made = track_is_object(object->track) ? step_innermost(&object->track->acquired_at) : NULL;
     if (made && call_model(made->function, made->instruction) == call->model) return GUARD_ALWAYS;
     Terms *terms = &call->frame->terms;
+    // Code that has looked at the object may know the answer.
+    if (guard_count(call->frame->guards, call->frame->path, 1, is_read_from, &(Reading){terms, object}))
+        return term_is_zero(terms, frame_vague(call->frame, REASON_TANGLED));
     return term_at_most(terms,
                         term_make(terms, TERM_OPERATION, term_constant(terms, 0), object, 0, call->model), 0);
 }
@@ -75,7 +90,7 @@ static Guard gives_same(ModelCall *call, Term *object) {
 static Guard retain_instead(ModelCall *call, const Effect *effect, Guard guard) {
     Frame *frame = call->frame;
     const Value *objects = place_value(call, *effect->or_retains);
-    Guard is_same = GUARD_NEVER;
+    Guard is_same = both(frame, guard, value_is_zero(frame, objects));
     EACH_CHOICE(object, objects) {
         if (object->term->kind != TERM_OBJECT && !term_is_provided(object->term)) continue;
         Guard here =

@@ -78,8 +78,24 @@ static bool lend_to_circle(Frame *frame, uint32_t index, Cause cause) {
     return true;
 }
 
+// A function that is too large to follow may still be seen to store no pointer. It may change numbers.
+static bool lend_to_reader(Frame *frame, uint32_t index, Cause cause) {
+    const Function *callee = cause.reason == REASON_TOO_LARGE && cause.callee ? cause.callee->function : NULL;
+    if (!callee || !callee->only_reads || callee->releases || call_argument_is_aggregate(frame, index))
+        return false;
+    lasting_mark_argument(frame, index);
+    EACH_CHOICE(choice, frame->now.arguments[index]) {
+        if (choice->term->root->kind < TERM_LOCAL || is_number(choice->term) ||
+            call_argument(frame, index)->is_read_only)
+            continue;
+        Term *block = term_block(&frame->terms, choice->term);
+        memory_scribble(frame, block, new_contents(frame, block, cause), choice->guard);
+    }
+    return true;
+}
+
 void call_unknown_pass(Frame *frame, uint32_t index, Cause cause) {
-    if (lend_to_circle(frame, index, cause)) return;
+    if (lend_to_circle(frame, index, cause) || lend_to_reader(frame, index, cause)) return;
     bool has_no_body = cause.reason == REASON_NO_BODY;
     bool may_keep = !has_no_body || !(cause.callee->borrowed & argument_bit((int)index));
     if (has_no_body && (cause.callee->only_looked_at & argument_bit((int)index))) {

@@ -45,7 +45,8 @@ static void call_function(Frame *frame, Function *callee) {
         return;
     }
     // What a variadic function does with its further arguments is not followed.
-    bool may_keep = callee->releases || summary->write_count > summary->returns_status;
+    bool may_keep =
+        !callee->only_reads && (callee->releases || summary->write_count > summary->returns_status);
     for (uint32_t i = callee->ir->parameter_count; may_keep && i < frame->now.instruction->argument_count;
          i++)
         call_unknown_pass(frame, i, (Cause){REASON_VARIADIC, true, function_symbol(callee)});

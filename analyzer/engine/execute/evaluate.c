@@ -46,6 +46,18 @@ static void note_alias(Frame *frame, const Value *buffers, const Value *others, 
     }
 }
 
+// A variable that is null or the caller's pointer serves as a flag: where that pointer was used, it is not
+// null.
+static Guard where_used(Frame *frame, const Value *tested) {
+    Guard used = GUARD_NEVER;
+    if (tested->count != 2 || !value_is(tested, term_constant(&frame->terms, 0))) return used;
+    EACH_CHOICE(choice, tested) {
+        const Track *track = term_is_provided(choice->term) ? choice->term->track : NULL;
+        if (track) used = both(frame, choice->guard, track->used);
+    }
+    return used;
+}
+
 static Guard compare(Frame *frame, const IrExpr *expr) {
     const Value *left = evaluate(frame, expr->left), *right = evaluate(frame, expr->right);
     if (frame->is_in_loop_test && expr->op != IR_EQUAL) {
@@ -56,6 +68,10 @@ static Guard compare(Frame *frame, const IrExpr *expr) {
     Guard test = value_compare(frame, expr->op, expr->is_unsigned, left, right);
     if (expr->op == IR_EQUAL || expr->op == IR_NOT_EQUAL) {
         Guard equal = expr->op == IR_EQUAL ? test : guard_not(frame->guards, test);
+        if (value_single(right) && term_is_null(value_single(right))) {
+            equal = unless(frame, equal, where_used(frame, left));
+            test = expr->op == IR_EQUAL ? equal : guard_not(frame->guards, equal);
+        }
         note_alias(frame, left, right, equal);
         note_alias(frame, right, left, equal);
     }
@@ -68,7 +84,7 @@ Guard evaluate_condition(Frame *frame, IrId expr) {
     if (is_comparison(expr_at(frame, expr))) return compare(frame, expr_at(frame, expr));
     const Value *value = evaluate(frame, expr);
     if (frame->is_in_loop_test) value = test_falling(frame, IR_NOT_EQUAL, value, value_constant(frame, 0));
-    return guard_not(frame->guards, value_is_zero(frame, value));
+    return either(frame, guard_not(frame->guards, value_is_zero(frame, value)), where_used(frame, value));
 }
 
 const Value *evaluate_access(Frame *frame, IrId expr) {

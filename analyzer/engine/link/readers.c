@@ -34,7 +34,7 @@ static void note_store(const Function *function, IrId address, Stores *stores) {
     const IrExpr *expr = expr_at(function, address);
     while (expr->kind >= IR_FIELD && expr->kind <= IR_ELEMENT) expr = expr_at(function, expr->left);
     if (expr->kind == IR_VARIABLE) {
-        stores->may_keep |= expr->left == IR_RESULT;
+        stores->may_keep |= expr->left == IR_RESULT && !function->ir->variables[IR_RESULT].is_number;
         return;
     }
     const IrExpr *pointer = expr->kind == IR_LOAD ? expr_at(function, expr->left) : NULL;
@@ -49,7 +49,8 @@ static void note_store(const Function *function, IrId address, Stores *stores) {
 // An integer as wide as an address may be a handle.
 static bool may_be_pointer(const Function *function, IrId value) {
     const IrExpr *expr = expr_at(function, value);
-    if (expr->kind <= IR_OPAQUE || expr->kind == IR_FUNCTION || expr->kind == IR_BINARY ||
+    if (expr->kind == IR_OPAQUE) return expr->shape == IR_POINTER; // as `va_arg` may be
+    if (expr->kind < IR_OPAQUE || expr->kind == IR_FUNCTION || expr->kind == IR_BINARY ||
         expr->shape == IR_REAL)
         return false;
     const IrExpr *from = expr->kind == IR_LOAD ? expr_at(function, expr->left) : NULL;
@@ -78,6 +79,18 @@ static void note_callee(const Function *function, const IrInstruction *call, Sto
             note_store(function, argument_at(function, call, i), stores);
 }
 
+// The address of a number leads to nothing.
+static bool is_given_pointer(const Function *function, const IrInstruction *call) {
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        IrId argument = argument_at(function, call, i);
+        const IrExpr *expr = expr_at(function, argument);
+        if (expr->kind == IR_VARIABLE ? !function->ir->variables[expr->left].is_number
+                                      : may_be_pointer(function, argument))
+            return true;
+    }
+    return false;
+}
+
 static void note_call(const Function *function, const IrInstruction *call, const Stores *all,
                       Stores *stores) {
     const Model *model = call_model(function, call);
@@ -88,7 +101,7 @@ static void note_call(const Function *function, const IrInstruction *call, const
     else if (!targets && symbol && symbol->function)
         note_callee(function, call, all[symbol->function->index], stores);
     else if (!targets)
-        stores->may_keep = true;
+        stores->may_keep |= !symbol || is_given_pointer(function, call);
     for (; targets && !model; targets = targets->next)
         note_callee(function, call, all[targets->function->index], stores);
 }

@@ -91,11 +91,18 @@ static void extend(PathFinder *finder, Track *track, OwningPath from, unsigned h
     track->term->is_visited = false;
 }
 
+// That owner releases it, with no help from the struct around.
+static bool has_shared_owner(const Track *buffer) {
+    for (const Holder *holder = buffer->holders; holder && track_is_counted(buffer); holder = holder->next)
+        if (term_is_shared_cell(holder->address)) return true;
+    return buffer->lineage.is_managed;
+}
+
 uint32_t owners_find_paths(Frame *frame, Track *buffer, OwningPath paths[MAX_PATHS]) {
     Guard live = unless(frame, both(frame, frame->returned, buffer->acquired),
                         either(frame, buffer->released, buffer->kept));
     PathFinder finder = {frame, paths, 0, false};
-    if (live && buffer->reached && !buffer->lineage.is_managed)
+    if (live && buffer->reached && !has_shared_owner(buffer))
         extend(&finder, buffer, (OwningPath){.guard = live}, 1);
     return finder.is_unclear ? 0 : finder.count;
 }

@@ -57,7 +57,9 @@ static void write_releases_of(Writer *writer, Track *track) {
         Guard saved = writer_tidy_surely(writer, unless(frame, guard, seen));
         if (effect_is_counted(event->effect)) saved = null_or_not(writer, track->term, saved);
         seen = either(frame, seen, guard);
-        if (!writer_is_small(writer, saved) || track->misuse)
+        // It may only be giving back a reference that it took itself.
+        bool is_unsure = track->references && frame_is_vague(frame, saved);
+        if (!writer_is_small(writer, saved) || is_unsure || track->misuse)
             give_up(frame, track->term, guard, track->misuse ? HANDED_OVER : because(REASON_TANGLED));
         else if (saved) {
             SavedEffect *effect =
