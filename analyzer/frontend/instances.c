@@ -94,18 +94,12 @@ static bool is_named(CXCursor cursor, const char *names) {
     return is_one;
 }
 
-static bool may_hold_address(CXType type) {
-    type = clang_getCanonicalType(type);
-    if (type.kind == CXType_Record) return !is_named(clang_getTypeDeclaration(type), "basic_string");
-    return type.kind != CXType_Double && clang_Type_getSizeOf(type) >= (long long)sizeof(void *);
-}
-
-// These are lowered by their fields, which a map's pairs lack until one of its methods is instantiated.
-static bool lacks_fields(CXType type) {
-    return clang_Type_getSizeOf(type) == CXTypeLayoutError_Incomplete &&
-           is_named(clang_getTypeDeclaration(type), "pair array") &&
-           (may_hold_address(clang_Type_getTemplateArgumentAsType(type, 0)) ||
-            may_hold_address(clang_Type_getTemplateArgumentAsType(type, 1)));
+// It is lowered by its fields, which it lacks as a container's element until a method is instantiated.
+static bool is_bare_array(CXType type) {
+    CXType element = clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, 0));
+    return (element.kind == CXType_Pointer || element.kind == CXType_Record) &&
+           clang_Type_getSizeOf(type) == CXTypeLayoutError_Incomplete &&
+           is_named(clang_getTypeDeclaration(type), "array");
 }
 
 static bool record_has_own_template(Search *search, CXType type) {
@@ -116,7 +110,7 @@ static bool record_has_own_template(Search *search, CXType type) {
     else if (!is_system(record) && clang_Type_getSizeOf(type) >= 0 && is_plain_data(record))
         clang_Type_visitFields(type, search_field, &members);
     else
-        members.is_found = !is_system(record) || lacks_fields(type);
+        members.is_found = !is_system(record) || is_bare_array(type);
     for (int i = 0; i < clang_Type_getNumTemplateArguments(type) && !members.is_found; i++)
         members.is_found = has_own_template(search, clang_Type_getTemplateArgumentAsType(type, (unsigned)i));
     return members.is_found;

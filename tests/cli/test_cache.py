@@ -75,7 +75,7 @@ class CacheTest(ProjectTest):
 class LeanHeaders(ProjectTest):
     """C++ sources share a header with no bodies in it, which must cost none of their own code."""
 
-    START = ("#include <algorithm>\n#include <map>\n#include <memory>\n#include <vector>\n"
+    START = ("#include <algorithm>\n#include <array>\n#include <map>\n#include <memory>\n#include <vector>\n"
              '#include <cuda_runtime_api.h>\n#include "buffer.h"\n')
     USES = [
         "void f() { std::vector<int> sizes(3); Buffer<float> plain(sizes[0]); }",
@@ -85,6 +85,10 @@ class LeanHeaders(ProjectTest):
         "void f(void **all) { std::for_each(all, all + 3, [](auto p) { cudaFree(p); }); }",
         "void f(Buffer<long> *all) { std::destroy(all, all + 3); }",
         "void f(void *p) { std::map<int, void *> all; all[3] = p; }",
+        "void f(void *p) { std::map<char, std::unique_ptr<int>> all; all[3].reset((int *)p); }",
+        "void f() { std::vector<std::array<std::unique_ptr<int>, 2>> all(3); }",
+        "struct Own { void *p; ~Own() { cudaFree(p); } };\nstruct Set { std::map<int, Own> all; };\n"
+        "void f() { Set s; }",
         "template <class T> struct Pair { Buffer<T> a{1}; };\nvoid f() { std::make_unique<Pair<short>>(); }",
         "template <class T> struct Two { T a, b; };\nvoid f(std::vector<Two<Buffer<bool>>> &all) { all.clear(); }",
         "struct Any { void *p; template <class T> Any(T n) { cudaMalloc(&p, n); } };\n"

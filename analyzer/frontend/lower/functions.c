@@ -282,7 +282,8 @@ void lower_function(Unit *unit, Function *function) {
     if (is_defaulted || (is_present(find_body(children)) && is_present(b->definition) &&
                          !is_inherited_constructor(function))) {
         IrFunction heading = {.symbol = function->symbol, .role = role_of(function)};
-        heading.span = cursor_token_range(unit, is_implicit ? function->owner->cursor : b->definition).span;
+        heading.span =
+            cursor_token_range(unit, is_implicit ? record_home(function->owner) : b->definition).span;
         if (is_defaulted)
             lower_implicit(b, &heading);
         else

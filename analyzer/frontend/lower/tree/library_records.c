@@ -70,11 +70,21 @@ RecordKind library_kind(Unit *unit, const Record *record) {
     return is_left_out ? RECORD_OPAQUE : kind;
 }
 
+bool is_bare_pair(const Record *record) {
+    return record->kind == RECORD_PLAIN && g_str_equal(record->name, "pair") &&
+           is_in_system_header(record->cursor) &&
+           clang_Type_getSizeOf(record->type->clang) == CXTypeLayoutError_Incomplete;
+}
+
 uint32_t library_fields(Unit *unit, const Record *record, LibraryField fields[MAX_LIBRARY_FIELDS]) {
     CXType type = record->type->clang;
     Type *element = type_of(unit, record->kind == RECORD_MAP ? keyed_element(type) : argument_of(type, 0));
     Type *pointee = element->kind == TYPE_ARRAY ? element->inner : element;
     switch (record->kind) {
+    case RECORD_PLAIN:
+        fields[0] = (LibraryField){"first", element, IR_OWN_FIELD};
+        fields[1] = (LibraryField){"second", type_of(unit, argument_of(type, 1)), IR_OWN_FIELD};
+        return 2;
     case RECORD_UNIQUE_PTR:
         fields[0] = (LibraryField){"get()", pointer_to(unit, pointee), IR_OWN_FIELD};
         fields[1] = (LibraryField){"get_deleter()", type_of(unit, argument_of(type, 1)), IR_OWN_FIELD};

@@ -14,6 +14,9 @@ typedef struct {
 
 // Of a class in a system header.
 RecordKind library_kind(Unit *unit, const Record *record);
+// A map's `std::pair` is not instantiated where the library's bodies are left out, so it gets its fields here
+// too.
+bool is_bare_pair(const Record *record);
 // Returns how many it has.
 uint32_t library_fields(Unit *unit, const Record *record, LibraryField fields[MAX_LIBRARY_FIELDS]);
 // The key of several classes that are one record, as a shared_ptr and its bases are; else NULL.

@@ -51,6 +51,12 @@ Record *record_of(Unit *unit, CXCursor cursor) {
     return record;
 }
 
+CXCursor record_home(const Record *record) {
+    return is_bare_pair(record)
+               ? clang_getCursorDefinition(clang_getSpecializedCursorTemplate(record->cursor))
+               : record->cursor;
+}
+
 // Whether it is one of several made from the same text.
 static bool is_instantiated(CXCursor cursor) {
     for (; clang_isDeclaration(cursor.kind); cursor = clang_getCursorSemanticParent(cursor))
@@ -176,7 +182,7 @@ static void add_library_fields(Unit *unit, Record *record, GPtrArray *fields) {
 
 static void load_fields(Unit *unit, Record *record) {
     FieldList list = {unit, g_ptr_array_new()};
-    if (has_library_fields(record))
+    if (has_library_fields(record) || is_bare_pair(record))
         add_library_fields(unit, record, list.fields);
     else if (record->type->clang.kind == CXType_Record)
         clang_Type_visitFields(record->type->clang, add_field, &list);

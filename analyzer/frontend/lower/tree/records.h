@@ -5,6 +5,8 @@
 #include "frontend/lower/tree/unit.h"
 
 Record *record_of(Unit *unit, CXCursor cursor);
+// Where its implicit members are said to be.
+CXCursor record_home(const Record *record);
 IrId record_id(Unit *unit, Record *record);
 // All the lambdas of a function have one USR. The spelling of the cursor's type says where each stands.
 const char *with_lambdas_told_apart(Unit *unit, const char *usr, CXCursor cursor);

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// For a file of a precompiled header, Clang's own real path only has its `..` struck out, links or not.
 static const char *real_path(Unit *unit, CXFile file) {
-    const char *name = keep_string(unit->scratch, clang_File_tryGetRealPathName(file));
-    if (!name[0]) name = keep_string(unit->scratch, clang_getFileName(file));
+    const char *name = keep_string(unit->scratch, clang_getFileName(file));
     char *resolved = realpath(name, NULL);
     g_autofree char *absolute = resolved ? NULL : g_canonicalize_filename(name, NULL);
     const char *path = arena_strdup(unit->arena, resolved ? resolved : absolute);

@@ -2,6 +2,7 @@
 #include "frontend/lower/tree/types.h"
 
 #include "frontend/lower/tree/cursors.h"
+#include "frontend/lower/tree/library_records.h"
 #include "frontend/lower/tree/records.h"
 #include "frontend/lower/tree/stand_ins.h"
 
@@ -164,9 +165,22 @@ IrShape type_shape(const Type *type) {
     }
 }
 
+static long long round_up(long long size, long long alignment) {
+    return alignment > 0 ? (size + alignment - 1) / alignment * alignment : size;
+}
+
+static long long pair_size(CXType pair) {
+    CXType first = clang_Type_getTemplateArgumentAsType(pair, 0),
+           second = clang_Type_getTemplateArgumentAsType(pair, 1);
+    long long start = round_up(clang_Type_getSizeOf(first), clang_Type_getAlignOf(second));
+    return round_up(start + clang_Type_getSizeOf(second),
+                    MAX(clang_Type_getAlignOf(first), clang_Type_getAlignOf(second)));
+}
+
 int64_t type_size(Type *type) {
     if (type->size == 0) {
         long long size = type->kind == TYPE_UNKNOWN ? 1 : clang_Type_getSizeOf(type->clang);
+        if (type->record && is_bare_pair(type->record)) size = pair_size(type->clang);
         type->size = MAX(1, size);
     }
     return type->size;
