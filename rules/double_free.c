@@ -53,6 +53,37 @@ static void write_stale_member(FindingWriter *writer) {
     writer->finding.help = "set it to null after the release, or make the new buffer first";
 }
 
+static void write_shallow_copy(FindingWriter *writer) {
+    const Incident *incident = writer->incident;
+    const Destructor *destructor = &incident->destructor;
+    const char *name = incident->name, *class = incident->owning_field->owner->name;
+    const char *buffers = phrase_buffers(writer), *label = "both objects have it from here on";
+    if (incident->member_fault == MEMBER_COPIED) {
+        label = "the copy is destroyed here";
+        writer->finding.message =
+            SAY(writer, "`%s` is released by a copy of its `%s`, and again by the original (%s)", name, class,
+                buffers);
+        writer->finding.help =
+            SAY(writer, "take the `%s` by reference, and delete or write its copy constructor", class);
+    } else if (incident->member_fault == MEMBER_SHARED) {
+        writer->finding.message =
+            SAY(writer, "`%s` is taken from another `%s` that keeps it too, so it is released twice (%s)",
+                name, class, buffers);
+        writer->finding.help = "in a move, set the other's pointer to null; in a copy, make a new buffer";
+    } else {
+        label = "the old elements are copied and destroyed here";
+        writer->finding.message =
+            SAY(writer, "`%s` copies each `%s` as it grows, so their `%s` is released twice (%s)", name,
+                class, incident->field, buffers);
+        writer->finding.help = SAY(writer, "give `%s` a move constructor that sets the other's `%s` to null",
+                                   class, incident->field);
+    }
+    writer_point_at(writer, incident->at, label);
+    tell_step(writer, incident->at, label);
+    writer_note(writer, SAY(writer, "`%s` releases it at %s", destructor->name,
+                            phrase_place(writer, destructor->where)));
+}
+
 static void write_second_release(FindingWriter *writer) {
     const Incident *incident = writer->incident;
     const char *name = incident->name, *first = phrase_call(writer, incident->released);
@@ -72,6 +103,8 @@ static void write_finding(FindingWriter *writer) {
     const Incident *incident = writer->incident;
     if (incident->has_second_owner)
         write_second_owner(writer);
+    else if (incident->member_fault >= MEMBER_COPIED)
+        write_shallow_copy(writer);
     else if (incident->member_fault == MEMBER_STALE)
         write_stale_member(writer);
     else if (incident->member_fault)

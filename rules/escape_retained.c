@@ -14,9 +14,11 @@ static void write_cycle(FindingWriter *writer) {
         SAY(writer, "`%s` is never freed, since it holds a reference to itself through %s (%s)",
             incident->name, incident->chain, phrase_buffers(writer));
     tell_acquisition(writer);
+    if (incident->is_by_closure) tell_step(writer, incident->stored, "the closure captures its owner");
     tell_growth(writer);
     writer->finding.help =
-        incident->is_shared
+        incident->is_by_closure ? "capture a raw pointer or a `weak_ptr` to it"
+        : incident->is_shared
             ? "make one of these a `weak_ptr`"
             : "keep a pointer that owns nothing there, or a separate object that shares its memory";
 }

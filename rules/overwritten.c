@@ -8,7 +8,7 @@ static bool fits(const Incident *incident) {
 static void write_member_fault(FindingWriter *writer) {
     const Incident *incident = writer->incident;
     const char *name = incident->name;
-    bool is_assigned = incident->member_fault == MEMBER_ASSIGNED;
+    bool is_assigned = incident->member_fault != MEMBER_DISCARDED;
     writer_point_at(writer, incident->overwritten, "the old one has not been released");
     writer->finding.message = SAY(writer,
                                   is_assigned ? "`%s` is assigned without releasing what it held (%s)"

@@ -17,6 +17,7 @@ typedef enum {
     REASON_MAY_NOT_RETURN, // a misuse needs such a function to return
     REASON_MAY_BE_REFUSED, // a result that is only tested is taken to be a refusal
     REASON_RUNS_ONCE,      // a function that only allocates is taken to set its object up
+    REASON_BOUNDED,        // a container that gains one with each step is taken to stay small
     REASON_OTHER_KIND,     // a release that cannot release it is taken to be for other objects of its struct
     REASON_OTHER_OWNER,   // its destructor leaves it, but code that may get the pointer releases what it gets
     REASON_GETTER,        // a getter may take it back from the handle that it was lent to

@@ -104,6 +104,13 @@ typedef enum {
     IR_HAS_NO_OWNER, // (pointer, tag): whether this function shared it under that tag, and no owner is left
     IR_EACH_INDEX,   // an index that stands for each of a container's in turn
     IR_DISCARD,      // (address, holder): the member at `holder` lets go of what it has at the address
+    // (element, capacity): a vector that had elements gains this one. Unless `reserve` has set its field
+    // `capacity`, it copies the others byte for byte, and destroys the originals.
+    IR_RELOCATE,
+    // (function, pointer): the next instruction gives the std::function at this address a closure with
+    // captures. One is a shared owner of the pointer, unless that is null.
+    IR_CAPTURE,
+    IR_MADE_AS, // (pointer, tag): the object's class is the unit's record `tag` - 1
 } IrBuiltin;
 
 typedef struct {

@@ -59,9 +59,10 @@ static bool is_valid_block(const IrUnit *unit, const IrFunction *function, const
 
 static bool is_valid_builtin(const IrInstruction *instruction) {
     static const IrId ARGUMENTS[] = {
-        [IR_SHARE] = 3, [IR_HAS_NO_OWNER] = 2, [IR_EACH_INDEX] = 0, [IR_DISCARD] = 2};
+        [IR_SHARE] = 3,    [IR_HAS_NO_OWNER] = 2, [IR_EACH_INDEX] = 0, [IR_DISCARD] = 2,
+        [IR_RELOCATE] = 2, [IR_CAPTURE] = 2,      [IR_MADE_AS] = 2};
     if (instruction->builtin == IR_NO_BUILTIN) return true;
-    return instruction->kind == IR_CALL && instruction->builtin <= IR_DISCARD &&
+    return instruction->kind == IR_CALL && instruction->builtin <= IR_MADE_AS &&
            instruction->argument_count == ARGUMENTS[instruction->builtin] &&
            (instruction->builtin != IR_HAS_NO_OWNER || instruction->target != IR_NONE);
 }

@@ -24,6 +24,9 @@ static const struct {
                                "keep the result in a variable, and release it if it is not null"},
     [REASON_RUNS_ONCE] = {"the function that fills the field is assumed to run once for each object",
                           "assert that the field is null there, or add the function's callers to the run"},
+    [REASON_BOUNDED] =
+        {"each step adds one to a container that only its destructor empties, which is assumed to stay small",
+         "take out the elements that are no longer needed, or " RUN_IT},
     [REASON_OTHER_KIND] =
         {"a release that could not release it is assumed to be for other objects of its struct",
          "add the callers of that release to the run"},

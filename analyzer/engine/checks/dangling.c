@@ -18,10 +18,17 @@ static bool is_made_if_null(Frame *frame, const Track *track, Term *address) {
     return old && track_is_object(track) && !unless(frame, track->acquired, term_is_zero(&frame->terms, old));
 }
 
+// The destructor of a variable or a temporary ran, and the object that was assigned from it lives on.
+static bool is_of_local_copy(const Event *release) {
+    return release && release->step.instruction->is_implicit && release->address &&
+           release->address->root->kind == TERM_LOCAL;
+}
+
 // A place that the buffer was acquired into, or released through, is its owner and merely left stale.
 static const Event *dangling_store(Frame *frame, const Track *track, const Holder *holder, Guard among) {
     bool is_result = holder->address->kind == TERM_LOCAL;
-    bool may_be_stale = !is_made_if_null(frame, track, holder->address);
+    bool may_be_stale = !is_made_if_null(frame, track, holder->address) &&
+                        !is_of_local_copy(frame_last_event(frame, track, EVENT_RELEASED, among));
     const Event *store = NULL;
     for (const Event *event = track->events; event; event = event->earlier) {
         if (may_be_stale && event->kind == EVENT_RELEASED && !is_result &&

@@ -55,6 +55,8 @@ static Term *find_cell(const Frame *frame, Loss *loss, const Track *track) {
 static const Event *last_drop(const Frame *frame, Loss *loss, const Track *track) {
     for (const Event *event = track->events; event; event = event->earlier) {
         if (event->kind != EVENT_OVERWRITTEN && event->kind != EVENT_UNSCOPED) continue;
+        // A shared owner is cleared just before its object is deleted.
+        if (track->released && term_is_shared_cell(event->address)) continue;
         if (!frame_is_temporary(frame, event->address) && loss_narrow(frame, loss, event->guard))
             return event;
     }

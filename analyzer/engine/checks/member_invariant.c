@@ -3,25 +3,22 @@
 //
 // No caller need be in sight. One that may do the other half of the work excuses the method.
 #include "engine/checks/checks.h"
+#include "engine/checks/members.h"
 #include "engine/logic/algebra.h"
 #include "engine/ownership/owners.h"
+#include "engine/state/changes.h"
 #include "engine/state/holders.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/sharing.h"
-#include "engine/state/spell.h"
 #include "engine/state/value.h"
 
 typedef struct Discard {
     Term *member; // its address
     Step step;
     bool is_whole; // all of a container's elements
+    Guard path;
     struct Discard *next;
 } Discard;
-
-static bool is_callers_member(const Term *address) {
-    return address && address->kind == TERM_FIELD && ((const Field *)address->entity)->owner &&
-           term_is_provided(address->root);
-}
 
 static bool goes_through(const Term *term, const Term *member) {
     while (term && term != member && term->kind != TERM_FRESH) term = term->left;
@@ -35,10 +32,10 @@ static void on_arguments(Frame *frame, const IrInstruction *call) {
     const Discard *known = frame->discards;
     while (known && known->member != member) known = known->next;
     if (!known && is_callers_member(member))
-        frame->discards =
-            arena_copy(frame->arena,
-                       &(Discard){member, frame_step(frame, NULL), first->kind == IR_LOAD, frame->discards},
-                       sizeof(Discard));
+        frame->discards = arena_copy(
+            frame->arena,
+            &(Discard){member, frame_step(frame, NULL), first->kind == IR_LOAD, frame->path, frame->discards},
+            sizeof(Discard));
 }
 
 // The pointers between the member and the term, those to containers' storage aside.
@@ -104,17 +101,6 @@ static bool is_dealt_with(Frame *frame, const Term *member) {
     return false;
 }
 
-static Incident *open_pending(Frame *frame, IncidentKind kind, const Term *member, MemberFault fault) {
-    const char *name = spell_address(frame, member);
-    Incident *open = incident_open(frame, kind, NULL, name);
-    open->buffers = arena_copy(frame->results, &(Buffer){.name = name}, sizeof(Buffer));
-    open->buffer_count = 1;
-    open->owning_field = member->entity;
-    open->member_fault = fault;
-    open->is_dropped = true;
-    return open;
-}
-
 static bool only_emptied(const Term *size) {
     EACH_CHOICE(choice, size->cell) {
         if (!term_is_null(choice->term) && choice->term->left != size) return false;
@@ -122,7 +108,7 @@ static bool only_emptied(const Term *size) {
     return true;
 }
 
-// A function that clears a container and fills it may be setting it up.
+// A function that clears a container and fills it may be setting it up, unless a change of size leads there.
 static bool is_filled_again(const Term *member) {
     for (const Term *part = member->first_child; part; part = part->next_sibling)
         if (!term_is_field_of_kind(part, IR_ELEMENTS) && part->cell && !only_emptied(part)) return true;
@@ -132,8 +118,9 @@ static bool is_filled_again(const Term *member) {
 static void check_discards(Frame *frame) {
     for (const Discard *discard = frame->discards; discard; discard = discard->next)
         if (!is_dealt_with(frame, discard->member) &&
-            !(discard->is_whole && is_filled_again(discard->member)))
-            open_pending(frame, INCIDENT_LOST, discard->member, MEMBER_DISCARDED)->overwritten =
+            !(discard->is_whole && is_filled_again(discard->member) &&
+              !frame_tests_change(frame, discard->path)))
+            member_open(frame, INCIDENT_LOST, discard->member, MEMBER_DISCARDED)->overwritten =
                 step_keep(frame->results, discard->step);
 }
 
@@ -156,7 +143,7 @@ static void check_assignment(Frame *frame) {
         if (!is_callers_member(member) || member->root != self || field_is_storage(member->entity)) continue;
         const Event *store = taking_store(frame, member);
         if (store && !is_dealt_with(frame, member))
-            open_pending(frame, INCIDENT_LOST, member, MEMBER_ASSIGNED)->overwritten =
+            member_open(frame, INCIDENT_LOST, member, MEMBER_ASSIGNED)->overwritten =
                 step_keep(frame->results, store->step);
     }
 }
@@ -170,17 +157,6 @@ static const Term *swept_container(const Term *term) {
     return NULL;
 }
 
-static bool writes_callers_memory(const Frame *frame) {
-    for (guint i = 0; i < frame->cells->len; i++) {
-        const Term *cell = frame->cells->pdata[i];
-        if (cell->root->kind == TERM_LOCAL || !term_has(cell, TERM_IS_ENTRY)) continue;
-        EACH_CHOICE(choice, cell->cell) {
-            if (choice->term->left != cell && overlap(frame, choice->guard, frame->returned)) return true;
-        }
-    }
-    return false;
-}
-
 // Any store might be to a flag that tells the destructor.
 static void check_kept_elements(Frame *frame) {
     EACH_TRACK(track, frame) {
@@ -192,7 +168,7 @@ static void check_kept_elements(Frame *frame) {
             release->known_fields > 1 || track->misuse)
             continue;
         if (writes_callers_memory(frame)) return;
-        Incident *open = open_pending(frame, INCIDENT_SECOND_RELEASE, member, MEMBER_KEPT);
+        Incident *open = member_open(frame, INCIDENT_SECOND_RELEASE, member, MEMBER_KEPT);
         open->at = open->released = step_keep(frame->results, release->step);
         return;
     }
@@ -209,7 +185,7 @@ static void check_stale_members(Frame *frame) {
             effect_is_counted(release->effect))
             continue;
         if (writes_callers_memory(frame)) return;
-        Incident *open = open_pending(frame, INCIDENT_SECOND_RELEASE, member, MEMBER_STALE);
+        Incident *open = member_open(frame, INCIDENT_SECOND_RELEASE, member, MEMBER_STALE);
         open->at = open->released = step_keep(frame->results, release->step);
     }
 }
@@ -225,26 +201,12 @@ static void on_function_end(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
 
 // ---- With the whole program known
 
-static bool passes(const Summary *summary, uint32_t term, const Field *field) {
-    while (term && summary->terms[term].entity != field) term = summary->terms[term].left;
-    return term != 0;
-}
-
-static const SavedEffect *release_through(const Summary *summary, const Field *field) {
-    for (uint32_t i = 0; summary && i < summary->effect_count; i++) {
-        const SavedEffect *effect = &summary->effects[i];
-        if (effect->kind == SAVED_RELEASE && !effect_is_quiet(effect->effect) &&
-            passes(summary, effect->subject, field))
-            return effect;
-    }
-    return NULL;
-}
-
 static bool returns_from(const Summary *summary, const Field *field) {
     for (uint32_t i = 0; summary && i < summary->write_count; i++) {
         const SavedWrite *write = &summary->writes[i];
         for (uint32_t k = 0; write->is_result && !summary->returns_status && k < write->choice_count; k++)
-            if (passes(summary, summary->choices[write->first_choice + k].term, field)) return true;
+            if (saved_term_passes(summary, summary->choices[write->first_choice + k].term, field))
+                return true;
     }
     return false;
 }
@@ -331,7 +293,7 @@ static bool is_seen_by_caller(const GPtrArray *incidents, const Incident *open) 
 static void on_program_end(const Program *program, const GPtrArray *incidents) {
     for (guint i = 0; i < incidents->len; i++) {
         Incident *open = incidents->pdata[i];
-        const Function *destructor = open->member_fault && open->member_fault != MEMBER_SLICED
+        const Function *destructor = open->member_fault && open->member_fault < MEMBER_SLICED
                                          ? owners_class_destructor_of(open->owning_field)
                                          : NULL;
         const SavedEffect *release =
@@ -339,10 +301,7 @@ static void on_program_end(const Program *program, const GPtrArray *incidents) {
         if (!release || may_unregister(open, destructor->summary, release) || is_excused(program, open) ||
             is_seen_by_caller(incidents, open))
             continue;
-        ((Buffer *)open->buffers)->family = release->effect->families[0];
-        open->destructor = (Destructor){
-            .name = destructor->name, .where = step_location(release->step), .function = destructor};
-        open->is_dropped = false;
+        member_confirm(open, destructor, release);
         drop_repeats(incidents, open);
     }
 }

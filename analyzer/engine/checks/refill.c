@@ -1,9 +1,12 @@
 // A function stores a new buffer over what its caller left in a field. That is latent: the calls in sight, or
 // the states that constructors leave, say whether the field held a live buffer.
 #include "engine/checks/checks.h"
+#include "engine/checks/members.h"
+#include "engine/link/repetition.h"
 #include "engine/logic/algebra.h"
 #include "engine/ownership/owners.h"
 #include "engine/ownership/variants.h"
+#include "engine/state/changes.h"
 #include "engine/state/doors.h"
 #include "engine/state/holders.h"
 #include "engine/state/memory_read.h"
@@ -29,16 +32,9 @@ static bool is_taken_elsewhere(const Frame *frame, const Track *old, Guard among
     return false;
 }
 
-// It reads something of the caller's that this function writes, as a flag for "done once" would be.
-static bool is_rewritten(const Term *term) {
-    if (!term) return false;
-    if (term->kind == TERM_INITIAL) return term->left->kind != TERM_LOCAL && term->left->cell;
-    return term->kind >= TERM_SUM && (is_rewritten(term->left) || is_rewritten(term->right));
-}
-
 static bool is_kept_up(const void *terms, uint32_t symbol) {
     const Term *term = ((const Terms *)terms)->all[symbol];
-    return !term_has(term, TERM_IS_LATE) && is_rewritten(term);
+    return !term_has(term, TERM_IS_LATE) && term_is_rewritten(term);
 }
 
 static bool is_same_next_time(const void *terms, uint32_t symbol) { return !is_kept_up(terms, symbol); }
@@ -65,15 +61,8 @@ static uint32_t count_only_allocated(const Frame *frame, const Track *buffer) {
     return count;
 }
 
-// It compares an argument with what it has kept of an earlier one, so a call with another argument gets past.
-static bool is_test_of_change(const Term *term) { return is_rewritten(term) && term_varies_by_call(term); }
-
-static bool is_change_symbol(const void *terms, uint32_t symbol) {
-    return is_test_of_change(((const Terms *)terms)->all[symbol]);
-}
-
 static bool is_open_next_time(const void *terms, uint32_t symbol) {
-    return is_same_next_time(terms, symbol) || is_change_symbol(terms, symbol);
+    return is_same_next_time(terms, symbol) || term_is_test_of_change(((const Terms *)terms)->all[symbol]);
 }
 
 // Nothing that the function keeps up stops a second call from filling the cell again.
@@ -91,13 +80,14 @@ static bool releases_if_filled(Frame *frame, Term *cell) {
 }
 
 static void open_refill(Frame *frame, Track *buffer, const Link *link, Guard bad) {
-    const Event *store = track_store_at(buffer, link->cell);
+    const Event *store = track_store_at(link->holding, link->cell);
     // A callee that makes the buffer and names the field has seen for itself what was there.
     if (!store || (store->named && store->step.instruction == buffer->acquired_at.instruction)) return;
     Incident *open = incident_open(frame, INCIDENT_LOST, buffer, spell_event(frame, store));
     const Step *step = step_keep(frame->results, store->step);
     open->overwritten = store->named ? step_innermost(step) : step;
     open->is_refill = true;
+    if (link->holding != buffer) open->member_fault = MEMBER_REFILLED;
     open->owning_field = link->address->entity;
     open->is_dropped = true;
     open->latent = (LatentId){frame->function, store->step.instruction, open->owning_field};
@@ -107,7 +97,7 @@ static void open_refill(Frame *frame, Track *buffer, const Link *link, Guard bad
     *refill = (Refill){.pending = open, .next = frame->outcome->refills};
     // A function that clears the field first takes it to hold nothing yet.
     refill->is_untested = !link->cell->nulled_at.instruction && would_happen_again(frame, link->cell, bad);
-    refill->is_on_change = guard_count(frame->guards, bad, 1, is_change_symbol, &frame->terms);
+    refill->is_on_change = frame_tests_change(frame, bad);
     refill->expects_old = releases_if_filled(frame, link->cell) && would_happen_again(frame, link->cell, bad);
     refill->only_allocated = refill->is_on_change ? 0 : count_only_allocated(frame, buffer);
     refill->site = frame_list(frame, buffer, because(REASON_RUNS_ONCE), *step);
@@ -153,10 +143,19 @@ static Guard given_to_allocator(Frame *frame, const Track *old, const Term *obje
     return guard_forget(frame->guards, given, is_of_other_object, &(Owning){&frame->terms, object});
 }
 
+// The field that holds the buffer; or the member of `this` that points to the new object which does.
+static const Link *filled_link(const Frame *frame, const OwningPath *path) {
+    const Link *last = &path->links[path->link_count - 1];
+    const Field *field = last->address->entity;
+    bool holds_object = !track_is_buffer(last->holding) && !track_is_counted(last->holding) &&
+                        field->record && !field_is_storage(field) &&
+                        function_is_method_of(frame->function, field->owner);
+    return holds_object ? last : path->links;
+}
+
 // The new buffer replaces what the caller had in the field, which may be a live one.
 static void note_refill(Frame *frame, Track *buffer, const OwningPath *path) {
-    const Link *link = &path->links[0];
-
+    const Link *link = filled_link(frame, path);
     if (link->cell != link->address || is_on_record(frame, link->cell) ||
         frame->function->ir->role == IR_CONSTRUCTOR)
         return;
@@ -195,9 +194,7 @@ static void check_regrown_global(Frame *frame, Track *buffer) {
                        term_is_zero(&frame->terms, old));
     for (const Holder *other = old->track ? old->track->holders : NULL; other; other = other->next)
         bad = unless(frame, bad, both(frame, other->guard, holders_reach(frame, other->address)));
-    if (!guard_count(frame->guards, bad, 1, is_change_symbol, &frame->terms) ||
-        !frame_certain(frame, bad, GUARD_NEVER))
-        return;
+    if (!frame_tests_change(frame, bad) || !frame_certain(frame, bad, GUARD_NEVER)) return;
     Incident *open = incident_open(frame, INCIDENT_LOST, buffer, spell_event(frame, store));
     open->overwritten = step_keep(frame->results, store->step);
     open->is_refill = true;
@@ -218,8 +215,7 @@ static void judge_relayed(Frame *frame, Latent *latent) {
     const Term *old = term_unary(&frame->terms, TERM_INITIAL, latent->subject);
     bool is_untouched = !old->track || !(old->track->released || old->track->gone ||
                                          is_taken_elsewhere(frame, old->track, GUARD_ALWAYS));
-    if (is_untouched && holds_live_buffer(latent->subject) &&
-        guard_count(frame->guards, latent->guard, 1, is_change_symbol, &frame->terms) &&
+    if (is_untouched && holds_live_buffer(latent->subject) && frame_tests_change(frame, latent->guard) &&
         guard_forget(frame->guards, latent->guard, is_open_next_time, &frame->terms) == GUARD_ALWAYS)
         frame_note_sighting(frame, latent->id, SEEN_ON_CHANGE);
     latent->guard = GUARD_ALWAYS;
@@ -256,7 +252,7 @@ static void on_function_end(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
         bool is_shared = false;
         for (uint32_t i = 1; i < count; i++)
             is_shared |= paths[i].links[0].address->entity != paths[0].links[0].address->entity;
-        if (count && !is_shared && !owners_is_claimed(track, paths[0].links[0].address->entity))
+        if (count && !is_shared && !owners_is_claimed(track, filled_link(frame, paths)->address->entity))
             note_refill(frame, track, &paths[0]);
     }
 }
@@ -386,12 +382,60 @@ static bool may_be_repeated(const Function *function, const Refill *refill) {
            owners_class_destructor_of(refill->pending->owning_field);
 }
 
-static void settle_refill(const Function *function, const Refill *refill) {
+// It makes such an object, or takes the buffer out of one that lives on.
+static bool may_empty(const Function *function, const void *context) {
+    const Field *field = context;
+    // A class with no constructor shows that its objects come and go only by its destructor.
+    if (function->ir->role != IR_PLAIN_FUNCTION)
+        return function_class(function) == field->owner &&
+               (function->ir->role == IR_CONSTRUCTOR || !variants_of(field));
+    const FieldRelease *release = field->row->releases;
+    while (release && release->function != function) release = release->next_in_row;
+    return release != NULL;
+}
+
+// A function with the loop in it has seen the loss itself.
+static bool is_seen_lost(const GPtrArray *incidents, const Incident *refill) {
+    for (guint i = 0; i < incidents->len; i++) {
+        const Incident *other = incidents->pdata[i];
+        if (!other->is_dropped && other->kind == INCIDENT_LOST && other->buffer_count &&
+            other->buffers->acquired &&
+            step_passes_through(other->buffers->acquired, refill->buffers->acquired))
+            return true;
+    }
+    return false;
+}
+
+static bool is_repeated(const Program *program, const Function *function, const Refill *refill) {
+    const Field *field = refill->pending->owning_field;
+    return refill->is_untested && function->outcome->calling_loop.line &&
+           function_is_method_of(function, field->owner) && owners_class_destructor_of(field) &&
+           method_is_repeated(program, function, may_empty, field);
+}
+
+// Only a class's destructor shows that a member owns the object that it points to.
+static void settle_object(const Function *function, const Refill *refill, bool is_certain) {
+    Incident *incident = refill->pending;
+    const Function *destructor = owners_class_destructor_of(incident->owning_field);
+    const SavedEffect *release =
+        destructor ? release_through(destructor->summary, incident->owning_field) : NULL;
+    if (release && is_certain)
+        member_confirm(incident, destructor, release);
+    else if (release && may_be_repeated(function, refill))
+        refill->site->entry.reason = REASON_RUNS_ONCE;
+}
+
+static void settle_refill(const Function *function, const Refill *refill, bool repeats) {
     Incident *incident = refill->pending;
     const Row *row = incident->owning_field->row;
     bool is_only_first = (incident->seen & SEEN_EMPTY) && !(incident->seen & SEEN_UNKNOWN);
-    if (is_regrown(refill) && (!is_only_first || function->outcome->calling_loop.line))
-        incident->is_dropped = false;
+    bool is_certain =
+        repeats || (is_regrown(refill) && (!is_only_first || function->outcome->calling_loop.line));
+    if (incident->member_fault) {
+        settle_object(function, refill, is_certain);
+        return;
+    }
+    if (is_certain) incident->is_dropped = false;
     if (forgets_old(function, refill) && !is_only_first) incident->is_dropped = false;
     if (is_only_first || !incident->is_dropped || refill->is_returned) return;
     if (is_filled_before(function, refill)) {
@@ -407,11 +451,13 @@ static void settle_refill(const Function *function, const Refill *refill) {
     }
 }
 
-static void on_program_end(const Program *program, G_GNUC_UNUSED const GPtrArray *incidents) {
+static void on_program_end(const Program *program, const GPtrArray *incidents) {
     EACH_FUNCTION(function, program) {
         for (const Refill *refill = function->outcome ? function->outcome->refills : NULL; refill;
              refill = refill->next)
-            settle_refill(function, refill);
+            settle_refill(function, refill,
+                          is_repeated(program, function, refill) &&
+                              !is_seen_lost(incidents, refill->pending));
     }
 }
 

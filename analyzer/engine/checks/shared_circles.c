@@ -6,8 +6,6 @@
 #include "engine/state/spell.h"
 #include "engine/summary/summary.h"
 
-#include <string.h>
-
 enum { MAX_CIRCLE = 6, MAX_NESTING = 3 };
 
 typedef struct {
@@ -68,12 +66,6 @@ static Cycle describe(Frame *frame, const Circle *circle) {
     return cycle;
 }
 
-static const char *spell_owner(Frame *frame, const Track *object) {
-    const char *name = spell_pointer(frame, object->term);
-    if (!g_str_has_suffix(name, ".get()")) return name;
-    return arena_printf(frame->results, "%.*s", (int)(strlen(name) - strlen(".get()")), name);
-}
-
 // Returns NULL if it holds no buffer.
 static Incident *open_circle(Frame *frame, const Circle *circle, Guard closed) {
     Cycle cycle = describe(frame, circle);
@@ -83,7 +75,8 @@ static Incident *open_circle(Frame *frame, const Circle *circle, Guard closed) {
             (overlap(frame, closed, buffer->reached) && !circle->start->reached) ||
             !is_held_by(circle, buffer, 0))
             continue;
-        Incident *open = incident_open(frame, INCIDENT_CYCLE, buffer, spell_owner(frame, circle->start));
+        Incident *open =
+            incident_open(frame, INCIDENT_CYCLE, buffer, spell_shared_owner(frame, circle->start->term));
         open->is_shared = true;
         open->cycle = arena_copy(frame->results, &cycle, sizeof cycle);
         open->chain = cycle.chain;

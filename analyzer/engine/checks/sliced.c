@@ -62,11 +62,23 @@ static bool is_closed_first(const Program *program, const Field *field) {
     return false;
 }
 
+// A function that makes such an object and deletes it sees the same loss.
+static void drop_repeats(const GPtrArray *incidents, const Incident *sliced) {
+    for (guint i = 0; i < incidents->len; i++) {
+        Incident *other = incidents->pdata[i];
+        other->is_dropped |= other->kind == INCIDENT_LOST && !other->overwritten && other->buffer_count &&
+                             step_passes_through(other->buffers->acquired, sliced->buffers->acquired);
+    }
+}
+
 static void on_program_end(const Program *program, const GPtrArray *incidents) {
     for (guint i = 0; i < incidents->len; i++) {
         Incident *open = incidents->pdata[i];
-        if (open->member_fault == MEMBER_SLICED && is_closed_first(program, open->owning_field))
+        if (open->member_fault != MEMBER_SLICED) continue;
+        if (is_closed_first(program, open->owning_field))
             open->is_dropped = true;
+        else
+            drop_repeats(incidents, open);
     }
 }
 

@@ -86,10 +86,19 @@ static void has_no_owner(Frame *frame) {
     memory_assign(frame, frame->now.target, value_of_guard(frame, unowned), GUARD_ALWAYS);
 }
 
+static void made_as(Frame *frame) {
+    const Term *object = value_single(frame->now.arguments[0]);
+    const Unit *unit = frame->function->unit;
+    int64_t tag = frame->now.arguments[1]->choices->term->number;
+    if (object && track_is_object(object->track) && tag > 0 && tag <= unit->ir->record_count)
+        object->track->lineage.made_as = unit->records[tag - 1];
+}
+
 void builtin_run(Frame *frame) {
     switch ((IrBuiltin)frame->now.instruction->builtin) {
     case IR_SHARE: share(frame); break;
     case IR_HAS_NO_OWNER: has_no_owner(frame); break;
+    case IR_MADE_AS: made_as(frame); break;
     case IR_EACH_INDEX: call_return(frame, frame_fresh(frame, TERM_IS_COUNTER)); break;
     default: break; // only a check looks at it
     }

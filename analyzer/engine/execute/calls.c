@@ -104,9 +104,9 @@ static void call_one_of(Frame *frame, const FunctionList *targets) {
 }
 
 // Too many to follow: an argument escapes only if some target releases or keeps something that it leads to.
-static void call_any_of(Frame *frame, const FunctionList *targets) {
+static void call_any_of(Frame *frame, const FunctionList *all) {
     uint64_t kept = 0, lasting = frame->capture_order ? UINT64_MAX : 0;
-    for (; targets; targets = targets->next) {
+    for (const FunctionList *targets = all; targets; targets = targets->next) {
         note_call(frame, targets->function, false);
         const Summary *summary = frame_summary_of(frame, targets->function);
         kept |= summary ? summary->kept_parameters : UINT64_MAX;
@@ -118,7 +118,11 @@ static void call_any_of(Frame *frame, const FunctionList *targets) {
         else if (lasting >> i & 1U)
             lasting_mark_argument(frame, i);
     streams_note_unknown_code(frame);
-    call_return(frame, frame_vague(frame, REASON_MANY_TARGETS));
+    const FunctionList *samples = targets_by_result(frame, all);
+    if (samples)
+        call_one_of(frame, samples);
+    else
+        call_return(frame, frame_vague(frame, REASON_MANY_TARGETS));
 }
 
 static uint32_t count_targets(const FunctionList *targets) {
@@ -205,7 +209,10 @@ void call_run(Frame *frame) {
     const Value *callees = evaluate(frame, call->value);
     Term *callee = value_single(callees);
 
-    if (callee && callee->kind == TERM_FUNCTION && !(call->is_virtual && targets))
+    Function *override = call->is_virtual ? targets_own_override(frame, targets) : NULL;
+    if (override)
+        call_function(frame, override);
+    else if (callee && callee->kind == TERM_FUNCTION && !(call->is_virtual && targets))
         call_named(frame, callee->entity);
     else if (callees->count > 1 && !call->is_virtual && are_functions(callees))
         call_each(frame, callees);

@@ -170,6 +170,23 @@ static void allow_for_unrun(Frame *frame, const LoopRun *run, const Loop *loop, 
     }
 }
 
+// A standard container that the loop has added buffers to has at least as many as were seen to go in.
+static const Value *with_least_size(Frame *frame, const LoopRun *run, const Term *address, const Term *size,
+                                    Term *unknown) {
+    const Term *counter = size && size->kind == TERM_SUM ? size->left : NULL;
+    if (!counter || address->kind != TERM_FIELD || !field_is_storage(address->entity) ||
+        frame->buffer_order < run->first_order || !term_has(counter, TERM_IS_COUNTER) || !counter->left ||
+        counter->left->kind != TERM_CONSTANT)
+        return unknown->alone;
+    int64_t least = counter->left->number + size->number;
+    Guard is_least = term_at_most(&frame->terms, unknown, least);
+    ValueBuilder builder;
+    value_start(&builder);
+    value_add(frame, &builder, is_least, term_constant(&frame->terms, least));
+    value_add(frame, &builder, guard_not(frame->guards, is_least), unknown);
+    return value_finish(frame, &builder);
+}
+
 void loop_forget_counters(Frame *frame, const LoopRun *run) {
     allow_for_unrun(frame, run, run->loop, !run->second_order && frame->function->releases);
     g_autoptr(GArray) cells = changed_cells(frame, run);
@@ -182,7 +199,7 @@ void loop_forget_counters(Frame *frame, const LoopRun *run) {
         Term *unknown = frame_vague(frame, REASON_LOOP);
         if (only && only->kind == TERM_ELEMENT) unknown = term_element(&frame->terms, only->left, unknown, 1);
         memory_store(frame, &(Store){.address = change->address,
-                                     .value = unknown->alone,
+                                     .value = with_least_size(frame, run, change->address, only, unknown),
                                      .guard = GUARD_ALWAYS,
                                      .is_computed = true});
     }

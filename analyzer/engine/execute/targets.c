@@ -3,6 +3,7 @@
 // own.
 #include "engine/execute/targets.h"
 
+#include "engine/state/value.h"
 #include "engine/summary/summary.h"
 
 static bool is_same_term(const Summary *a, uint32_t in_a, const Summary *b, uint32_t in_b) {
@@ -69,4 +70,51 @@ const FunctionList *targets_distinct(Frame *frame, const FunctionList *targets, 
         function_list_add(frame->arena, &kinds, targets->function);
     }
     return kept ? kinds : NULL;
+}
+
+Function *targets_own_override(const Frame *frame, const FunctionList *targets) {
+    const Term *object =
+        frame->now.instruction->argument_count ? value_single(frame->now.arguments[0]) : NULL;
+    const Record *class = object && track_is_object(object->track) ? object->track->lineage.made_as : NULL;
+    while (class && targets && !function_is_method_of(targets->function, class)) targets = targets->next;
+    return class && targets ? targets->function : NULL;
+}
+
+// The result is an object that the function made, and that it has put nowhere else.
+static bool gives_new_buffer(const Summary *summary) {
+    uint32_t result = 0, stores = 0;
+    bool has_buffer = false;
+    for (const SavedWrite *write = summary->writes; write < summary->writes + summary->write_count; write++)
+        if (write->is_result && write->choice_count) result = summary->choices[write->first_choice].term;
+    if (summary->terms[result].kind != TERM_OBJECT) return false;
+    for (uint32_t i = 0; i < summary->choice_count; i++) stores += summary->choices[i].term == result;
+    for (uint32_t i = 1; i < summary->term_count; i++)
+        has_buffer |= summary->terms[i].kind == TERM_OBJECT &&
+                      !((const SavedObject *)summary->terms[i].entity)->lineage.family->is_quiet;
+    return stores == 1 && has_buffer;
+}
+
+static bool releases_any(const Summary *summary) {
+    for (uint32_t i = 0; i < summary->effect_count; i++)
+        if (summary->effects[i].kind == SAVED_RELEASE) return true;
+    return false;
+}
+
+// What only a sample releases must not be held against the call.
+const FunctionList *targets_by_result(Frame *frame, const FunctionList *targets) {
+    Function *samples[2] = {NULL, NULL};
+    bool has_other = false;
+    for (; frame->now.instruction->is_virtual && targets; targets = targets->next) {
+        const Summary *summary = frame_summary_of(frame, targets->function);
+        if (!summary || targets->function->ir->only_throws) return NULL;
+        bool is_new = gives_new_buffer(summary);
+        has_other |= !is_new;
+        if (!samples[is_new] && summary->returns && !releases_any(summary))
+            samples[is_new] = targets->function;
+    }
+    if (!samples[true] || (has_other && !samples[false])) return NULL;
+    FunctionList *list = NULL;
+    if (has_other) function_list_add(frame->arena, &list, samples[false]);
+    function_list_add(frame->arena, &list, samples[true]);
+    return list;
 }

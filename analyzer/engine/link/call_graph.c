@@ -160,9 +160,9 @@ static GHashTable *classes_with_buffers(const Program *program) {
     return classes;
 }
 
-// Likewise, a method of such a class may let go of a buffer.
+// Likewise, a method of such a class may let go of a buffer, or share it.
 static bool may_discard(const Function *function, GHashTable *classes) {
-    bool discards = function->ir->is_assignment;
+    bool discards = function->ir->is_assignment || function_copies_object(function);
     EACH_INSTRUCTION(at, function) discards |= at->builtin == IR_DISCARD;
     return discards && g_hash_table_contains(classes, function_class(function));
 }

@@ -114,6 +114,13 @@ const Model *call_model(const Function *caller, const IrInstruction *call) {
     return field ? field->model : NULL;
 }
 
+bool function_copies_object(const Function *function) {
+    const IrFunction *ir = function->ir;
+    if (ir->parameter_count != 2 || (ir->role != IR_CONSTRUCTOR && !ir->is_assignment)) return false;
+    const IrVariable *self = &ir->variables[IR_FIRST_PARAMETER], *source = self + 1;
+    return source->is_reference && source->record == self->record;
+}
+
 bool function_names_field(const Function *function, const Field *field) {
     const IrExpr *exprs = function->ir->exprs;
     for (const IrExpr *expr = exprs; expr < exprs + function->ir->expr_count; expr++)

@@ -195,6 +195,8 @@ bool function_is_method_of(const Function *function, const Record *record);
 
 // The class of a method; of any other function, that of its first parameter, or NULL.
 const Record *function_class(const Function *function);
+// A constructor or an assignment operator that takes an object of its own class.
+bool function_copies_object(const Function *function);
 bool function_names_field(const Function *function, const Field *field);
 
 bool function_list_has(const FunctionList *list, const Function *function);

@@ -27,7 +27,11 @@ const char *step_callee_name(const Step *step) {
     if (step->inner) return step->inner->function->name;
     if (step->instruction->kind != IR_CALL && step->instruction->kind != IR_LAUNCH) return NULL;
     if (step->instruction->value == IR_NONE) return NULL;
-    const IrExpr *callee = &step->function->ir->exprs[step->instruction->value];
+    const IrFunction *ir = step->function->ir;
+    // Shared owners are known by their deleter.
+    bool is_share = step->instruction->builtin == IR_SHARE;
+    const IrExpr *callee = &ir->exprs[is_share ? ir->arguments[step->instruction->first_argument + 1].value
+                                               : step->instruction->value];
     if (callee->kind == IR_FUNCTION) return step->function->unit->symbols[callee->left]->name;
     const Field *field = callee->kind == IR_LOAD ? place_field(step->function, callee->left) : NULL;
     return field ? field->name : NULL;

@@ -64,6 +64,7 @@ typedef struct {
     const Accumulation *accumulation;
     const FieldList *claimed; // the fields whose ownership of it a callee has already put on record
     const Record *type;       // of one of the project's counted objects, if that is known
+    const Record *made_as;    // the class of an object with virtual methods, if that is known
     const char *keeps;        // the chain by which it keeps memory alive, as the source spells it; or NULL
     const char *retained;     // what it keeps alive although the code released that; or NULL
     const struct Cycle *cycle;

@@ -35,6 +35,11 @@ typedef enum {
     MEMBER_KEPT,      // a method releases its elements, and leaves them in it
     MEMBER_STALE,     // a method releases it, and throws before it has stored the new buffer
     MEMBER_SLICED,    // its object is deleted as a base, whose name is the `destructor`'s
+    MEMBER_REFILLED,  // a method stores a new object over the one that it points to
+    // Shallow copies.
+    MEMBER_COPIED,    // a copy of its object is destroyed
+    MEMBER_SHARED,    // a constructor or an assignment takes it from another object, which keeps it too
+    MEMBER_RELOCATED, // a vector of such objects grows
 } MemberFault;
 
 typedef enum { WRONG_FAMILY, WRONG_INTERIOR, WRONG_ADDRESS } WrongRelease;
@@ -120,6 +125,7 @@ typedef struct Incident {
     WrongRelease wrong;
     MemberFault member_fault;
     bool is_shared;        // by shared owners, or inside an object that is
+    bool is_by_closure;    // of a cycle: a member keeps a closure that has captured an owner
     bool has_more_circles; // through the other elements of a container on this one
     bool has_second_owner; // of INCIDENT_UNRETAINED: new shared owners are made for what has some
     Destructor destructor;
@@ -136,7 +142,8 @@ typedef struct Incident {
     const Function *function; // that it was seen in
     const Record *owner;      // the struct that was lost with its buffers
     const Field *owning_field;
-    const Symbol *global; // that holds the buffer
+    const Field *capacity; // of MEMBER_RELOCATED: what `reserve` sets in such a vector
+    const Symbol *global;  // that holds the buffer
     const struct Suspect *suspects;
     const struct Accumulation *accumulation;
     const struct Cycle *cycle;

@@ -90,6 +90,8 @@ static bool may_coincide(const Term *a, const Term *b) {
     int64_t a_bytes, b_bytes, distance;
     bool a_is_known = has_known_offset(a, &a_bytes), b_is_known = has_known_offset(b, &b_bytes);
     if (a_is_known && b_is_known) return a_bytes == b_bytes;
+    if (!a_is_known && !b_is_known && a->right->kind == TERM_LITERAL && b->right->kind == TERM_LITERAL)
+        return a->right == b->right;
     if (a_is_known || b_is_known)
         return !(a_is_known ? counter_excludes(b, a_bytes) : counter_excludes(a, b_bytes));
     return a->number != b->number || !term_distance(a->right, b->right, &distance) || distance == 0;

@@ -150,7 +150,9 @@ static bool is_worth_its_guards(const Frame *frame, const Term *address, const V
         is_computed |= !is_old && term->kind != TERM_CONSTANT && !term_has(term, TERM_IS_STATUS);
     }
     is_computed &= is_number(frame, address);
-    if (is_computed && builder->count > MAX_COMPUTED_CHOICES) return false;
+    // A loop leaves a standard container with no element, one, two or more.
+    bool is_size = address->kind == TERM_FIELD && field_is_storage(address->entity);
+    if (is_computed && builder->count > MAX_COMPUTED_CHOICES + (unsigned)is_size) return false;
     uint32_t limit = is_computed ? MAX_TESTS_OF_COMPUTED : MAX_TESTS_OF_FLAG;
     for (const Choice *choice = builder->choices; choice < builder->choices + builder->count; choice++)
         if (frame_is_tangled(frame, choice->guard, limit)) return false;

@@ -23,6 +23,8 @@ static Speller start(Frame *frame) { return (Speller){frame, g_string_new(NULL),
 static const char *finish(Speller *speller) {
     g_string_replace(speller->text, "this->", "", 0);
     g_string_replace(speller->text, ".data()[", "[", 0);
+    g_string_replace(speller->text, "[].second", "[key]", 0);
+    g_string_replace(speller->text, "[_].second", "[key]", 0);
     g_string_replace(speller->text, ".get()->", "->", 0);
     g_string_replace(speller->text, "->.", "->", 0);
     g_string_replace(speller->text, "..", ".", 0);
@@ -46,6 +48,21 @@ static bool is_reference_load(const Speller *speller, const IrExpr *expr) {
     return from && from->kind == IR_VARIABLE && variable_at(speller->frame, from->left)->is_reference;
 }
 
+static const Field *loaded_field(const Speller *speller, IrId id) {
+    const IrExpr *load = expr_at(speller, id);
+    const IrExpr *from = load->kind == IR_LOAD ? expr_at(speller, load->left) : NULL;
+    return from && from->kind == IR_FIELD ? speller->frame->function->unit->fields[from->right] : NULL;
+}
+
+// How the source reaches an element that is being added to a standard container; NULL for any other.
+static const char *end_of_container(const Speller *speller, const IrExpr *element) {
+    const Field *data = loaded_field(speller, element->left), *size = loaded_field(speller, element->right);
+    const IrExpr *index = expr_at(speller, element->right);
+    if (!data || data->kind != IR_ELEMENTS) return NULL;
+    if (index->kind == IR_CONSTANT && index->value == -1) return "front()";
+    return size && size->owner == data->owner ? "back()" : NULL;
+}
+
 static void put_value(Speller *speller, IrId id);
 
 static void put_place(Speller *speller, IrId id) {
@@ -61,6 +78,10 @@ static void put_place(Speller *speller, IrId id) {
         (is_pointer ? put_value : put_place)(speller, expr->left);
         g_string_append_printf(speller->text, "%s%s", is_pointer ? "->" : ".",
                                unit->fields[expr->right]->name);
+    } else if (expr->kind == IR_ELEMENT && end_of_container(speller, expr)) {
+        put_value(speller, expr->left);
+        g_string_truncate(speller->text, speller->text->len - strlen("data()"));
+        put(speller, end_of_container(speller, expr));
     } else if (expr->kind == IR_ELEMENT) {
         put_value(speller, expr->left);
         put(speller, "[");
@@ -121,10 +142,17 @@ static void put_address(Speller *speller, const Term *address);
 static void put_term(Speller *speller, const Term *term);
 
 static void put_event(Speller *speller, const Event *event) {
-    if (event->place != IR_NONE)
+    // A variable is better known by its name than by a reference to it.
+    if (event->place != IR_NONE &&
+        (event->address->kind != TERM_LOCAL || expr_at(speller, event->place)->kind != IR_LOAD))
         put_place(speller, event->place);
     else
         put_address(speller, event->address);
+}
+
+static const Record *class_of(const Term *object) {
+    const Term *part = object->first_child;
+    return part && part->kind == TERM_FIELD ? ((const Field *)part->entity)->owner : NULL;
 }
 
 static void put_object(Speller *speller, const Track *track) {
@@ -134,6 +162,9 @@ static void put_object(Speller *speller, const Track *track) {
         put_event(speller, naming);
     else if (track->referent)
         put_term(speller, track->referent->term);
+    else if (!track->acquired_at.inner && maker && g_str_equal(maker, "operator new") &&
+             class_of(track->term))
+        g_string_append_printf(speller->text, "new %s", class_of(track->term)->name);
     else
         g_string_append_printf(speller->text, "%s()", maker ? maker : "_");
 }
@@ -184,6 +215,11 @@ static bool is_reference(const Frame *frame, const Term *pointer) {
            variable_at(frame, pointer->left->number)->is_reference;
 }
 
+static bool is_first_element(const Term *address) {
+    return address->kind == TERM_INITIAL && address->left->kind == TERM_FIELD &&
+           ((const Field *)address->left->entity)->kind == IR_ELEMENTS;
+}
+
 static void put_address(Speller *speller, const Term *address) {
     if (address->kind == TERM_LOCAL) {
         const char *name = variable_at(speller->frame, address->number)->name;
@@ -194,14 +230,14 @@ static void put_address(Speller *speller, const Term *address) {
         const Term *base = address->left;
         while (base->kind == TERM_CONTAINER) base = base->left;
         const Field *field = address->entity;
-        bool is_pointer =
-            base->kind >= TERM_OBJECT && base->kind <= TERM_INITIAL && !is_reference(speller->frame, base);
+        bool is_pointer = base->kind >= TERM_OBJECT && base->kind <= TERM_INITIAL &&
+                          !is_reference(speller->frame, base) && !is_first_element(base);
         (is_pointer ? put_term : put_address)(speller, base);
         if (field->is_contents && !field->owner) g_string_assign(speller->text, field->name);
         if (field->owner) g_string_append_printf(speller->text, "%s%s", is_pointer ? "->" : ".", field->name);
     } else if (address->kind == TERM_CONTAINER || is_reference(speller->frame, address)) {
         put_address(speller, address->left);
-    } else if (address->kind == TERM_ELEMENT || address->kind == TERM_DECAY) {
+    } else if (address->kind == TERM_ELEMENT || address->kind == TERM_DECAY || is_first_element(address)) {
         put_term(speller, address);
         put(speller, "[i]");
     } else {
@@ -244,6 +280,12 @@ const char *spell_pointer(Frame *frame, const Term *pointer) {
     return finish(&speller);
 }
 
+const char *spell_shared_owner(Frame *frame, const Term *object) {
+    const char *name = spell_pointer(frame, object);
+    if (!g_str_has_suffix(name, ".get()")) return name;
+    return arena_printf(frame->results, "%.*s", (int)(strlen(name) - strlen(".get()")), name);
+}
+
 static IrId operand_with_root(const Frame *frame, const Term *root) {
     const Operands *now = &frame->now;
     for (uint32_t i = 0; now->touched == IR_NONE && now->arguments && i < now->instruction->argument_count;
@@ -264,7 +306,7 @@ const char *spell_operand(Frame *frame, const Term *pointer) {
     Speller speller = start(frame);
     put_value(&speller, id);
     const char *text = finish(&speller);
-    return *text ? text : spell_pointer(frame, pointer);
+    return *text && *text != '.' ? text : spell_pointer(frame, pointer);
 }
 
 const char *spell_argument_with(Frame *frame, const IrInstruction *call, const Field *field) {

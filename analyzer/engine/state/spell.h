@@ -18,5 +18,7 @@ const char *spell_pointer(Frame *frame, const Term *pointer);
 const char *spell_argument_with(Frame *frame, const IrInstruction *call, const Field *field);
 // NULL if it depends on something that has no name.
 const char *spell_number(Frame *frame, const Term *number);
+// The shared_ptr that first had it.
+const char *spell_shared_owner(Frame *frame, const Term *object);
 
 #endif

@@ -13,11 +13,11 @@ LIST(Incident, M(kind), M(name), ARRAY(buffers, buffer_count), M(buffer_count), 
      M(lasting_use), M(has_more), M(needs_failure), M(is_owner), M(is_sub_object), M(is_refill),
      M(is_move_result), M(is_consumed), M(is_in_loop), M(is_kept_elsewhere), M(retained), M(source),
      M(accumulated_name), M(chain), M(field), M(releaser), M(filler), M(wrong), M(member_fault), M(is_shared),
-     M(has_more_circles), M(has_second_owner), M(destructor), M(race), ARRAY(decisions, decision_count),
-     M(decision_count), ARRAY(exits, exit_count), M(exit_count), M(loop), M(happens_once), M(function),
-     M(owner), M(owning_field), M(global), M(suspects), M(accumulation), M(cycle), M(is_for_callers),
-     M(paths), M(latent), M(seen), M(needs_no_caller), M(is_owner_by_value), M(is_from_table), M(is_dropped),
-     M(next));
+     M(is_by_closure), M(has_more_circles), M(has_second_owner), M(destructor), M(race),
+     ARRAY(decisions, decision_count), M(decision_count), ARRAY(exits, exit_count), M(exit_count), M(loop),
+     M(happens_once), M(function), M(owner), M(owning_field), M(capacity), M(global), M(suspects),
+     M(accumulation), M(cycle), M(is_for_callers), M(paths), M(latent), M(seen), M(needs_no_caller),
+     M(is_owner_by_value), M(is_from_table), M(is_dropped), M(next));
 LIST(Suspect, M(field), M(name), M(stored), M(destructor), M(outer));
 LIST(Refill, M(pending), M(is_sized_by_call), M(size_field), M(is_returned), M(is_on_change), M(is_untested),
      M(expects_old), M(only_allocated), M(site), M(next));

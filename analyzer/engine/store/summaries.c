@@ -44,9 +44,9 @@ LIST(GuardNode, M(bound), M(symbol), M(low), M(high), APART(first_parent));
 LIST(FieldList, M(field), M(next));
 LIST(Accumulation, M(step), M(name), M(loop), M(links), M(has_bare_link), M(has_new_slot));
 LIST(Cycle, M(chain), M(fields));
-LIST(Lineage, M(family), M(accumulation), M(claimed), M(type), M(keeps), M(retained), M(cycle), M(size_at),
-     M(lasting_use), M(lent_at), M(is_unreferenced), M(is_enclosed), M(is_managed), M(is_reported),
-     M(may_be_refused), M(is_outlived));
+LIST(Lineage, M(family), M(accumulation), M(claimed), M(type), M(made_as), M(keeps), M(retained), M(cycle),
+     M(size_at), M(lasting_use), M(lent_at), M(is_unreferenced), M(is_enclosed), M(is_managed),
+     M(is_reported), M(may_be_refused), M(is_outlived));
 LIST(Cause, M(reason), M(is_loan), M(callee));
 LIST(Buffer, M(name), M(family), M(type), M(keeps), M(bytes), M(size), M(size_at), M(acquired));
 LIST(Scratch, M(buffer), M(released));

@@ -13,7 +13,7 @@
 #include "frontend/lower/tree/symbols.h"
 #include "frontend/lower/tree/types.h"
 
-enum { DATA, SIZE };
+enum { DATA, SIZE, CAPACITY };
 
 Operand container_data(Body *b, Operand container) { return library_part(b, container, DATA); }
 
@@ -40,6 +40,23 @@ CountedLoop begin_walk(Body *b, Operand container, IrId from, IrSpan span, IrId 
     CountedLoop loop = begin_counted_loop(b, from, value_of(b, container_size(b, container)), span);
     *index = is_of_kind(container.type, RECORD_MAP) ? each_index(b, span) : loop.index;
     return loop;
+}
+
+// A vector that grows copies such elements byte for byte, and then runs the old ones' destructors.
+static bool is_hurt_by_growth(Body *b, Operand container) {
+    Record *element = container_element_type(b, container)->record;
+    return g_str_equal(container.type->record->name, "vector") && element && element->kind == RECORD_PLAIN &&
+           !is_in_system_header(element->cursor) && !element->has_unknown_base &&
+           is_present(special_member(b->unit, element, SPECIAL_DESTROY)->cursor) &&
+           !is_present(special_member(b->unit, element, SPECIAL_MOVE)->cursor);
+}
+
+void container_grow(Body *b, Operand container, Operand element, IrSpan span) {
+    if (!is_hurt_by_growth(b, container)) return;
+    IrId join = begin_if(b, value_of(b, container_size(b, container)), span);
+    emit_builtin(b, IR_RELOCATE, (IrId[]){element.id, library_part(b, container, CAPACITY).id, IR_NONE},
+                 span);
+    enter_block(b, join);
 }
 
 void container_allocate(Body *b, Operand container, IrId count, IrSpan span) {
@@ -105,16 +122,22 @@ void container_remove(Body *b, Operand container, Operand element, IrSpan span) 
     emit_assign(b, element.id, make_constant(b, 0, type_shape(element.type)), span);
 }
 
+void container_clear(Body *b, Operand container, IrSpan span) {
+    if (!holds_plain_numbers(b, container))
+        emit_builtin(b, IR_DISCARD,
+                     (IrId[]){value_of(b, container_data(b, container)), container.id, IR_NONE}, span);
+    container_special(b, SPECIAL_DESTROY, container.type->record, container.id, IR_NONE, span);
+    container_allocate(b, container, make_integer(b, 0), span);
+}
+
 bool lower_container_method(Body *b, const Call *call, Operand container) {
     IrSpan span = call->range.span;
     if (is_named(call, "clear")) {
-        if (!holds_plain_numbers(b, container))
-            emit_builtin(b, IR_DISCARD,
-                         (IrId[]){value_of(b, container_data(b, container)), container.id, IR_NONE}, span);
-        container_special(b, SPECIAL_DESTROY, container.type->record, container.id, IR_NONE, span);
-        container_allocate(b, container, make_integer(b, 0), span);
+        container_clear(b, container, span);
     } else if (call->argument_count == 1 && is_named(call, "reserve")) {
         lower_effects(b, call->arguments[0]);
+        if (is_hurt_by_growth(b, container))
+            emit_assign(b, library_part(b, container, CAPACITY).id, make_opaque(b, IR_INTEGER), span);
     } else if (call->argument_count == 1 && is_named(call, "swap")) {
         swap_places(b, container, place_operand(lower_address(b, call->arguments[0]), container.type),
                     &call->range);

@@ -25,6 +25,9 @@ void container_special(Body *b, Special special, Record *record, IrId object, Ir
 void container_build(Body *b, const Call *call, Operand element);
 // Destroys the element and empties its place.
 void container_remove(Body *b, Operand container, Operand element, IrSpan span);
+void container_clear(Body *b, Operand container, IrSpan span);
+// After the element is made, and before the count is raised. See IR_RELOCATE.
+void container_grow(Body *b, Operand container, Operand element, IrSpan span);
 // `clear`, `reserve` and `swap`. Returns false, having emitted nothing, for any other.
 bool lower_container_method(Body *b, const Call *call, Operand container);
 

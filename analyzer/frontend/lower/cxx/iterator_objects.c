@@ -42,6 +42,10 @@ IrId iterator_index(Body *b, Operand iterator, IrSpan span) {
                     &(Range){.span = span});
 }
 
+void lose_iterated(Body *b, Operand iterator, IrSpan span) {
+    emit_lost(b, value_of(b, part(b, iterator, CONTAINER, span)), span);
+}
+
 // All iterators are one record, so a conversion is a copy.
 bool lower_iterator_constructor(Body *b, const Call *call) {
     if (call->argument_count != 1 || !is_iterator_record(node_type(b, call->arguments[0])->record))

@@ -14,5 +14,7 @@ Operand next_iterator(Body *b, const Call *call, Operand iterator);
 IrId iterator_index(Body *b, Operand iterator, IrSpan span);
 bool lower_iterator_constructor(Body *b, const Call *call);
 bool lower_iterator_operator(Body *b, const Call *call, Operand *result);
+// Gives up on the container that it points into.
+void lose_iterated(Body *b, Operand iterator, IrSpan span);
 
 #endif

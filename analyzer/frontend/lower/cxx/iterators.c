@@ -13,29 +13,30 @@ static bool is_call_of(Body *b, const Node *node, const char *names) {
            is_listed(keep_string(b->arena, clang_getCursorSpelling(node->cursor)), names);
 }
 
-// Looks through the copies and conversions of an iterator.
-static Node *bare(Body *b, Node *node) {
+Node *bare_iterator(Body *b, Node *node) {
     for (node = unwrap(b, node); node->cursor.kind == CXCursor_CallExpr && child_count(b, node) == 1 &&
                                  clang_Cursor_getNumArguments(node->cursor) == 1;)
         node = unwrap(b, node->children);
     return node;
 }
 
-bool is_call_named(Body *b, Node *node, const char *names) { return is_call_of(b, bare(b, node), names); }
+bool is_call_named(Body *b, Node *node, const char *names) {
+    return is_call_of(b, bare_iterator(b, node), names);
+}
 
 static bool is_same_entity(CXCursor one, CXCursor other) {
     return is_present(one) && is_present(other) && cursor_identity(one) == cursor_identity(other);
 }
 
 static bool names(Body *b, Node *node, CXCursor variable) {
-    node = bare(b, node);
+    node = bare_iterator(b, node);
     return node->cursor.kind == CXCursor_DeclRefExpr &&
            is_same_entity(clang_getCursorReferenced(node->cursor), variable);
 }
 
 // The `v` of `v.begin()`, or NULL.
 static Node *object_of(Body *b, Node *node, const char *methods) {
-    node = bare(b, node);
+    node = bare_iterator(b, node);
     if (!is_call_of(b, node, methods) || child_count(b, node) != 1) return NULL;
     Node *object = child_at(b, unwrap(b, node->children), 0);
     return object ? unwrap(b, object) : NULL;
@@ -54,6 +55,12 @@ static bool is_same_place(Body *b, Node *one, Node *other) {
         other = unwrap(b, other->children);
     }
     return false;
+}
+
+Node *spanned_container(Body *b, Node *first, Node *last) {
+    Node *container = object_of(b, first, "begin cbegin rbegin crbegin");
+    Node *again = object_of(b, last, "end cend rend crend");
+    return container && again && is_same_place(b, container, again) ? container : NULL;
 }
 
 static bool is_access(Body *b, Node *node, CXCursor iterator) {
@@ -94,11 +101,8 @@ Node *walked_vector(Body *b, Node *loop) {
     if (!is_present(start) || !is_call_of(b, test, "operator!= operator<") || child_count(b, test) != 3 ||
         !is_call_of(b, step, "operator++") || child_count(b, step) < 2)
         return NULL;
-    Node *vector = object_of(b, new_node(b, start), "begin cbegin rbegin crbegin");
-    Node *again = object_of(b, &test->children[2], "end cend rend crend");
-    if (!vector || !again || !is_same_place(b, vector, again) || !names(b, test->children, iterator) ||
-        !names(b, step->children, iterator))
-        return NULL;
+    Node *vector = spanned_container(b, new_node(b, start), &test->children[2]);
+    if (!vector || !names(b, test->children, iterator) || !names(b, step->children, iterator)) return NULL;
     const Record *record = node_type(b, vector)->record;
     if (!record || record->kind != RECORD_VECTOR) return NULL;
     Uses uses = {b, iterator, false};

@@ -13,5 +13,9 @@ void bind_iterator(Body *b, Node *loop, Operand element);
 bool lower_iterator_access(Body *b, Node *call, Operand *result);
 // Whether the expression, copies of an iterator aside, is a call of a function with one of the names.
 bool is_call_named(Body *b, Node *node, const char *names);
+// Looks through the copies and conversions of an iterator.
+Node *bare_iterator(Body *b, Node *node);
+// The `v` of `v.begin()` and `v.end()`, or NULL.
+Node *spanned_container(Body *b, Node *first, Node *last);
 
 #endif

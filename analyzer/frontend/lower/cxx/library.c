@@ -1,6 +1,7 @@
 // The functions of the C++ library that move values about, lowered in place since their bodies are not.
 #include "frontend/lower/cxx/library.h"
 
+#include "frontend/lower/cxx/algorithms.h"
 #include "frontend/lower/cxx/forwarding.h"
 #include "frontend/lower/cxx/iterator_objects.h"
 #include "frontend/lower/cxx/lambdas.h"
@@ -8,6 +9,7 @@
 #include "frontend/lower/cxx/objects.h"
 #include "frontend/lower/cxx/optional.h"
 #include "frontend/lower/cxx/shared_ptr.h"
+#include "frontend/lower/cxx/tuples.h"
 #include "frontend/lower/cxx/unique_ptr.h"
 #include "frontend/lower/cxx/vector.h"
 #include "frontend/lower/emit/builder.h"
@@ -21,8 +23,6 @@
 #include "frontend/lower/tree/specials.h"
 #include "frontend/lower/tree/symbols.h"
 #include "frontend/lower/tree/types.h"
-
-#include <string.h>
 
 Operand library_part(Body *b, Operand object, int index) {
     load_members(b->unit, object.type->record);
@@ -63,6 +63,7 @@ static Operand lower_make_unique(Body *b, const Call *call, const Want *want) {
     if (is_array && call->argument_count == 1)
         size = make_binary(b, IR_MULTIPLY, lower_value(b, call->arguments[0]), size, b->unit->integer_type);
     emit_new(b, pointer.id, size, is_array, call->range.span);
+    if (!is_array) emit_made_as(b, value_of(b, pointer), made->record, call->range.span);
     if (!is_array) construct_from(b, call, &(Want){value_of(b, pointer), made, call->range.span});
     return close_slot(b, slot);
 }
@@ -95,48 +96,6 @@ static bool lower_utility_of_two(Body *b, const Call *call, Operand *result) {
     return true;
 }
 
-bool is_pair(Body *b, Record *record) {
-    if (!record || strcmp(record->name, "pair") != 0) return false;
-    load_members(b->unit, record);
-    return record->kind == RECORD_PLAIN && record->field_count == 2;
-}
-
-void store_converted(Body *b, Operand value, const Want *want) {
-    Record *to = want->type->record, *from = value.type->record;
-    if (is_smart_ptr(value.type) && value.is_place && is_of_kind(want->type, RECORD_SHARED_PTR)) {
-        shared_ptr_convert(b, place_operand(want->address, want->type), value, false, want->span);
-    } else if (to == from || !value.is_place || !is_pair(b, to) || !is_pair(b, from)) {
-        store(b, value, want);
-    } else {
-        for (int i = 0; i < 2; i++) {
-            Operand member = member_of(b, value.id, from->fields[i]);
-            member.is_expiring = value.is_expiring;
-            store_converted(
-                b, member,
-                &(Want){make_field(b, want->address, to->fields[i]), to->fields[i]->type, want->span});
-        }
-    }
-}
-
-static bool fill_pair(Body *b, const Call *call, Record *pair, IrId object) {
-    if (!is_pair(b, pair)) return false;
-    if (call->argument_count == 1 && is_pair(b, node_type(b, call->arguments[0])->record)) {
-        store_converted(b, lower_place(b, call->arguments[0]), &(Want){object, pair->type, call->range.span});
-        return true;
-    }
-    for (int i = 0; i < 2 && call->argument_count == 2; i++) {
-        Call one = *call;
-        one.arguments += i;
-        one.argument_count = 1;
-        Want want = {make_field(b, object, pair->fields[i]), pair->fields[i]->type, call->range.span};
-        if (want.type->record)
-            construct_from(b, &one, &want);
-        else
-            lower_into(b, call->arguments[i], &want);
-    }
-    return call->argument_count == 2;
-}
-
 bool lower_library_constructor(Body *b, const Call *call, Record *record) {
     switch (record->kind) {
     case RECORD_UNIQUE_PTR: return lower_unique_ptr_constructor(b, call);
@@ -145,35 +104,15 @@ bool lower_library_constructor(Body *b, const Call *call, Record *record) {
     case RECORD_VECTOR: return call->function && lower_vector_constructor(b, call);
     case RECORD_ITERATOR:
     case RECORD_MAP_ITERATOR: return lower_iterator_constructor(b, call);
-    default: return fill_pair(b, call, record, call->object.id);
+    default: return lower_tuple_constructor(b, call, record, call->object.id);
     }
-}
-
-static Operand lower_make_pair(Body *b, const Call *call, const Want *want) {
-    Slot slot = open_slot(b, want, call->result, &call->range);
-    if (!fill_pair(b, call, call->result->record, slot.address)) lose_call(b, call);
-    return close_slot(b, slot);
-}
-
-// The member that `std::get` gives of a pair is its first template argument, or the one of its result's type.
-static bool lower_get(Body *b, const Call *call, Operand *result) {
-    Record *pair = node_type(b, call->arguments[0])->record;
-    if (!is_pair(b, pair)) return false;
-    CXCursor instance = call->function->cursor;
-    bool is_second = clang_Cursor_getTemplateArgumentKind(instance, 0) == CXTemplateArgumentKind_Integral
-                         ? clang_Cursor_getTemplateArgumentValue(instance, 0) == 1
-                         : pair->fields[1]->type == call->result->inner;
-    Operand object = lower_place(b, call->arguments[0]);
-    *result = member_of(b, object.id, pair->fields[is_second]);
-    result->is_expiring = object.is_expiring;
-    return true;
 }
 
 static bool lower_utility(Body *b, const Call *call, const Want *want, Operand *result) {
     if (is_named(call, "make_unique") && is_unique_ptr(call->result)) {
         *result = lower_make_unique(b, call, want);
-    } else if (is_named(call, "make_pair") && call->result->record) {
-        *result = lower_make_pair(b, call, want);
+    } else if (is_named(call, "make_optional") && is_of_kind(call->result, RECORD_OPTIONAL)) {
+        *result = lower_make_optional(b, call, want);
     } else if (call->argument_count == 1 &&
                is_named(call, "move forward move_if_noexcept as_const launder")) {
         *result = lower_expression(b, call->arguments[0], NULL);
@@ -181,13 +120,24 @@ static bool lower_utility(Body *b, const Call *call, const Want *want, Operand *
     } else if (call->argument_count == 1 && is_named(call, "addressof __addressof")) {
         Operand place = lower_place(b, call->arguments[0]);
         *result = value_operand(b, place.id, pointer_to(b->unit, place.type));
-    } else if (call->argument_count == 1 && is_named(call, "get")) {
-        return lower_get(b, call, result);
     } else {
         return lower_shared_ptr_utility(b, call, want, result) ||
+               lower_tuple_utility(b, call, want, result) || lower_algorithm(b, call, result) ||
                (call->argument_count == 2 && lower_utility_of_two(b, call, result));
     }
     return true;
+}
+
+static Operand fill_array(Body *b, const Call *call, Operand array) {
+    Operand item = lower_expression(b, call->arguments[0], NULL);
+    int64_t constant = 0;
+    if (item.id != IR_NONE && !item.is_place && is_constant(b, item.id, &constant) && constant == 0) {
+        emit_assign(b, array.id, make_constant(b, 0, IR_AGGREGATE), call->range.span);
+    } else {
+        lose_operand(b, item, call->range.span);
+        lose_operand(b, array, call->range.span);
+    }
+    return no_operand(b);
 }
 
 // The methods of std::array and std::pair, whose fields are followed like any struct's.
@@ -203,6 +153,8 @@ static bool lower_plain_method(Body *b, const Call *call, Operand *result) {
         *result = value_operand(b, value_of(b, array), pointer_to(b->unit, array.type->inner));
     else if (is_named(call, "end cend"))
         *result = apply_operator(b, CXBinaryOperator_Add, array, integer_operand(b, array.type->length));
+    else if (is_named(call, "fill") && call->argument_count == 1)
+        *result = fill_array(b, call, array);
     else if (is_named(call, "size"))
         *result = integer_operand(b, array.type->length);
     else
@@ -210,11 +162,37 @@ static bool lower_plain_method(Body *b, const Call *call, Operand *result) {
     return true;
 }
 
+// A std::function is not followed, but the owners that its closure has captured may close a circle.
+static bool lower_closure_assignment(Body *b, const Call *call, Operand *result) {
+    Record *closure = call->argument_count == 1 ? node_type(b, call->arguments[0])->record : NULL;
+    if (!closure || closure->kind != RECORD_CLOSURE || !is_named(call, "operator=") ||
+        !g_str_equal(call->function->owner->name, "function"))
+        return false;
+    Operand value = lower_place(b, call->arguments[0]);
+    IrArgument argument = pass_operand(b, call, 0, value, call->range.span);
+    load_members(b->unit, closure);
+    for (uint32_t i = 0; i < closure->field_count; i++) {
+        Field *field = closure->fields[i];
+        IrId pointer = is_of_kind(field->type, RECORD_SHARED_PTR)
+                           ? value_of(b, library_part(b, member_of(b, value.id, field), 0))
+                           : make_constant(b, 0, IR_POINTER);
+        emit_builtin(b, IR_CAPTURE, (IrId[]){call->object.id, pointer, IR_NONE}, call->range.span);
+    }
+    Call rest = *call;
+    rest.argument_count = 0;
+    emit_call(b, &rest, &argument, 1, UNUSED);
+    *result = call->object;
+    return true;
+}
+
 static bool lower_method(Body *b, const Call *call, const Want *want, Operand *result) {
     const Function *method = call->function;
     RecordKind kind = method->owner->kind;
     bool is_trivial = method->special != SPECIAL_NONE && clang_CXXMethod_isDefaulted(method->cursor);
-    if (kind == RECORD_OPAQUE && !is_trivial) return lower_shared_from_this(b, call, result);
+    if (kind == RECORD_OPAQUE && !is_trivial)
+        return lower_shared_from_this(b, call, result) || lower_closure_assignment(b, call, result);
+    *result = call->object;
+    if (lower_tuple_assignment(b, call)) return true;
     if (method->special != SPECIAL_NONE) {
         *result = lower_defaulted_call(b, call);
         return true;

@@ -8,11 +8,8 @@
 
 bool lower_library_call(Body *b, const Call *call, const Want *want, Operand *result);
 bool lower_library_constructor(Body *b, const Call *call, Record *record);
-// As store, for a pair whose members may have other types than those wanted.
-void store_converted(Body *b, Operand value, const Want *want);
 // One of the fields that stand for the inside of a class of the library (tree/library_records.h).
 Operand library_part(Body *b, Operand object, int index);
-bool is_pair(Body *b, Record *record);
 // An lvalue, or a temporary with the value.
 Operand lower_place(Body *b, Node *node);
 void swap_places(Body *b, Operand left, Operand right, const Range *range);

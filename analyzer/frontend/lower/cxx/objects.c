@@ -228,6 +228,23 @@ void emit_new(Body *b, IrId target, IrId size, bool is_array, IrSpan span) {
                      size, IR_NONE, span);
 }
 
+static bool is_polymorphic(Unit *unit, Record *record) {
+    load_members(unit, record);
+    bool found = false;
+    for (uint32_t i = 0; i < record->methods.count; i++)
+        found |= clang_CXXMethod_isVirtual(record->methods.items[i]);
+    for (uint32_t i = 0; i < record->base_count && !found; i++)
+        found = is_polymorphic(unit, record->bases[i]);
+    return found;
+}
+
+void emit_made_as(Body *b, IrId pointer, Record *record, IrSpan span) {
+    if (record && record->kind == RECORD_PLAIN && is_polymorphic(b->unit, record))
+        emit_builtin(b, IR_MADE_AS,
+                     (IrId[]){pointer, make_integer(b, (int64_t)record_id(b->unit, record) + 1), IR_NONE},
+                     span);
+}
+
 Operand lower_new(Body *b, Node *node, const Want *want) {
     Type *type = node_type(b, node), *allocated = type->inner;
     Range range = node_range(b, node);
@@ -248,6 +265,8 @@ Operand lower_new(Body *b, Node *node, const Want *want) {
         emit_assign(b, slot.address, place, range.span);
     else
         emit_new(b, slot.address, size, parts.count != NULL, range.span);
+    if (!parts.place && !parts.count)
+        emit_made_as(b, make_load(b, slot.address, IR_POINTER), allocated->record, range.span);
     if (parts.initializer)
         initialize_new(b, parts, make_load(b, slot.address, IR_POINTER), count, allocated, range.span);
     return close_slot(b, slot);

@@ -12,6 +12,8 @@ void create_field(Body *b, Field *field, IrId object, IrSpan span);
 Operand lower_construction(Body *b, const Call *call, const Want *want);
 // A call of a member that the compiler writes.
 Operand lower_defaulted_call(Body *b, const Call *call);
+// Says what the class of a new object is, if virtual calls depend on that. The record may be NULL.
+void emit_made_as(Body *b, IrId pointer, Record *record, IrSpan span);
 Operand lower_new(Body *b, Node *node, const Want *want);
 Operand lower_delete(Body *b, Node *node);
 void emit_new(Body *b, IrId target, IrId size, bool is_array, IrSpan span);

@@ -75,6 +75,23 @@ bool lower_optional_constructor(Body *b, const Call *call) {
     return true;
 }
 
+Operand lower_make_optional(Body *b, const Call *call, const Want *want) {
+    Slot slot = open_slot(b, want, call->result, &call->range);
+    fill(b, call, place_operand(slot.address, call->result));
+    return close_slot(b, slot);
+}
+
+// Of a pointer or a handle.
+static Operand value_or(Body *b, const Call *call, Operand optional) {
+    Slot slot = open_slot(b, NULL, call->result, &call->range);
+    Want want = {slot.address, call->result, call->range.span};
+    lower_into(b, call->arguments[0], &want);
+    IrId join = begin_if(b, value_of(b, library_part(b, optional, HAS_VALUE)), want.span);
+    store(b, library_part(b, optional, VALUE), &want);
+    enter_block(b, join);
+    return close_slot(b, slot);
+}
+
 // The new value is made first, since it may be made from the old.
 static void assign(Body *b, const Call *call, Operand optional) {
     IrSpan span = call->range.span;
@@ -103,6 +120,8 @@ bool lower_optional_method(Body *b, const Call *call, Operand *result) {
     } else if (is_named(call, "operator* value")) {
         *result = value;
         result->is_expiring = call->result->clang.kind == CXType_RValueReference;
+    } else if (is_named(call, "value_or") && call->argument_count == 1 && !value.type->record) {
+        *result = value_or(b, call, optional);
     } else if (is_named(call, "operator->")) {
         *result = value_operand(b, value.id, call->result);
     } else if (is_named(call, "has_value") || call->function->cursor.kind == CXCursor_ConversionFunction) {

@@ -9,5 +9,6 @@
 void optional_special(Body *b, Special special, Record *record, IrId object, IrId source, IrSpan span);
 bool lower_optional_constructor(Body *b, const Call *call);
 bool lower_optional_method(Body *b, const Call *call, Operand *result);
+Operand lower_make_optional(Body *b, const Call *call, const Want *want);
 
 #endif

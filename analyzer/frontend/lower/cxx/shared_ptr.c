@@ -66,12 +66,12 @@ static IrId deleter_function(Body *b, Operand deleter, const Type *pointee, IrSp
     if (!deleter.type->record) return value_of(b, deleter);
     lose_value(b, deleter, span);
     Function *function = call_operator(b->unit, deleter.type->record);
-    return function && function->cursor.kind != CXCursor_FunctionTemplate ? make_function(b, function)
-                                                                          : null_pointer(b);
+    return function ? make_function(b, function) : null_pointer(b);
 }
 
 static void share(Body *b, Operand owner, IrId deleter, Record *made, IrSpan span) {
     emit_builtin(b, IR_SHARE, (IrId[]){value_of(b, pointer_of(b, owner)), deleter, tag_of(b, made)}, span);
+    if (made) b->shared = arena_copy(b->arena, &(Shared){made, b->shared}, sizeof(Shared));
 }
 
 void shared_ptr_convert(Body *b, Operand owner, Operand source, bool is_assignment, IrSpan span) {
@@ -110,7 +110,10 @@ static void take_pointer(Body *b, const Call *call, Operand owner, bool is_assig
         call->argument_count > 1
             ? deleter_function(b, lower_expression(b, call->arguments[1], NULL), pointer.type->inner, span)
             : default_deleter(b, pointer.type->inner);
-    share(b, owner, deleter, NULL, span);
+    Node *source = unwrap(b, call->arguments[0]);
+    bool is_new = call->argument_count == 1 && source->cursor.kind == CXCursor_CXXNewExpr &&
+                  node_type(b, source)->inner->record == pointer.type->inner->record;
+    share(b, owner, deleter, is_new ? pointer.type->inner->record : NULL, span);
 }
 
 bool lower_shared_ptr_constructor(Body *b, const Call *call) {
@@ -169,8 +172,8 @@ static void make_shared(Body *b, const Call *call, Operand owner) {
     Type *made = pointer.type->inner;
     emit_new(b, pointer.id, make_integer(b, type_size(made)), false, call->range.span);
     share(b, owner, null_pointer(b), made->record, call->range.span);
+    emit_made_as(b, value_of(b, pointer), made->record, call->range.span);
     construct_from(b, call, &(Want){value_of(b, pointer), made, call->range.span});
-    if (made->record) b->shared = arena_copy(b->arena, &(Shared){made->record, b->shared}, sizeof(Shared));
 }
 
 bool lower_shared_ptr_utility(Body *b, const Call *call, const Want *want, Operand *result) {

@@ -1,6 +1,7 @@
-// std::vector, std::deque and std::list: containers whose elements have positions.
+// std::vector, std::deque, std::list, std::queue and std::stack: containers whose elements have positions.
 #include "frontend/lower/cxx/vector.h"
 
+#include "frontend/lower/cxx/algorithms.h"
 #include "frontend/lower/cxx/containers.h"
 #include "frontend/lower/cxx/iterator_objects.h"
 #include "frontend/lower/cxx/iterators.h"
@@ -73,7 +74,7 @@ static bool lower_observer(Body *b, const Call *call, Operand vector, Operand *r
         *result = apply_operator(b, CXBinaryOperator_EQ, container_size(b, vector), integer_operand(b, 0));
     else if (is_named(call, "front"))
         *result = container_element(b, vector, make_integer(b, 0));
-    else if (is_named(call, "back"))
+    else if (is_named(call, "back top"))
         *result = container_element(b, vector, size_plus(b, vector, -1));
     else if (is_named(call, "capacity max_size shrink_to_fit") ||
              (holds_plain_numbers(b, vector) && is_named(call, "begin end cbegin cend rbegin rend")))
@@ -99,6 +100,15 @@ static void resize(Body *b, const Call *call, Operand vector) {
     fill_items(b, vector, before, written_arguments(b, call) == 2 ? call->arguments[1] : NULL, span);
 }
 
+static void assign(Body *b, const Call *call, Operand vector) {
+    IrSpan span = call->range.span;
+    IrId count =
+        snapshot(b, lower_value(b, call->arguments[0]), b->unit->integer_type, &(Range){.span = span});
+    container_clear(b, vector, span);
+    emit_assign(b, container_size(b, vector).id, count, span);
+    fill_items(b, vector, make_integer(b, 0), call->arguments[1], span);
+}
+
 static void move_start(Body *b, Operand vector, IrId distance, IrSpan span) {
     emit_assign(b, container_data(b, vector).id, container_element(b, vector, distance).id, span);
 }
@@ -108,6 +118,7 @@ static Operand add(Body *b, const Call *call, Operand vector, bool is_at_front) 
     Operand size = container_size(b, vector);
     Operand element = container_element(b, vector, is_at_front ? make_integer(b, -1) : value_of(b, size));
     container_build(b, call, element);
+    if (is_named(call, "emplace_back")) container_grow(b, vector, element, span);
     if (is_at_front) move_start(b, vector, make_integer(b, -1), span);
     emit_assign(b, size.id, size_plus(b, vector, 1), span);
     return container_element(b, vector, is_at_front ? make_integer(b, 0) : size_plus(b, vector, -1));
@@ -129,21 +140,46 @@ static Operand erase(Body *b, const Call *call, Operand vector) {
     return make_iterator(b, call, vector, index, IR_NONE);
 }
 
+// Of one element, at either end.
+static bool lower_insertion(Body *b, const Call *call, Operand vector, Operand *result) {
+    if (!is_named(call, "insert emplace") || call->argument_count < 2 || holds_plain_numbers(b, vector) ||
+        !is_call_named(b, call->arguments[0], "begin cbegin end cend"))
+        return false;
+    const Record *second = node_type(b, call->arguments[1])->record;
+    if (is_named(call, "insert") &&
+        (call->argument_count > 2 || second != container_element_type(b, vector)->record))
+        return false;
+    bool is_at_front = is_call_named(b, call->arguments[0], "begin cbegin");
+    Call rest = *call;
+    rest.arguments++;
+    rest.argument_count--;
+    add(b, &rest, vector, is_at_front);
+    *result =
+        make_iterator(b, call, vector, is_at_front ? make_integer(b, 0) : size_plus(b, vector, -1), IR_NONE);
+    return true;
+}
+
 bool lower_vector_method(Body *b, const Call *call, Operand *result) {
     Operand vector = place_operand(call->object.id, call->function->owner->type);
     IrSpan span = call->range.span;
     *result = no_operand(b);
-    if (is_named(call, "push_back emplace_back push_front emplace_front"))
+    bool is_stack = g_str_equal(vector.type->record->name, "stack");
+    bool is_adaptor = is_stack || g_str_equal(vector.type->record->name, "queue");
+    if (is_named(call, is_adaptor ? "push emplace" : "push_back emplace_back push_front emplace_front"))
         *result = add(b, call, vector, is_named(call, "push_front emplace_front"));
-    else if (is_named(call, "pop_back"))
+    else if (is_named(call, is_stack ? "pop" : "pop_back"))
         take_out(b, vector, size_plus(b, vector, -1), IR_NONE, span);
-    else if (is_named(call, "pop_front"))
+    else if (is_named(call, "pop_front pop"))
         take_out(b, vector, make_integer(b, 0), make_integer(b, 1), span);
     else if (call->argument_count == 1 && is_named(call, "erase") && !holds_plain_numbers(b, vector))
         *result = erase(b, call, vector);
     else if (call->argument_count > 0 && is_named(call, "resize"))
         resize(b, call, vector);
+    else if (call->argument_count == 2 && is_named(call, "assign") &&
+             node_type(b, call->arguments[0])->kind == TYPE_INTEGER)
+        assign(b, call, vector);
     else
-        return lower_container_method(b, call, vector) || lower_observer(b, call, vector, result);
+        return lower_container_method(b, call, vector) || lower_insertion(b, call, vector, result) ||
+               lower_removal(b, call, vector) || lower_observer(b, call, vector, result);
     return true;
 }

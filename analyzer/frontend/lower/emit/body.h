@@ -124,7 +124,7 @@ struct Body {
     uint32_t made_members; // of that, so far: its bases, and then its fields
     bool has_unwinding;
     Switch *in_switch;
-    const struct Shared *shared; // the classes that it has made with make_shared; see shared_ptr.c
+    const struct Shared *shared; // the classes that it has made for shared owners; see shared_ptr.c
     GHashTable *loop_parts;      // see loops.c; NULL until needed
 
     uint32_t nesting;

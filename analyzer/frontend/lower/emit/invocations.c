@@ -178,10 +178,10 @@ Operand emit_call(Body *b, const Call *call, const IrArgument *given, uint32_t g
 }
 
 IrId emit_builtin(Body *b, IrBuiltin builtin, const IrId arguments[3], IrSpan span) {
-    static const char *const NAMES[] = {[IR_SHARE] = "<share>",
-                                        [IR_HAS_NO_OWNER] = "<has no owner>",
-                                        [IR_EACH_INDEX] = "<each index>",
-                                        [IR_DISCARD] = "<discard>"};
+    static const char *const NAMES[] = {
+        [IR_SHARE] = "<share>",     [IR_HAS_NO_OWNER] = "<has no owner>", [IR_EACH_INDEX] = "<each index>",
+        [IR_DISCARD] = "<discard>", [IR_RELOCATE] = "<relocate>",         [IR_CAPTURE] = "<capture>",
+        [IR_MADE_AS] = "<made as>"};
     IrArgument given[3];
     IrId count = 0, target = IR_NONE;
     for (; count < 3 && arguments[count] != IR_NONE; count++)

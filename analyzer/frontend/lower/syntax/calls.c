@@ -123,6 +123,15 @@ static bool is_of_whole_object(Body *b, Node *member) {
     return clang_getCanonicalType(declared).kind == CXType_Record;
 }
 
+// While an object is built or destroyed, its class is that of the constructor or the destructor.
+static bool is_of_object_in_making(Body *b, Node *member) {
+    if (!b->function ||
+        (b->function->special != SPECIAL_DESTROY && b->function->cursor.kind != CXCursor_Constructor))
+        return false;
+    return member->cursor.kind == CXCursor_MemberRefExpr &&
+           (child_count(b, member) == 0 || unwrap(b, member->children)->cursor.kind == CXCursor_CXXThisExpr);
+}
+
 static Operand finish_call(Body *b, Call *call, const Want *want) {
     const Function *function = call->function;
     Operand result;
@@ -183,7 +192,7 @@ static Operand lower_plain_call(Body *b, Node *node, const Want *want) {
         call.object =
             member->cursor.kind == CXCursor_MemberRefExpr ? lower_member_object(b, member) : this_object(b);
         call.is_virtual = call.function->is_virtual && clang_Cursor_isDynamicCall(node->cursor) &&
-                          !is_of_whole_object(b, member);
+                          !is_of_whole_object(b, member) && !is_of_object_in_making(b, member);
     }
     if (call.function && call.function->is_undeclared) call.is_launch = text_has_any(b, call.range, "<<<");
     take_arguments(b, &call, node,

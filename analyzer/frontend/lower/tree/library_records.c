@@ -39,17 +39,23 @@ static bool is_worth_following(Unit *unit, const Record *map, CXType type) {
            (g_str_has_suffix(map->name, "map") && !holds_nothing(unit, argument_of(type, 1)));
 }
 
+static bool is_tuple_worth_following(Unit *unit, CXType type) {
+    int count = clang_Type_getNumTemplateArguments(type), first = 0;
+    while (first < count && holds_nothing(unit, argument_of(type, first))) first++;
+    return first < count && count <= MAX_LIBRARY_FIELDS;
+}
+
 RecordKind library_kind(Unit *unit, const Record *record) {
     static const struct {
         const char *names;
         RecordKind kind;
     } KINDS[] = {
-        {"pair array", RECORD_PLAIN},
+        {"pair tuple array", RECORD_PLAIN},
         {"unique_ptr", RECORD_UNIQUE_PTR},
         {"shared_ptr __shared_ptr __shared_ptr_access", RECORD_SHARED_PTR},
         {"optional", RECORD_OPTIONAL},
-        {"vector deque list", RECORD_VECTOR},
-        {"map unordered_map set unordered_set", RECORD_MAP},
+        {"vector deque list queue stack", RECORD_VECTOR},
+        {"map unordered_map multimap unordered_multimap set unordered_set", RECORD_MAP},
         {"__normal_iterator _Deque_iterator _List_iterator _List_const_iterator __wrap_iter __deque_iterator "
          "__list_iterator __list_const_iterator",
          RECORD_ITERATOR},
@@ -65,6 +71,7 @@ RecordKind library_kind(Unit *unit, const Record *record) {
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++)
         if (is_listed(record->name, KINDS[i].names)) kind = KINDS[i].kind;
     bool is_left_out = (kind == RECORD_VECTOR && element.kind == CXType_Bool) ||
+                       (g_str_equal(record->name, "tuple") && !is_tuple_worth_following(unit, type)) ||
                        (kind == RECORD_OPTIONAL && holds_nothing(unit, element)) ||
                        (kind == RECORD_MAP && !is_worth_following(unit, record, type));
     return is_left_out ? RECORD_OPAQUE : kind;
@@ -76,8 +83,17 @@ bool is_bare_pair(const Record *record) {
            clang_Type_getSizeOf(record->type->clang) == CXTypeLayoutError_Incomplete;
 }
 
+static uint32_t tuple_fields(Unit *unit, CXType type, LibraryField fields[MAX_LIBRARY_FIELDS]) {
+    int count = clang_Type_getNumTemplateArguments(type);
+    for (int i = 0; i < count; i++)
+        fields[i] = (LibraryField){arena_printf(unit->scratch, "get<%d>", i),
+                                   type_of(unit, argument_of(type, i)), IR_OWN_FIELD};
+    return (uint32_t)count;
+}
+
 uint32_t library_fields(Unit *unit, const Record *record, LibraryField fields[MAX_LIBRARY_FIELDS]) {
     CXType type = record->type->clang;
+    if (record->is_tuple) return tuple_fields(unit, type, fields);
     Type *element = type_of(unit, record->kind == RECORD_MAP ? keyed_element(type) : argument_of(type, 0));
     Type *pointee = element->kind == TYPE_ARRAY ? element->inner : element;
     switch (record->kind) {
@@ -100,7 +116,8 @@ uint32_t library_fields(Unit *unit, const Record *record, LibraryField fields[MA
     case RECORD_MAP:
         fields[0] = (LibraryField){"data()", pointer_to(unit, element), IR_ELEMENTS};
         fields[1] = (LibraryField){"size()", unit->integer_type, IR_OWN_FIELD};
-        return 2;
+        fields[2] = (LibraryField){"capacity()", unit->integer_type, IR_OWN_FIELD};
+        return 3;
     default:
         fields[0] = (LibraryField){"container()", pointer_to(unit, unit->unknown_type), IR_OWN_FIELD};
         fields[1] = (LibraryField){"index()", unit->integer_type, IR_OWN_FIELD};

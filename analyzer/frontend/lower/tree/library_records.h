@@ -4,7 +4,7 @@
 
 #include "frontend/lower/tree/unit.h"
 
-enum { MAX_LIBRARY_FIELDS = 3 };
+enum { MAX_LIBRARY_FIELDS = 8 };
 
 typedef struct {
     const char *name;

@@ -26,6 +26,8 @@ static void name_record(Unit *unit, Record *record) {
     record->name = keep_string(unit->scratch, clang_getCursorSpelling(record->cursor));
     bool is_system = is_in_system_header(record->cursor);
     if (is_system) record->kind = library_kind(unit, record);
+    record->is_tuple =
+        is_system && unit->is_cxx && record->kind == RECORD_PLAIN && g_str_equal(record->name, "tuple");
     if (strstr(record->name, "(lambda")) {
         record->name = "lambda";
         if (!is_system) record->kind = RECORD_CLOSURE;
@@ -182,7 +184,7 @@ static void add_library_fields(Unit *unit, Record *record, GPtrArray *fields) {
 
 static void load_fields(Unit *unit, Record *record) {
     FieldList list = {unit, g_ptr_array_new()};
-    if (has_library_fields(record) || is_bare_pair(record))
+    if (has_library_fields(record) || record->is_tuple || is_bare_pair(record))
         add_library_fields(unit, record, list.fields);
     else if (record->type->clang.kind == CXType_Record)
         clang_Type_visitFields(record->type->clang, add_field, &list);

@@ -112,6 +112,7 @@ struct Record {
     Type *type;
     IrId id; // see record_id
     bool is_union;
+    bool is_tuple;     // a plain struct with fields that are made up
     GArray *instances; // of CXCursor: the instantiated methods, if it is an instance of a template
 
     // Filled by load_members.
