@@ -5,6 +5,7 @@
 #include "engine/ownership/owners.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/memory_read.h"
+#include "engine/state/sharing.h"
 #include "engine/state/spell.h"
 #include "engine/state/value.h"
 
@@ -24,10 +25,19 @@ static bool is_open(const Frame *frame, MemberFault fault) {
     return open != NULL;
 }
 
+// An object behind a bare pointer ends when the code says so, which a store such as `--count` may do.
+static bool may_be_taken_out(const Frame *frame, const Term *member) {
+    const Term *pointer = member->root;
+    return pointer->kind == TERM_INITIAL && pointer->left->kind != TERM_LOCAL &&
+           !term_is_field_of_kind(pointer->left, IR_ELEMENTS) && writes_callers_memory(frame);
+}
+
 // A variable, an argument or a temporary is a copy of the caller's object, and is destroyed.
 static void check_destroyed_copy(Frame *frame, const Track *track) {
     Term *member = track->released && term_is_provided(track->term) ? track->term->left : NULL;
-    if (!is_callers_member(member) || track->misuse || !is_untouched(frame, member)) return;
+    if (!is_callers_member(member) || track->misuse || !is_untouched(frame, member) ||
+        may_be_taken_out(frame, member))
+        return;
     const Event *release = frame_last_event(frame, track, EVENT_RELEASED, frame->returned);
     const Term *copy = release ? release->address : NULL;
     if (!copy || copy->root->kind != TERM_LOCAL || copy->kind != TERM_FIELD ||

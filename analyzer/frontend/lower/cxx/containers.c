@@ -130,9 +130,18 @@ void container_clear(Body *b, Operand container, IrSpan span) {
     container_allocate(b, container, make_integer(b, 0), span);
 }
 
+// As in `blocks = {}`.
+static bool assigns_empty_list(Body *b, const Call *call) {
+    Node *list =
+        call->argument_count == 1 && is_named(call, "operator=") ? unwrap(b, call->arguments[0]) : NULL;
+    return list && child_count(b, list) == 0 &&
+           (list->cursor.kind == CXCursor_InitListExpr ||
+            clang_getCursorReferenced(list->cursor).kind == CXCursor_Constructor);
+}
+
 bool lower_container_method(Body *b, const Call *call, Operand container) {
     IrSpan span = call->range.span;
-    if (is_named(call, "clear")) {
+    if (is_named(call, "clear") || assigns_empty_list(b, call)) {
         container_clear(b, container, span);
     } else if (call->argument_count == 1 && is_named(call, "reserve")) {
         lower_effects(b, call->arguments[0]);

@@ -17,13 +17,6 @@
 
 typedef enum { FIT_NONE, FIT_CONVERTED, FIT_EXACT } Fit;
 
-static bool derives_from(Unit *unit, Record *record, const Record *base) {
-    if (record) load_members(unit, record);
-    for (uint32_t i = 0; record && i < record->base_count; i++)
-        if (record->bases[i] == base || derives_from(unit, record->bases[i], base)) return true;
-    return false;
-}
-
 static bool converts_owner(const Type *wanted, const Type *given) {
     return wanted->record != given->record && is_smart_ptr(wanted) && is_smart_ptr(given);
 }

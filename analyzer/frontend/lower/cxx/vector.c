@@ -92,6 +92,11 @@ static bool lower_observer(Body *b, const Call *call, Operand vector, Operand *r
 static void resize(Body *b, const Call *call, Operand vector) {
     IrSpan span = call->range.span;
     IrId count = lower_value(b, call->arguments[0]);
+    int64_t constant = 0;
+    if (is_constant(b, count, &constant) && constant == 0) {
+        container_clear(b, vector, span);
+        return;
+    }
     IrId before =
         snapshot(b, value_of(b, container_size(b, vector)), b->unit->integer_type, &(Range){.span = span});
     if (needs_special(b->unit, container_element_type(b, vector), SPECIAL_DESTROY))

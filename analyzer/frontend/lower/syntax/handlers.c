@@ -1,6 +1,6 @@
 // A handler is entered by the project's own exceptions, and for those of a library from the state in which
-// the `try` began. The type of an exception is not followed, so only a handler that takes nearly all of them
-// gets the former.
+// the `try` began. The type of an exception is not followed, so only a handler that takes nearly all of them,
+// or one that is seen to be thrown, gets the former.
 #include "frontend/lower/syntax/handlers.h"
 
 #include "frontend/lower/emit/builder.h"
@@ -10,16 +10,18 @@
 #include "frontend/lower/syntax/statements.h"
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/sources.h"
+#include "frontend/lower/tree/throws.h"
 #include "frontend/lower/tree/types.h"
 
 #include <string.h>
 
-static bool takes_own_exceptions(Body *b, Node *handler) {
+static bool takes_own_exceptions(Body *b, Node *handler, const Node *tried) {
     Node *variable = child_at(b, handler, 0);
     if (!variable || variable->cursor.kind != CXCursor_VarDecl) return true; // `...`
     const Record *record = referred_type(node_type(b, variable))->record;
     return record &&
-           (!is_in_system_header(record->cursor) || is_listed(record->name, "exception runtime_error"));
+           (!is_in_system_header(record->cursor) || is_listed(record->name, "exception runtime_error") ||
+            throws_class(b->unit, tried->cursor, record));
 }
 
 static bool is_in_macro(Body *b, const Node *statement) {
@@ -52,7 +54,7 @@ static Node *own_handler(Body *b, Node *node) {
     Node *found = NULL;
     for (uint32_t i = 1; i < child_count(b, node); i++) {
         Node *handler = child_at(b, node, i);
-        if (!handler || !takes_own_exceptions(b, handler)) continue;
+        if (!handler || !takes_own_exceptions(b, handler, node->children)) continue;
         if (b->catcher.kind == CATCHER_NONE && !carries_on(b, handler)) return NULL;
         if (!found) found = handler;
     }

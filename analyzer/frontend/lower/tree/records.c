@@ -326,6 +326,13 @@ IrId field_id(Unit *unit, Field *field) {
     return field->id;
 }
 
+bool derives_from(Unit *unit, Record *record, const Record *base) {
+    if (record) load_members(unit, record);
+    for (uint32_t i = 0; record && i < record->base_count; i++)
+        if (record->bases[i] == base || derives_from(unit, record->bases[i], base)) return true;
+    return false;
+}
+
 Field *find_field(Unit *unit, Record *record, const char *name) {
     load_members(unit, record);
     Field *found = NULL;

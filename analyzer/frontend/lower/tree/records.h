@@ -20,5 +20,7 @@ Field *find_field(Unit *unit, Record *record, const char *name);
 // The expression after `=` in the field's declaration, or the null cursor.
 CXCursor field_initializer(Unit *unit, const Field *field);
 Type *template_argument(Unit *unit, const Record *record, unsigned index);
+// The record may be NULL.
+bool derives_from(Unit *unit, Record *record, const Record *base);
 
 #endif

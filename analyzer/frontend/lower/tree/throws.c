@@ -1,7 +1,9 @@
 #include "frontend/lower/tree/throws.h"
 
 #include "frontend/lower/tree/cursors.h"
+#include "frontend/lower/tree/records.h"
 #include "frontend/lower/tree/symbols.h"
+#include "frontend/lower/tree/types.h"
 #include "frontend/tokens.h"
 
 #include <string.h>
@@ -68,3 +70,31 @@ bool may_throw(Unit *unit, Function *function) {
 }
 
 bool body_may_throw(Unit *unit, Function *function) { return throws_within(unit, function, 0); }
+
+typedef struct {
+    Unit *unit;
+    const Record *wanted;
+    GPtrArray *callees; // of Function: those that are seen to throw something
+    bool has_found;
+} ClassSearch;
+
+static enum CXChildVisitResult find_class(CXCursor cursor, CXCursor parent, CXClientData data) {
+    ClassSearch *search = data;
+    Record *thrown = parent.kind == CXCursor_CXXThrowExpr ? cursor_type(search->unit, cursor)->record : NULL;
+    search->has_found = thrown == search->wanted || derives_from(search->unit, thrown, search->wanted);
+    CXCursor called =
+        cursor.kind == CXCursor_CallExpr ? clang_getCursorReferenced(cursor) : clang_getNullCursor();
+    Function *callee = is_function_cursor(called) ? function_of(search->unit, called) : NULL;
+    if (callee && body_may_throw(search->unit, callee) && !g_ptr_array_find(search->callees, callee, NULL))
+        g_ptr_array_add(search->callees, callee);
+    return search->has_found ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+bool throws_class(Unit *unit, CXCursor statement, const Record *thrown) {
+    g_autoptr(GPtrArray) callees = g_ptr_array_new();
+    ClassSearch search = {unit, thrown, callees, false};
+    clang_visitChildren(statement, find_class, &search);
+    for (guint i = 0; i < callees->len && !search.has_found; i++)
+        clang_visitChildren(((const Function *)callees->pdata[i])->cursor, find_class, &search);
+    return search.has_found;
+}

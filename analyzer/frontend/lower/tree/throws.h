@@ -8,5 +8,7 @@
 bool may_throw(Unit *unit, Function *function);
 // Likewise, but of its own body in this unit, and not of an override.
 bool body_may_throw(Unit *unit, Function *function);
+// Whether the statement, or a function of this unit that it calls, throws that class or one derived from it.
+bool throws_class(Unit *unit, CXCursor statement, const Record *thrown);
 
 #endif
