@@ -1,6 +1,7 @@
 // A class's objects are deleted through an abstract base whose destructor is not virtual, so its own
 // destructor never runs.
 #include "engine/checks/checks.h"
+#include "engine/checks/withdraw.h"
 #include "engine/ownership/owners.h"
 #include "engine/state/spell.h"
 
@@ -50,16 +51,16 @@ static bool refills(const Function *function, const Field *field) {
     return function_list_has(field->row->fillers, function);
 }
 
-// Code other than the class's own calls a method that releases the field, as in `p->close(); delete p;`.
-static bool is_closed_first(const Program *program, const Field *field) {
+// A method that releases the field, and that code other than the class's own calls: `p->close(); delete p;`.
+static const Function *closer_of(const Program *program, const Field *field) {
     EACH_FUNCTION(caller, program) {
         if (function_is_method_of(caller, field->owner)) continue;
         for (const FunctionList *callee = caller->callees; callee; callee = callee->next)
             if (callee->function->ir->role != IR_DESTRUCTOR && releases_for_good(callee->function, field) &&
                 !refills(callee->function, field))
-                return true;
+                return callee->function;
     }
-    return false;
+    return NULL;
 }
 
 // A function that makes such an object and deletes it sees the same loss.
@@ -75,8 +76,9 @@ static void on_program_end(const Program *program, const GPtrArray *incidents) {
     for (guint i = 0; i < incidents->len; i++) {
         Incident *open = incidents->pdata[i];
         if (open->member_fault != MEMBER_SLICED) continue;
-        if (is_closed_first(program, open->owning_field))
-            open->is_dropped = true;
+        const Function *closer = closer_of(program, open->owning_field);
+        if (closer)
+            incident_withdraw(program, open, REASON_OTHER_OWNER, closer);
         else
             drop_repeats(incidents, open);
     }
