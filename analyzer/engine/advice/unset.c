@@ -86,6 +86,7 @@ void unset_check_call(Frame *frame, const Census *census) {
 // ---- A function's end
 
 static bool is_being_constructed(const Frame *frame, const Term *base) {
+    while (base->kind == TERM_FIELD) base = base->left;
     return frame->function->ir->role == IR_CONSTRUCTOR && base->kind == TERM_INITIAL &&
            base->left->kind == TERM_LOCAL && base->left->number == IR_FIRST_PARAMETER;
 }
@@ -125,6 +126,13 @@ static const Record *record_of_variable(const Function *function, IrId variable)
     return record == IR_NONE ? NULL : function->unit->records[record];
 }
 
+// A struct that the constructor's class embeds, or NULL.
+static const Field *embedded_field(const Function *constructor, IrId index) {
+    const Field *field = constructor->unit->fields[index];
+    bool is_own = field->owner && field->owner == record_of_variable(constructor, IR_FIRST_PARAMETER);
+    return is_own && field->shape == IR_AGGREGATE && !field->is_array ? field : NULL;
+}
+
 void unset_check_end(Frame *frame, const Census *census) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const Function *function = frame->function;
@@ -140,6 +148,10 @@ void unset_check_end(Frame *frame, const Census *census) {
     if (function->ir->role != IR_CONSTRUCTOR || !function->ir->parameter_count) return;
     Term *self = term_unary(&frame->terms, TERM_INITIAL, term_local(&frame->terms, IR_FIRST_PARAMETER));
     check_left(frame, census, self, record_of_variable(function, IR_FIRST_PARAMETER), seen);
+    for (IrId i = 0; i < function->unit->ir->field_count; i++) {
+        const Field *field = embedded_field(function, i);
+        if (field) check_left(frame, census, term_field(&frame->terms, self, field), field->record, seen);
+    }
 }
 
 // ---- Which functions
@@ -172,12 +184,16 @@ static bool is_raw_allocation(const Census *census, const Function *function, co
            !(callee && record_of_variable(callee, IR_RESULT));
 }
 
+static bool constructs_asked(const Census *census, const Function *function) {
+    if (function->ir->role != IR_CONSTRUCTOR || !function->ir->parameter_count) return false;
+    for (IrId i = 0; i < function->unit->ir->field_count; i++)
+        if (embedded_field(function, i) && is_asked(census, embedded_field(function, i)->record)) return true;
+    return is_asked(census, record_of_variable(function, IR_FIRST_PARAMETER));
+}
+
 // A struct that is only ever copied whole is no less set than its source.
 bool unset_may_arise_in(const Census *census, const Function *function) {
-    const IrFunction *ir = function->ir;
-    if (is_asked(census, record_of_variable(function, IR_RESULT)) ||
-        (ir->role == IR_CONSTRUCTOR && ir->parameter_count &&
-         is_asked(census, record_of_variable(function, IR_FIRST_PARAMETER))))
+    if (is_asked(census, record_of_variable(function, IR_RESULT)) || constructs_asked(census, function))
         return true;
     EACH_INSTRUCTION(at, function) {
         if (at->kind <= IR_CALL && at->target != IR_NONE &&

@@ -22,16 +22,27 @@ static const Function *adopter_of(const FieldFlow *flow, const Field *field) {
     return NULL;
 }
 
+// Some code gives back the storage of a struct of the field's type.
+static bool is_container(const Program *program, const Field *field) {
+    if (field->shape != IR_AGGREGATE) return false;
+    EACH_FUNCTION(function, program) {
+        for (const FieldRelease *release = function->outcome ? function->outcome->releases : NULL; release;
+             release = release->next)
+            if (field_is_storage(release->field) && release->field->owner == field->record) return true;
+    }
+    return false;
+}
+
 // A function that empties another container of the same struct, into which no code puts a new object. That
 // one is filled from its siblings, as a sorted order is from a set of nodes.
 static const Function *releaser_of_sibling(const Program *program, const Field *field) {
-    if (field->shape != IR_AGGREGATE) return NULL;
+    if (!is_container(program, field)) return NULL;
     EACH_FUNCTION(function, program) {
         for (const FieldRelease *release = function->outcome ? function->outcome->releases : NULL; release;
              release = release->next) {
             const Field *other = release->field;
-            if (other != field && other->owner == field->owner && other->shape == IR_AGGREGATE &&
-                release == owners_any_release(other) && !other->row->fillers)
+            if (other != field && other->owner == field->owner && release == owners_any_release(other) &&
+                !other->row->fillers && is_container(program, other))
                 return function;
         }
     }

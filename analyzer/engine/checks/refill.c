@@ -105,6 +105,7 @@ static void open_refill(Frame *frame, Track *buffer, const Link *link, Guard bad
     refill->is_returned = is_result(buffer);
     refill->is_sized_by_call = term_varies_by_call(buffer->size);
     refill->size_field = field_read_by(buffer->size, link->cell->root);
+    refill->within = link->cell->left->kind == TERM_FIELD ? link->cell->left->entity : NULL;
     frame->outcome->refills = refill;
 }
 
@@ -153,13 +154,19 @@ static const Link *filled_link(const Frame *frame, const OwningPath *path) {
     return holds_object ? last : path->links;
 }
 
+// It lies in the element at a length that the function moves on, so just past a container's old end.
+static bool is_appended(const Term *cell) {
+    while (cell->kind == TERM_FIELD) cell = cell->left;
+    return cell->kind == TERM_ELEMENT && cell->right->kind == TERM_INITIAL && term_is_rewritten(cell->right);
+}
+
 // The new buffer replaces what the caller had in the field, which may be a live one.
 static void note_refill(Frame *frame, Track *buffer, const OwningPath *path) {
     const Link *link = filled_link(frame, path);
     if (link->cell != link->address || is_on_record(frame, link->cell) ||
         frame->function->ir->role == IR_CONSTRUCTOR)
         return;
-    if (link->cell->root->kind != TERM_INITIAL || link->cell->left->cell) return;
+    if (link->cell->root->kind != TERM_INITIAL || link->cell->left->cell || is_appended(link->cell)) return;
     Term *block = term_block(&frame->terms, link->cell->root);
     if (block->cell) return;
     Term *old = term_unary(&frame->terms, TERM_INITIAL, link->cell);
@@ -307,6 +314,25 @@ static bool has_other(const FunctionList *list, const Function *function) {
     return list && (list->function != function || list->next);
 }
 
+// It fills a struct of the same type that another field embeds, as each of two layers has its own settings.
+static bool fills_elsewhere(const Function *filler, const Field *within) {
+    bool is_elsewhere = false;
+    for (const Fill *fill = within ? filler->outcome->fills : NULL; fill; fill = fill->next) {
+        if (fill->field == within) return false;
+        is_elsewhere |= fill->field->shape == IR_AGGREGATE && fill->field->record == within->record;
+    }
+    return is_elsewhere;
+}
+
+// One of the fillers that may have had the same object before `function`, or NULL.
+static const Function *earlier_filler(const FunctionList *fillers, const Function *function,
+                                      const Refill *refill) {
+    for (; fillers; fillers = fillers->next)
+        if (fillers->function != function && !fills_elsewhere(fillers->function, refill->within))
+            return fillers->function;
+    return NULL;
+}
+
 // It takes its size from a field that only other fillers and constructors set, so one of those has run
 // before.
 static bool follows_other_filler(const Function *function, const Refill *refill) {
@@ -340,13 +366,13 @@ static bool starts_unset(const Field *field) {
 }
 
 static bool may_come_filled(const Function *function, const Refill *refill) {
-    return has_other(refill->pending->owning_field->row->creators, function) ||
+    return earlier_filler(refill->pending->owning_field->row->creators, function, refill) ||
            (refill->is_untested && follows_other_filler(function, refill));
 }
 
 static bool is_filled_before(const Function *function, const Refill *refill) {
     const Field *field = refill->pending->owning_field;
-    if (function->outcome->is_resize && has_other(field->row->fillers, function)) return true;
+    if (function->outcome->is_resize && earlier_filler(field->row->fillers, function, refill)) return true;
     return may_come_filled(function, refill) && !has_empty_variant(field);
 }
 
@@ -439,9 +465,9 @@ static void settle_refill(const Function *function, const Refill *refill, bool r
     if (forgets_old(function, refill) && !is_only_first) incident->is_dropped = false;
     if (is_only_first || !incident->is_dropped || refill->is_returned) return;
     if (is_filled_before(function, refill)) {
-        const FunctionList *fillers = row->creators ? row->creators : row->fillers;
-        incident->filler =
-            (fillers->function == function && fillers->next ? fillers->next : fillers)->function->name;
+        const Function *filler = earlier_filler(row->creators, function, refill);
+        if (!filler) filler = earlier_filler(row->fillers, function, refill);
+        incident->filler = filler ? filler->name : NULL;
         incident->is_dropped = false;
     } else if (is_repeatable(function, refill)) {
         incident->is_dropped = is_set_up(refill);

@@ -139,6 +139,19 @@ static bool is_given_status(const Frame *frame) {
     return false;
 }
 
+// The library is asked about a member object, as in `device == "cuda"`. Other methods may ask
+// the same, and get the same answer.
+static bool is_question_about_member(const Frame *frame, const Symbol *callee) {
+    const IrInstruction *call = frame->now.instruction;
+    bool has_member = false;
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        const IrExpr *value = &frame->function->ir->exprs[call_argument(frame, i)->value];
+        has_member |=
+            value->kind == IR_FIELD && frame->function->unit->fields[value->right]->shape == IR_AGGREGATE;
+    }
+    return has_member && callee->is_system && call->result_shape == IR_INTEGER;
+}
+
 void call_unknown(Frame *frame, Reason reason, const Symbol *callee) {
     Cause cause = {reason, true, callee};
     bool has_no_body = reason == REASON_NO_BODY;
@@ -148,7 +161,8 @@ void call_unknown(Frame *frame, Reason reason, const Symbol *callee) {
         g_array_append_val(frame->blind_calls,
                            ((BlindCall){frame->path, ++frame->order, callee, frame->now.instruction}));
     if (!frame->now.target) return;
-    bool is_vague = !has_no_body || is_given_status(frame) || was_called_before(frame, callee);
+    bool is_vague = !has_no_body || is_given_status(frame) || was_called_before(frame, callee) ||
+                    is_question_about_member(frame, callee);
     Term *result = is_vague ? unknown_answer(frame, cause) : frame_fresh(frame, 0);
     result->is_unknown_result = has_no_body;
     bool is_aggregate = frame->now.instruction->result_shape == IR_AGGREGATE;

@@ -19,6 +19,7 @@ typedef struct Refill {
     Incident *pending;
     bool is_sized_by_call;   // the size comes from an argument
     const Field *size_field; // that the size is read from, or NULL
+    const Field *within;     // that embeds the struct, or NULL
     bool is_returned;        // the function gives its caller the pointer too
     bool is_on_change;       // it happens whenever an argument differs from the last
     bool is_untested;        // it would happen again on a second call

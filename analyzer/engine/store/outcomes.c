@@ -19,8 +19,8 @@ LIST(Incident, M(kind), M(name), ARRAY(buffers, buffer_count), M(buffer_count), 
      M(accumulation), M(cycle), M(is_for_callers), M(paths), M(latent), M(seen), M(needs_no_caller),
      M(is_owner_by_value), M(is_from_table), M(is_dropped), M(next));
 LIST(Suspect, M(field), M(name), M(stored), M(destructor), M(outer));
-LIST(Refill, M(pending), M(is_sized_by_call), M(size_field), M(is_returned), M(is_on_change), M(is_untested),
-     M(expects_old), M(only_allocated), M(site), M(next));
+LIST(Refill, M(pending), M(is_sized_by_call), M(size_field), M(within), M(is_returned), M(is_on_change),
+     M(is_untested), M(expects_old), M(only_allocated), M(site), M(next));
 LIST(Sighting, M(id), M(seen), M(next));
 LIST(Observation, M(kind), M(field), M(symbol), M(argument), M(step), M(next));
 LIST(RecordList, M(record), M(next));
