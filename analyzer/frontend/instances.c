@@ -1,13 +1,15 @@
 // Looks at the type of each declaration and call in the project's code, instances of its templates included.
 #include "frontend/instances.h"
 
+#include "frontend/lower/tree/stand_ins.h"
 #include "frontend/tokens.h"
 
 #include <glib.h>
 #include <string.h>
 
 typedef struct {
-    GHashTable *types; // from a canonical type to whether it has a template of the project's
+    GHashTable *types;   // from a canonical type to whether it has a template of the project's
+    GPtrArray *closures; // the types of the generic lambdas so far
     bool is_found;
 } Search;
 
@@ -102,10 +104,13 @@ static bool is_bare_array(CXType type) {
            is_named(clang_getTypeDeclaration(type), "array");
 }
 
+// A stand-in's templates have no code either.
 static bool record_has_own_template(Search *search, CXType type) {
     CXCursor record = clang_getTypeDeclaration(type);
     Members members = {search, false};
-    if (!is_system(record) && !is_instance(record))
+    if (is_among_stand_ins(record))
+        members.is_found = false;
+    else if (!is_system(record) && !is_instance(record))
         clang_visitChildren(record, search_member, &members);
     else if (!is_system(record) && clang_Type_getSizeOf(type) >= 0 && is_plain_data(record))
         clang_Type_visitFields(type, search_field, &members);
@@ -149,7 +154,6 @@ static bool is_passed_to_system(Search *search, CXCursor call) {
     return is_passed && !is_cast(callee);
 }
 
-// Whatever calls a generic lambda instantiates it.
 static bool is_generic_parameter(CXCursor cursor, CXCursor parent) {
     if (cursor.kind != CXCursor_ParmDecl || parent.kind != CXCursor_LambdaExpr) return false;
     CXString spelling = clang_getTypeSpelling(clang_getCursorType(cursor));
@@ -168,14 +172,23 @@ static enum CXChildVisitResult search_cursor(CXCursor cursor, CXCursor parent, C
     bool has_type = cursor.kind == CXCursor_CallExpr || cursor.kind == CXCursor_VarDecl ||
                     cursor.kind == CXCursor_CXXBaseSpecifier || cursor.kind == CXCursor_FieldDecl;
     search->is_found = (has_type && is_wrapped(search, clang_getCursorType(cursor))) ||
-                       (cursor.kind == CXCursor_CallExpr && is_passed_to_system(search, cursor)) ||
-                       is_generic_parameter(cursor, parent);
+                       (cursor.kind == CXCursor_CallExpr && is_passed_to_system(search, cursor));
+    if (is_generic_parameter(cursor, parent))
+        g_ptr_array_add(search->closures, clang_getCanonicalType(clang_getCursorType(parent)).data[0]);
     return search->is_found ? CXChildVisit_Break : CXChildVisit_Recurse;
 }
 
+// A generic lambda is a template that its type does not show, and the call that takes it comes before it. So
+// a file that has one is searched twice.
 bool instances_need_system_bodies(CXTranslationUnit tu) {
     g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL);
-    Search search = {types, false};
+    g_autoptr(GPtrArray) closures = g_ptr_array_new();
+    Search search = {types, closures, false};
+    clang_visitChildren(clang_getTranslationUnitCursor(tu), search_cursor, &search);
+    if (search.is_found || !closures->len) return search.is_found;
+    g_hash_table_remove_all(types);
+    for (guint i = 0; i < closures->len; i++)
+        g_hash_table_insert(types, closures->pdata[i], GINT_TO_POINTER(true));
     clang_visitChildren(clang_getTranslationUnitCursor(tu), search_cursor, &search);
     return search.is_found;
 }

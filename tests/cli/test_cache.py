@@ -75,14 +75,20 @@ class CacheTest(ProjectTest):
 class LeanHeaders(ProjectTest):
     """C++ sources share a header with no bodies in it, which must cost none of their own code."""
 
-    START = ("#include <algorithm>\n#include <array>\n#include <map>\n#include <memory>\n#include <vector>\n"
-             '#include <cuda_runtime_api.h>\n#include "buffer.h"\n')
+    START = ("#include <algorithm>\n#include <array>\n#include <functional>\n#include <map>\n#include <memory>\n"
+             '#include <vector>\n#include <cuda_runtime_api.h>\n#include "buffer.h"\n')
     USES = [
         "void f() { std::vector<int> sizes(3); Buffer<float> plain(sizes[0]); }",
         "void f() { auto owner = std::make_unique<Buffer<float>>(3); }",
         "void f(std::vector<Buffer<char>> &all) { all.emplace_back(3); }",
         "struct Net { Buffer<int> weights{3}; };\nvoid f() { auto net = std::make_shared<Net>(); }",
         "void f(void **all) { std::for_each(all, all + 3, [](auto p) { cudaFree(p); }); }",
+        "void f(void **all) { auto drop = [](auto p) { cudaFree(p); }; std::for_each(all, all + 3, drop); }",
+        "void f(void **all) { auto drop = [](auto p) { cudaFree(p); }; std::for_each(all, all + 3, std::ref(drop)); }",
+        "void f(void *p) { std::function<void(void *)> drop = [](auto q) { cudaFree(q); }; drop(p); }",
+        "void f(void *p) { std::shared_ptr<void> owner(p, [](auto q) { cudaFree(q); }); }",
+        "void f(int *p) { auto drop = [](auto q) { cudaFree(q); }; std::unique_ptr<int, decltype(drop)> o(p, drop); }",
+        "void f(void *p) { auto drop = [](auto q) { cudaFree(q); }; drop(p); }",
         "void f(Buffer<long> *all) { std::destroy(all, all + 3); }",
         "void f(void *p) { std::map<int, void *> all; all[3] = p; }",
         "void f(void *p) { std::map<char, std::unique_ptr<int>> all; all[3].reset((int *)p); }",
@@ -113,6 +119,13 @@ class LeanHeaders(ProjectTest):
             self.write(f"{name}.cpp", "#include <array>\ntemplate <class T> struct Two { T a, b; };\n"
                        "struct View { void *p; template <class T> T *as() { return (T *)p; } };\n"
                        f"void {name}() {{ std::array<Two<View>, 2> all; all.fill({{}}); }}\n")
+        self.assertEqual(TIMINGS.search(self.gpulint("--timings", ".").stderr).groups(), ("3", "0", "1"))
+
+    def test_stand_ins_and_lambdas_that_the_file_calls_need_no_bodies(self):
+        for name in "abc":
+            self.write(f"{name}.cpp", "#include <vector>\n#include <absent/graph.hpp>\n"
+                       f"void {name}(absent::Node node) {{\n    std::vector<absent::Node> all;\n"
+                       "    all.push_back(node);\n    auto twice = [](auto n) { return 2 * n; };\n    twice(3);\n}\n")
         self.assertEqual(TIMINGS.search(self.gpulint("--timings", ".").stderr).groups(), ("3", "0", "1"))
 
 
