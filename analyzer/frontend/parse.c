@@ -103,25 +103,32 @@ static Attempt first_attempt(Parser *parser) {
     return attempt_parse(parser, NULL);
 }
 
+static bool lacks_bodies(const Parser *parser, const Attempt *attempt) {
+    return parser->request.is_lean && parser->request.precompiled &&
+           instances_need_system_bodies(attempt->tu);
+}
+
+typedef enum { REPAIR_NONE, REPAIR_STAND_INS, REPAIR_NEEDS_BODIES } Repair;
+
 // Mending a declaration brings the errors in its uses to light, so a round that is no better may still lead
-// to one that is. Returns the best attempt, and sets `used` to whether it has stand-ins.
-static Attempt repair(const Parser *parser, Attempt best, Guesses *guesses, bool *used) {
-    bool has_news = guesses_learn(guesses, best.tu, best.errors);
-    for (int round = 0; has_news && round < MAX_REPAIRS; round++) {
+// to one that is. Leaves the best attempt in `best`. A need for bodies ends it, since the rounds start again.
+static Repair repair(const Parser *parser, Attempt *best, Guesses *guesses) {
+    if (lacks_bodies(parser, best)) return REPAIR_NEEDS_BODIES;
+    Repair done = REPAIR_NONE;
+    bool has_news = guesses_learn(guesses, best->tu, best->errors);
+    for (int round = 0; has_news && round < MAX_REPAIRS && done != REPAIR_NEEDS_BODIES; round++) {
         g_autofree char *text = stand_ins_text(guesses);
         Attempt next = attempt_parse(parser, text);
-        if (!next.tu) {
-            attempt_free(next);
-            break;
+        has_news = next.tu && guesses_learn(guesses, next.tu, next.errors);
+        bool is_better = next.tu && errors_weight(next.errors) < errors_weight(best->errors);
+        attempt_free(is_better ? *best : next);
+        if (is_better) {
+            *best = next;
+            done = lacks_bodies(parser, best) ? REPAIR_NEEDS_BODIES : REPAIR_STAND_INS;
         }
-        has_news = guesses_learn(guesses, next.tu, next.errors);
-        bool is_better = errors_weight(next.errors) < errors_weight(best.errors);
-        attempt_free(is_better ? best : next);
-        if (is_better) best = next;
-        *used |= is_better;
         has_news &= is_better || round + 1 < USUAL_REPAIRS;
     }
-    return best;
+    return done;
 }
 
 static void append_gaps(IrUnit *unit, const GArray *gaps) {
@@ -133,23 +140,17 @@ static void append_gaps(IrUnit *unit, const GArray *gaps) {
     unit->gap_count += gaps->len;
 }
 
-static bool lacks_bodies(const Parser *parser, const Attempt *attempt) {
-    return parser->request.is_lean && parser->request.precompiled &&
-           instances_need_system_bodies(attempt->tu);
-}
-
 // Returns NULL if the file needs the bodies that its precompiled header left out.
 static IrUnit *repair_and_lower(const Parser *parser, Attempt attempt) {
     Guesses guesses = guesses_new(parser->request.language != LANGUAGE_C);
-    bool has_stand_ins = false;
-    bool lacks_some = lacks_bodies(parser, &attempt);
-    if (!lacks_some) attempt = repair(parser, attempt, &guesses, &has_stand_ins);
-    if (lacks_some || (has_stand_ins && lacks_bodies(parser, &attempt))) {
+    Repair done = repair(parser, &attempt, &guesses);
+    if (done == REPAIR_NEEDS_BODIES) {
         guesses_clear(&guesses);
         attempt_free(attempt);
         return NULL;
     }
 
+    bool has_stand_ins = done == REPAIR_STAND_INS;
     IrUnit *unit = lower_translation_unit(attempt.tu, has_stand_ins);
     g_autoptr(GArray) gaps = g_array_new(false, false, sizeof(Gap));
     add_missing_headers(unit->arena, attempt.errors, gaps);
