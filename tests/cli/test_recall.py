@@ -90,6 +90,18 @@ class Recall(ProjectTest):
         self.assert_other_file_counts(user, other % "box->data = p;", other % "(void)box->data;",
                                       "cudaFree(box->data)")
 
+    def test_a_destructor_that_releases_what_a_view_borrows(self):
+        self.write("view.h", "typedef struct { int kind; void *values, *scratch; } View;\nvoid view_free(View *);\n")
+        view = '#include "view.h"\n'
+        user = view + ("View *view_new(void *values) { View *view = calloc(1, sizeof *view);\n"
+                       "    if (!view || cudaMalloc(&view->scratch, 8)) abort();\n"
+                       "    view->kind = 1;\n    view->values = values;\n    return view;\n}\n"
+                       "void user(void *all) { View *view = view_new(all); }\n")
+        other = view + ("void view_free(View *view) { if (view->kind == %d) cudaFree(view->values);\n"
+                        "    cudaFree(view->scratch);\n    free(view);\n}\n")
+        self.assert_other_file_counts(user, other % 2, other % 1, "may borrow a buffer")
+        self.assertEqual(self.run_both()[1], 0)
+
     def test_a_model(self):
         self.source("user.c", "void user(void) { void *p; cudaMalloc(&p, 8); give(p); }\n")
         for effect, is_lost in [("takes: 0", False), ("", True)]:

@@ -124,7 +124,7 @@ void advice_give(const Program *program, const GPtrArray *incidents) {
     run_probes(program, trials);
     take_census(program, trials);
     g_autofree Location *captured = captures_find(program);
-    g_autoptr(GHashTable) borrowers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) borrowers = g_hash_table_new(NULL, NULL);
     const Incident *previous = NULL;
     for (guint i = 0; i < trials->len; i++) {
         const Trial *trial = &g_array_index(trials, Trial, i);

@@ -5,6 +5,8 @@
 #include "engine/logic/algebra.h"
 #include "engine/ownership/owners.h"
 #include "engine/state/spell.h"
+#include "engine/store/members.h"
+#include "engine/store/memo.h"
 
 bool store_is_direct(const Frame *frame, const Store *store) {
     return frame->now.instruction && operand_place(frame, store->address) != IR_NONE;
@@ -71,14 +73,25 @@ static void on_store(Frame *frame, const Store *store) {
     }
 }
 
+static void search_parts(const Task *task, G_GNUC_UNUSED Arena *arena, const void *program) {
+    PartSearch search = {
+        .watcher = {.on_instruction = on_instruction, .on_store = on_store, .on_return = on_return}};
+    if (!replay(program, task->functions[0], &search.watcher)) search.found.kind = OBSTACLE_TOO_LARGE;
+    *(Obstacle *)task->result = search.found;
+}
+
+static const Obstacle *borrowed_part_in(const Program *program, const Function *function) {
+    Task task = {.functions = (Function **)&function, .count = 1};
+    Work work = {"parts", search_parts, program, pass_Obstacle, sizeof(Obstacle), true, NULL};
+    memo_run(program->memo, &work, &task, 1);
+    return task.result;
+}
+
 Obstacle stores_borrowed_part(const Program *program, const Step *acquired, GHashTable *known) {
     for (const Step *step = acquired ? acquired->inner : NULL; step; step = step->inner) {
-        if (!g_hash_table_contains(known, step->function)) {
-            PartSearch search = {
-                .watcher = {.on_instruction = on_instruction, .on_store = on_store, .on_return = on_return}};
-            if (!replay(program, step->function, &search.watcher)) search.found.kind = OBSTACLE_TOO_LARGE;
-            g_hash_table_insert(known, (void *)step->function, g_memdup2(&search.found, sizeof search.found));
-        }
+        if (!g_hash_table_contains(known, step->function))
+            g_hash_table_insert(known, (void *)step->function,
+                                (void *)borrowed_part_in(program, step->function));
         const Obstacle *found = g_hash_table_lookup(known, step->function);
         if (found->kind) return *found;
     }

@@ -14,7 +14,7 @@ bool store_is_foreign(Frame *frame, const Store *store, Term *value, Guard here)
 bool address_is_released_field(const Term *address);
 
 // Where the constructors that `acquired` leads through put a pointer that is not new into a field that
-// destructors release, as one that makes a view does. `known` keeps the answers, by function, for g_free.
+// destructors release, as one that makes a view does. `known` keeps the answers, by function.
 Obstacle stores_borrowed_part(const Program *program, const Step *acquired, GHashTable *known);
 
 #endif
