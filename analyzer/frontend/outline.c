@@ -15,6 +15,7 @@ typedef struct {
     Outline outline;
     int depth;     // of conditionals
     int cxx_depth; // of the outermost open test for C++, or 0
+    int brackets;  // the round ones that are open
 } Reader;
 
 static const char *copy_text(Arena *arena, const char *start, const char *end) {
@@ -52,7 +53,10 @@ static void read_code(Reader *reader) {
     bool is_launch = word_is(word, "<<<") && (previous.kind == WORD_NAME || word_is(previous, ">"));
     if (is_launch && !word_is(previous, "operator")) note_gpu_code(reader, word.start, GPU_CUDA);
     if (word_is(word, "(") && previous.kind == WORD_NAME) note_call(reader, previous);
-    if ((is_launch || word_is(word, "__global__")) && reader->depth <= reader->outline.has_guard)
+    reader->brackets = MAX(0, reader->brackets + word_is(word, "(") - word_is(word, ")"));
+    // A kernel in a macro's argument is most likely made a string, to be compiled at run time.
+    bool is_kernel = word_is(word, "__global__") && !reader->brackets;
+    if ((is_launch || is_kernel) && reader->depth <= reader->outline.has_guard)
         reader->outline.has_cuda_syntax = true;
     bool is_cxx = word_is(word, "::") || (word_is(previous, "template") && word_is(word, "<")) ||
                   (word.kind == WORD_NAME && (word_is(previous, "namespace") || word_is(previous, "class")));

@@ -11,7 +11,7 @@ extern const Subscriber CHECK_WRONG_RELEASE, CHECK_AFTER_RELEASE, CHECK_OVER_REL
 extern const Subscriber CHECK_STREAM_RACES, CHECK_HOST_FUNCTIONS;
 extern const Subscriber CHECK_UNWINDING, CHECK_SHARED_OWNERS, CHECK_SHARED_CIRCLES, CHECK_MEMBER_INVARIANT,
     CHECK_SLICED, CHECK_CLOSURE_CIRCLES, CHECK_SHALLOW_COPIES, CHECK_GROWING_MEMBERS;
-extern const Subscriber CHECK_OTHER_OWNERS, CHECK_GUARDED_FIELDS, CHECK_HELD_AT_EXIT;
+extern const Subscriber CHECK_OTHER_OWNERS, CHECK_GUARDED_FIELDS, CHECK_HELD_AT_EXIT, CHECK_REMADE_GLOBAL;
 
 // Every subscriber, in the order in which they hear of an event. The list ends in NULL.
 const Subscriber *const *all_subscribers(void);

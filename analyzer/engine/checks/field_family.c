@@ -72,7 +72,9 @@ static bool is_right_for_others(const Frame *frame, const FieldRelease *wrong) {
 // resize.
 static bool may_be_for_other_kind(const Frame *frame, const FieldRelease *wrong, const Track *buffer) {
     bool is_hosts = effect_is_quiet(wrong->effect), has_other_kind = is_right_for_others(frame, wrong);
-    if (has_own_release(wrong, buffer)) return has_other_kind || is_hosts;
+    // One function may make both kinds, by a virtual method whose twin releases each.
+    if (has_own_release(wrong, buffer))
+        return has_other_kind || is_hosts || fills_with_accepted(frame->function, wrong);
     if (wrong->function->outcome->is_destructor) return false;
     return has_other_kind || (is_hosts && wrong->is_refilled && frame->function->outcome->is_resize);
 }

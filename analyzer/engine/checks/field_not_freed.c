@@ -241,7 +241,9 @@ static void check_omission(Frame *frame, const Track *buffer, const OwningPath *
 
 static void on_owners_known(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
     EACH_TRACK(track, frame) {
-        if (!track_is_buffer(track) || track->misuse || track->lineage.is_reported) continue;
+        // A buffer that an early return loses may be left out by the destructor too.
+        if (!track_is_buffer(track) || track->misuse || (track->lineage.is_reported && !track->is_judged))
+            continue;
         OwningPath paths[MAX_PATHS];
         uint32_t count = owners_find_paths(frame, track, paths);
         if (count) check_omission(frame, track, paths, count);

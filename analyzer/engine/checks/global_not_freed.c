@@ -1,5 +1,6 @@
 // A function shuts down by releasing the buffers in a file's globals, and no code releases this one.
 #include "engine/checks/checks.h"
+#include "engine/checks/withdraw.h"
 #include "engine/state/holders.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/outcome.h"
@@ -11,16 +12,9 @@ static const Symbol *global_at(const Term *address) {
     return part && part->kind == TERM_GLOBAL ? part->entity : NULL;
 }
 
-static bool names(const Function *function, const Symbol *global) {
-    for (const IrExpr *expr = function->ir->exprs; expr < function->ir->exprs + function->ir->expr_count;
-         expr++)
-        if (expr->kind == IR_GLOBAL && function->unit->symbols[expr->left] == global) return true;
-    return false;
-}
-
 static void note_emptied(Frame *frame, const Term *address) {
     const Term *anchor = term_anchor(address);
-    if (anchor->kind != TERM_GLOBAL || !names(frame->function, anchor->entity)) return;
+    if (anchor->kind != TERM_GLOBAL || !function_names_global(frame->function, anchor->entity)) return;
     SymbolList item = {anchor->entity, frame->outcome->emptied};
     frame->outcome->emptied = arena_copy(frame->results, &item, sizeof item);
 }
@@ -39,8 +33,8 @@ static void note_parted_with(Frame *frame, const Track *track) {
     if (!track_is_object(track)) {
         if (track->term->left && (!is_released || !is_refilled(track->term->left)))
             note_emptied(frame, track->term);
-        frame->outcome->shuts_down |=
-            is_released && global_at(track->term) && names(frame->function, global_at(track->term));
+        frame->outcome->shuts_down |= is_released && global_at(track->term) &&
+                                      function_names_global(frame->function, global_at(track->term));
         return;
     }
     if (is_released &&
@@ -54,7 +48,8 @@ static void note_held(Frame *frame, const Track *buffer, const Holder *holder) {
     const Symbol *global = global_at(holder->address);
     if (!global || holder->pointer != buffer->term) return;
     frame->outcome->fills_global = true;
-    if (buffer->is_judged || buffer->misuse || buffer->gone || !names(frame->function, global) ||
+    if (buffer->is_judged || buffer->misuse || buffer->gone ||
+        !function_names_global(frame->function, global) ||
         !unless(frame, both(frame, both(frame, holder->guard, buffer->acquired), frame->returned),
                 buffer->released))
         return;
@@ -86,7 +81,8 @@ static const Function *shutdown_beside(const Program *program, const Symbol *glo
         const Outcome *outcome = function->outcome;
         if (!outcome || !outcome->shuts_down || outcome->fills_global || function->is_main) continue;
         for (const SymbolList *item = outcome->emptied; item; item = item->next)
-            if (global->home && !g_strcmp0(item->symbol->home, global->home) && names(function, item->symbol))
+            if (global->home && !g_strcmp0(item->symbol->home, global->home) &&
+                function_names_global(function, item->symbol))
                 return function;
     }
     return NULL;
@@ -98,7 +94,7 @@ static bool may_be_released(const Program *program, const Symbol *global) {
     EACH_FUNCTION(function, program) {
         is_in_sight |= function->is_main;
         if (!function->outcome) continue;
-        if (function->outcome->is_exhausted && names(function, global)) return true;
+        if (function->outcome->is_exhausted && function_names_global(function, global)) return true;
         for (const SymbolList *item = function->outcome->emptied; item; item = item->next)
             if (item->symbol == global) return true;
     }
@@ -111,10 +107,7 @@ static void take_over(const Program *program, const GPtrArray *incidents, const 
         if (other != left && other->global == left->global && other->kind == INCIDENT_KEPT)
             other->is_dropped = true;
     }
-    EACH_FUNCTION(function, program) {
-        for (Site *site = function->outcome ? function->outcome->sites : NULL; site; site = site->next)
-            if (site->global == left->global) site->entry.reason = REASON_NONE;
-    }
+    global_unlist(program, left->global);
 }
 
 // An accumulation says more.

@@ -12,3 +12,10 @@ void incident_withdraw(const Program *program, Incident *open, Reason reason, co
     outcome->sites = arena_copy(program->arena, &site, sizeof site);
     open->is_dropped = true;
 }
+
+void global_unlist(const Program *program, const Symbol *global) {
+    EACH_FUNCTION(function, program) {
+        for (Site *site = function->outcome ? function->outcome->sites : NULL; site; site = site->next)
+            if (site->global == global) site->entry.reason = REASON_NONE;
+    }
+}

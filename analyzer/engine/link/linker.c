@@ -23,6 +23,7 @@ typedef struct {
     GHashTable *undefined;   // key -> Symbol
     GHashTable *vendored;    // the modelled libraries whose acquiring functions have bodies here
     GHashTable *overrides;   // key of the topmost virtual method -> FunctionList
+    GHashTable *contested;   // those keys of which some override has several definitions
 } Linker;
 
 static Record *link_record(Linker *linker, const IrRecord *ir) {
@@ -186,9 +187,6 @@ static Symbol *nearest_definition(const GArray *all, const char *caller, bool ta
             found = first_of_copies(found, definition->symbol);
         best = MAX(best, rank);
     }
-    // Which of several globals is meant cannot be told, so none of them is known to stay constant.
-    for (guint i = 0; all && all->len > 1 && i < all->len; i++)
-        g_array_index(all, Definition, i).symbol->is_constant = false;
     return found;
 }
 
@@ -210,6 +208,9 @@ static Symbol *resolve(Linker *linker, const Unit *unit, const IrSymbol *ir) {
     const GArray *all = g_hash_table_lookup(linker->definitions, ir->key);
     const Model *model = all && ir->is_function ? model_set_find(linker->models, ir->name) : NULL;
     if (is_user_of_vendored(linker, unit, model)) all = NULL;
+    // Which of several globals is meant cannot be told, so none of them is known to stay constant.
+    for (guint i = 0; all && all->len > 1 && i < all->len; i++)
+        g_array_index(all, Definition, i).symbol->is_constant = false;
     Symbol *symbol = nearest_definition(all, unit->ir->files[0], !ir->is_system && !model);
     if (!symbol) symbol = g_hash_table_lookup(linker->undefined, ir->key);
     if (symbol) return symbol;
@@ -218,15 +219,49 @@ static Symbol *resolve(Linker *linker, const Unit *unit, const IrSymbol *ir) {
     return symbol;
 }
 
+static const GArray *definitions_of(const Linker *linker, const Function *function) {
+    return g_hash_table_lookup(linker->definitions, function_symbol(function)->key);
+}
+
+static void note_contested(Linker *linker, const Function *function) {
+    const char *topmost =
+        function->ir->symbol == IR_NONE ? NULL : function->unit->ir->symbols[function->ir->symbol].overrides;
+    const GArray *all = topmost ? definitions_of(linker, function) : NULL;
+    for (guint i = 0; all && i < all->len; i++) {
+        const Symbol *other = g_array_index(all, Definition, i).symbol;
+        if (other->function && !are_copies(other, function_symbol(function)))
+            g_hash_table_add(linker->contested, (char *)topmost);
+    }
+}
+
+// It belongs to another program in the same tree, since a nearer file defines the same method.
+static bool is_shadowed(const Linker *linker, const Function *override, const char *from) {
+    const Symbol *nearest = nearest_definition(definitions_of(linker, override), from, false);
+    return nearest && nearest->function && !are_copies(nearest, function_symbol(override));
+}
+
+// Where overrides are contested, each unit gets a symbol of its own for a method that has no body.
+static void link_overrides(Linker *linker, const Unit *unit, IrId id) {
+    const IrSymbol *ir = &unit->ir->symbols[id];
+    const char *topmost = ir->overrides ? ir->overrides : ir->key;
+    const FunctionList *list = g_hash_table_lookup(linker->overrides, topmost);
+    bool is_contested = list && g_hash_table_contains(linker->contested, topmost);
+    if (is_contested && !unit->symbols[id]->home) {
+        unit->symbols[id] = new_symbol(linker, ir);
+        unit->symbols[id]->home = unit->ir->files[0];
+    }
+    Symbol *symbol = unit->symbols[id];
+    if (list && symbol->function) function_list_add(linker->arena, &symbol->targets, symbol->function);
+    for (; list; list = list->next)
+        if (!is_contested || !is_shadowed(linker, list->function, symbol->home))
+            function_list_add(linker->arena, &symbol->targets, list->function);
+}
+
 static void resolve_symbols(Linker *linker, const Unit *unit) {
     for (IrId i = 0; i < unit->ir->symbol_count; i++) {
         const IrSymbol *ir = &unit->ir->symbols[i];
         if (!unit->symbols[i]) unit->symbols[i] = resolve(linker, unit, ir);
-        Symbol *symbol = unit->symbols[i];
-        if (!ir->is_function || symbol->targets) continue;
-        FunctionList *list = g_hash_table_lookup(linker->overrides, ir->overrides ? ir->overrides : ir->key);
-        if (list && symbol->function) function_list_add(linker->arena, &symbol->targets, symbol->function);
-        for (; list; list = list->next) function_list_add(linker->arena, &symbol->targets, list->function);
+        if (ir->is_function && !unit->symbols[i]->targets) link_overrides(linker, unit, i);
     }
 }
 
@@ -287,12 +322,15 @@ Program *program_link(Arena *arena, IrUnit *const *irs, size_t unit_count, Model
     g_autoptr(GHashTable) undefined = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) overrides = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) vendored = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) contested = g_hash_table_new(g_str_hash, g_str_equal);
     Program *program = new_program(arena, unit_count);
-    Linker linker = {arena, models, program, records, fields, definitions, undefined, vendored, overrides};
+    Linker linker = {arena,       models,    program,  records,   fields,
+                     definitions, undefined, vendored, overrides, contested};
     Unit *units = program->units;
     for (size_t i = 0; i < unit_count; i++) add_unit(&linker, &units[i], irs[i]);
     program_order_functions(program);
     for (uint32_t i = 0; i < program->function_count; i++) define_function(&linker, &program->functions[i]);
+    EACH_FUNCTION(function, program) note_contested(&linker, function);
     for (size_t i = 0; i < unit_count; i++) resolve_symbols(&linker, &units[i]);
     for (size_t i = 0; i < unit_count; i++) apply_annotations(&linker, &units[i]);
     program_scan(program);

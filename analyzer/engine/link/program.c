@@ -128,6 +128,13 @@ bool function_names_field(const Function *function, const Field *field) {
     return false;
 }
 
+bool function_names_global(const Function *function, const Symbol *global) {
+    for (const IrExpr *expr = function->ir->exprs; expr < function->ir->exprs + function->ir->expr_count;
+         expr++)
+        if (expr->kind == IR_GLOBAL && function->unit->symbols[expr->left] == global) return true;
+    return false;
+}
+
 const Record *function_class(const Function *function) {
     IrId record =
         function->ir->parameter_count ? function->ir->variables[IR_FIRST_PARAMETER].record : IR_NONE;

@@ -198,6 +198,7 @@ const Record *function_class(const Function *function);
 // A constructor or an assignment operator that takes an object of its own class.
 bool function_copies_object(const Function *function);
 bool function_names_field(const Function *function, const Field *field);
+bool function_names_global(const Function *function, const Symbol *global);
 
 bool function_list_has(const FunctionList *list, const Function *function);
 void function_list_add(Arena *arena, FunctionList **list, Function *function);
