@@ -24,7 +24,9 @@ typedef struct {
     Word object;          // the name before the latest `->`
     Scope scope;
     GArray *conditionals; // of Scope: as it was at each open `#if`
-    bool has_own_loop;    // since the latest directive, so that a `break` may stay inside its branch
+    CloseReading close;
+    bool is_close;     // since the latest directive
+    bool has_own_loop; // since the latest directive, so that a `break` may stay inside its branch
     // Of the statement being read:
     Word last_name, target;
     int subscripts;
@@ -157,15 +159,14 @@ static bool has_breaks(Word keyword) {
 
 static void read_name(Reader *reader) {
     const Definition *owner = reader->scope.function;
-    bool is_conditional = reader->conditionals->len > 0;
     if (!reader->subscripts) reader->last_name = reader->word;
-    reader->is_printing = reader->is_printing || prints(reader->word);
-    reader->has_own_loop = reader->has_own_loop || has_breaks(reader->word);
-    if (is_conditional && is_jump(reader))
+    reader->is_printing = reader->is_printing || (reader->close.is_wanted && prints(reader->word));
+    reader->has_own_loop = reader->has_own_loop || (reader->is_close && has_breaks(reader->word));
+    if (reader->is_close && is_jump(reader))
         add_mention(reader, MENTION_JUMP, owner);
     else if (is_used(reader))
         add_mention(reader, MENTION_USE, owner);
-    else if (is_conditional && !reader->is_printing)
+    else if (reader->is_close && !reader->is_printing)
         add_mention(reader, MENTION_VALUE, owner);
 }
 
@@ -285,6 +286,8 @@ static void read_directive(Reader *reader) {
         g_array_set_size(open, open->len - 1);
     while (!reader->next.starts_line) advance(reader);
     reader->has_own_loop = false;
+    reader->is_close = open->len && reader->close.is_wanted &&
+                       reader->close.is_wanted((size_t)(keyword.start - reader->text), reader->close.context);
     reader->word = before;
 }
 
@@ -298,7 +301,7 @@ static void read_code(Reader *reader) {
         read_declaration(reader);
 }
 
-GArray *mentions_read(Arena *arena, GBytes *text) {
+GArray *mentions_read(Arena *arena, GBytes *text, CloseReading close) {
     size_t length = g_bytes_get_size(text);
     const char *start = length ? g_bytes_get_data(text, NULL) : "";
     g_autoptr(GArray) conditionals = g_array_new(false, false, sizeof(Scope));
@@ -310,7 +313,8 @@ GArray *mentions_read(Arena *arena, GBytes *text) {
                      .mentions = g_array_new(false, false, sizeof(Mention)),
                      .statics = statics,
                      .pointees = pointees,
-                     .conditionals = conditionals};
+                     .conditionals = conditionals,
+                     .close = close};
     for (advance(&reader); reader.next.kind != WORD_END;) {
         advance(&reader);
         if (reader.word.starts_line && word_is(reader.word, "#"))

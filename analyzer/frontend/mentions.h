@@ -18,8 +18,8 @@ typedef struct {
 
 typedef enum {
     MENTION_USE,        // a call, the type of a variable, a name that is stored, or any name in a macro
-    MENTION_VALUE,      // any other name that is not just printed; only inside a conditional
-    MENTION_JUMP,       // only inside a conditional
+    MENTION_VALUE,      // any other name that is not just printed; only in a branch that is read closely
+    MENTION_JUMP,       // likewise
     MENTION_LAUNCH,     // of a kernel
     MENTION_ANNOTATION, // that says that its owner acquires or releases
 } MentionKind;
@@ -36,7 +36,13 @@ typedef struct {
     bool passes_address; // as its first argument
 } Mention;
 
+// Says whether to read the branch around a byte closely. Most names are values, and few of those matter.
+typedef struct {
+    bool (*is_wanted)(size_t offset, const void *context); // NULL for none
+    const void *context;
+} CloseReading;
+
 // Returns an array of Mention in the order of the text, which they point into. Device code has none.
-GArray *mentions_read(Arena *arena, GBytes *text);
+GArray *mentions_read(Arena *arena, GBytes *text, CloseReading close);
 
 #endif

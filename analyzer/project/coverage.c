@@ -88,7 +88,13 @@ void coverage_clear(Coverage *coverage) {
     arena_free(coverage->arena);
 }
 
+static bool is_unread_at(size_t offset, const void *branches) {
+    const Branch *branch = branch_at(branches, offset);
+    return branch && branch->is_unread;
+}
+
 const GArray *covered_mentions(const Coverage *coverage, CoveredFile *covered) {
-    if (!covered->mentions) covered->mentions = mentions_read(coverage->arena, covered->file->text);
+    CloseReading close = {covered->has_unread_branch ? is_unread_at : NULL, &covered->branches};
+    if (!covered->mentions) covered->mentions = mentions_read(coverage->arena, covered->file->text, close);
     return covered->mentions;
 }

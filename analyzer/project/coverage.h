@@ -27,7 +27,7 @@ Coverage coverage_measure(SourceFiles *files, const GArray *sources);
 void coverage_clear(Coverage *coverage);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Coverage, coverage_clear)
 
-// An array of Mention.
+// An array of Mention. The unread branches are read closely.
 const GArray *covered_mentions(const Coverage *coverage, CoveredFile *covered);
 
 #endif

@@ -60,7 +60,7 @@ static GPtrArray *wrapper_branches(Reach *reach, GArray *texts, LifetimeCalls ca
     g_autoptr(Wrappers) wrappers = wrappers_new(calls);
     for (guint i = 0; i < texts->len; i++) {
         Text *text = &g_array_index(texts, Text, i);
-        text->mentions = mentions_read(reach->arena, text->file->text);
+        text->mentions = mentions_read(reach->arena, text->file->text, (CloseReading){0});
         wrappers_add(wrappers, text->mentions, &text->branches);
     }
     wrappers_link(wrappers);

@@ -52,17 +52,33 @@ char *folder_around(const char *const *paths, const char *const *more) {
 }
 
 static int compare_names(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
+    return strcmp((*(FolderEntry *const *)a)->name, (*(FolderEntry *const *)b)->name);
+}
+
+static FolderEntry *new_entry(const struct dirent *found) {
+    size_t size = strlen(found->d_name) + 1;
+    FolderEntry *entry = g_malloc(sizeof *entry + size);
+    entry->is_plain_file = found->d_type == DT_REG;
+    memcpy(entry->name, found->d_name, size);
+    return entry;
+}
+
+GPtrArray *folder_entries(const char *folder) {
+    DIR *listing = opendir(folder);
+    if (!listing) return NULL;
+    GPtrArray *entries = g_ptr_array_new_with_free_func(g_free);
+    for (const struct dirent *found = readdir(listing); found; found = readdir(listing))
+        if (!is_listed(found->d_name, ". ..")) g_ptr_array_add(entries, new_entry(found));
+    closedir(listing);
+    g_ptr_array_sort(entries, compare_names);
+    return entries;
 }
 
 GPtrArray *folder_names(const char *folder) {
-    DIR *listing = opendir(folder);
-    if (!listing) return NULL;
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
-        if (!is_listed(entry->d_name, ". ..")) g_ptr_array_add(names, g_strdup(entry->d_name));
-    closedir(listing);
-    g_ptr_array_sort(names, compare_names);
+    g_autoptr(GPtrArray) entries = folder_entries(folder);
+    GPtrArray *names = entries ? g_ptr_array_new_with_free_func(g_free) : NULL;
+    for (guint i = 0; names && i < entries->len; i++)
+        g_ptr_array_add(names, g_strdup(((const FolderEntry *)entries->pdata[i])->name));
     return names;
 }
 

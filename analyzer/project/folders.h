@@ -15,7 +15,16 @@ char *folder_repository(const char *folder);
 // The real path of the innermost folder that holds all these files and folders, or NULL if none exists.
 // Either list may be NULL.
 char *folder_around(const char *const *paths, const char *const *more);
-// The names in a folder, sorted by their bytes. Returns NULL, with errno set, if it cannot be read.
+
+typedef struct {
+    bool is_plain_file; // for certain, which spares asking the system again
+    char name[];
+} FolderEntry;
+
+// An array of FolderEntry, sorted by the bytes of their names. Returns NULL, with errno set, if the folder
+// cannot be read.
+GPtrArray *folder_entries(const char *folder);
+// The same, as an array of names.
 GPtrArray *folder_names(const char *folder);
 
 bool folder_has(const char *folder, const char *name);

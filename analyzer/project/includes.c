@@ -50,6 +50,16 @@ static void index_file(GHashTable *index, const char *folder, const char *name) 
     g_hash_table_insert(index, key, paths);
 }
 
+static void index_entry(GHashTable *index, GPtrArray *folders, const char *folder, const FolderEntry *entry) {
+    g_autofree char *path = entry->is_plain_file ? NULL : g_build_filename(folder, entry->name, NULL);
+    struct stat status;
+    if (!path || lstat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+        index_file(index, folder, entry->name);
+    else if (*entry->name != '.' && !folder_is_of_tools(path) &&
+             !is_listed(entry->name, "win32 Win32 windows Windows msvc"))
+        g_ptr_array_add(folders, g_steal_pointer(&path));
+}
+
 // Breadth first, so that the limit costs only the deepest folders. Build output is wanted here.
 static GHashTable *index_headers(const char *root) {
     GHashTable *index =
@@ -58,16 +68,9 @@ static GHashTable *index_headers(const char *root) {
     g_ptr_array_add(folders, g_strdup(root));
     for (size_t next = 0, entries = 0; next < folders->len && entries < MAX_INDEXED_ENTRIES; next++) {
         const char *folder = folders->pdata[next];
-        g_autoptr(GPtrArray) names = folder_names(folder);
-        for (guint i = 0; names && i < names->len; i++, entries++) {
-            g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-            struct stat status;
-            if (lstat(path, &status) != 0 || !S_ISDIR(status.st_mode))
-                index_file(index, folder, names->pdata[i]);
-            else if (*(const char *)names->pdata[i] != '.' && !folder_is_of_tools(path) &&
-                     !is_listed(names->pdata[i], "win32 Win32 windows Windows msvc"))
-                g_ptr_array_add(folders, g_steal_pointer(&path));
-        }
+        g_autoptr(GPtrArray) listing = folder_entries(folder);
+        for (guint i = 0; listing && i < listing->len; i++, entries++)
+            index_entry(index, folders, folder, listing->pdata[i]);
     }
     return index;
 }

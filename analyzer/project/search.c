@@ -66,8 +66,8 @@ static void enter_folder(Search *search, const char *path, Place place, bool is_
     add_folder(search, path, place);
 }
 
-static void add_entry(Search *search, const char *path, Place place) {
-    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+static void add_entry(Search *search, const char *path, bool is_plain_file, Place place) {
+    bool is_folder = !is_plain_file && g_file_test(path, G_FILE_TEST_IS_DIR);
     // Some projects commit CMake's probes of the compiler by accident.
     if (is_folder ? folder_is_of_tools(path) || g_str_has_suffix(path, "/CMakeFiles")
                   : !language_of_path(path))
@@ -84,12 +84,13 @@ static void add_entry(Search *search, const char *path, Place place) {
 }
 
 static void add_folder(Search *search, const char *folder, Place place) {
-    g_autoptr(GPtrArray) names = folder_names(folder);
-    if (!names && place.origin == ORIGIN_OWN) add_file(search, folder, g_strerror(errno), NULL);
+    g_autoptr(GPtrArray) entries = folder_entries(folder);
+    if (!entries && place.origin == ORIGIN_OWN) add_file(search, folder, g_strerror(errno), NULL);
     place.ignored = gitignore_read(search->arena, place.ignored, folder, ".gitignore");
-    for (guint i = 0; names && i < names->len; i++) {
-        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-        add_entry(search, path, place);
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const FolderEntry *entry = entries->pdata[i];
+        g_autofree char *path = g_build_filename(folder, entry->name, NULL);
+        add_entry(search, path, entry->is_plain_file, place);
     }
 }
 

@@ -43,7 +43,7 @@ static bool mention_matters(Wrappers *wrappers, const Mention *mention, const Ma
 
 static bool text_matters(Wrappers *wrappers, GBytes *text, const MacroKnowledge *macros) {
     Arena *scratch = arena_new();
-    g_autoptr(GArray) mentions = mentions_read(scratch, text);
+    g_autoptr(GArray) mentions = mentions_read(scratch, text, (CloseReading){0});
     bool matters = false;
     for (guint i = 0; !matters && i < mentions->len; i++)
         matters = mention_matters(wrappers, &g_array_index(mentions, Mention, i), macros);

@@ -73,11 +73,14 @@ static bool fills_singleton(const Mention *call) {
 }
 
 void wrappers_add(Wrappers *wrappers, const GArray *mentions, const Branches *branches) {
+    Name *user = NULL;
     for (guint i = 0; i < mentions->len; i++) {
         const Mention *mention = &g_array_index(mentions, Mention, i);
         if (!mention->owner || !mention->owner->name.length || fills_singleton(mention)) continue;
         if (mention->kind != MENTION_USE && mention->kind != MENTION_ANNOTATION) continue;
-        Name *user = name_of(wrappers, mention->owner->name), *used = name_used_by(wrappers, mention);
+        if (!user || !words_equal(user->word, mention->owner->name))
+            user = name_of(wrappers, mention->owner->name);
+        Name *used = name_used_by(wrappers, mention);
         user->returns_object |= !mention->owner->returns_number;
         if (mention->kind == MENTION_ANNOTATION) mark_api(wrappers, user);
         Use *use = ARENA_NEW(wrappers->arena, Use);
