@@ -23,8 +23,8 @@ static const char shareable[] =
     "unordered_set utility vector "
     "any barrier bit bitset charconv concepts exception format forward_list latch locale numbers optional "
     "ranges semaphore shared_mutex source_location span stack stop_token system_error valarray variant "
-    "cuda.h cuda_runtime.h cuda_runtime_api.h cuda_fp16.h cuda_bf16.h cublas_v2.h cublasLt.h cudnn.h "
-    "curand.h "
+    "cuda.h cuda_runtime.h cuda_runtime_api.h cuda_fp16.h cuda_bf16.h cuda_fp8.h cuda_fp6.h cuda_fp4.h "
+    "cublas_v2.h cublasLt.h cudnn.h curand.h "
     "cufft.h cusparse.h cusparse_v2.h cusolverDn.h nccl.h";
 
 // Thrust and CUB take seconds to read and more to instantiate, so even one user is worth a header that leaves
