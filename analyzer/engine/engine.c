@@ -7,6 +7,7 @@
 #include "engine/group.h"
 #include "engine/link/cases.h"
 #include "engine/link/dispatch.h"
+#include "engine/link/inspection.h"
 #include "engine/link/linker.h"
 #include "engine/link/readers.h"
 #include "engine/link/stream_facts.h"
@@ -77,10 +78,12 @@ static void summarise_all(Analysis *analysis, ProgressListener progress) {
     cases_find(analysis->program);
     analysis->program->streams = stream_facts_find(analysis->program);
     readers_find(analysis->program, analysis->groups);
+    inspection_find(analysis->groups);
     while (!rounds_run(analysis->program, analysis->groups, progress)) {
         g_array_unref(analysis->groups);
         analysis->groups = call_graph_order(analysis->program);
         readers_find(analysis->program, analysis->groups);
+        inspection_find(analysis->groups);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "engine/execute/call_unknown.h"
 
 #include "engine/execute/operands.h"
+#include "engine/link/inspection.h"
 #include "engine/state/doors.h"
 #include "engine/state/lasting.h"
 #include "engine/state/memory_write.h"
@@ -94,7 +95,18 @@ static bool lend_to_reader(Frame *frame, uint32_t index, Cause cause) {
     return true;
 }
 
+static bool is_only_inspected(uint32_t index, Cause cause) {
+    bool is_limit = cause.reason == REASON_TOO_LARGE || cause.reason == REASON_RECURSION ||
+                    cause.reason == REASON_VARIADIC || cause.reason == REASON_ALIASED;
+    return is_limit && cause.callee && cause.callee->function &&
+           function_only_inspects(cause.callee->function, index);
+}
+
 void call_unknown_pass(Frame *frame, uint32_t index, Cause cause) {
+    if (is_only_inspected(index, cause)) {
+        if (!is_passed_to_itself(frame, index, cause)) lasting_mark_argument(frame, index);
+        return;
+    }
     if (lend_to_circle(frame, index, cause) || lend_to_reader(frame, index, cause)) return;
     bool has_no_body = cause.reason == REASON_NO_BODY;
     bool may_keep = !has_no_body || !(cause.callee->borrowed & argument_bit((int)index));

@@ -128,6 +128,7 @@ struct Function {
     const struct Dispatch *dispatches; // its direct calls, if it releases anything
     IrId selector;                     // a parameter that only ever has one of `cases` (cases.h)
     uint32_t cases;                    // a bit for each value; 0 if there is no such parameter
+    uint64_t inspected;                // inspection.h
     bool is_main, is_recursive;
     bool is_pool;            // it takes a block from the project's pool, or gives one back (pools.h)
     bool is_relevant;        // it, or something that it calls, acquires or releases a reported kind of buffer

@@ -46,8 +46,7 @@ static void note_store(const Function *function, IrId address, Stores *stores) {
         stores->stores_through |= argument_bit((int)pointer->left - IR_FIRST_PARAMETER);
 }
 
-// An integer as wide as an address may be a handle.
-static bool may_be_pointer(const Function *function, IrId value) {
+bool may_be_pointer(const Function *function, IrId value) {
     const IrExpr *expr = expr_at(function, value);
     if (expr->kind == IR_OPAQUE) return expr->shape == IR_POINTER; // as `va_arg` may be
     if (expr->kind < IR_OPAQUE || expr->kind == IR_FUNCTION || expr->kind == IR_BINARY ||

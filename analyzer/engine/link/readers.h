@@ -8,4 +8,7 @@
 // Sets `only_reads` for the functions of the groups.
 void readers_find(const Program *program, const GArray *groups);
 
+// An integer as wide as an address may be a handle.
+bool may_be_pointer(const Function *function, IrId value);
+
 #endif

@@ -54,9 +54,9 @@ static void pass_symbol(Stream *stream, Symbol *it) {
 static void pass_function(Stream *stream, Function *it) {
     MEMBERS(Function, APART(ir), APART(unit), M(name), APART(index), APART(group), M(place_in_group),
             APART(callees), ARRAY(parameter_targets, ir->parameter_count), M(open_parameters),
-            APART(dispatches), M(selector), M(cases), M(is_main), M(is_recursive), M(is_pool), M(is_relevant),
-            M(acquires), M(releases), M(only_reads), M(is_called), M(is_stored), M(is_handed_out),
-            APART(summary), APART(outcome));
+            APART(dispatches), M(selector), M(cases), M(inspected), M(is_main), M(is_recursive), M(is_pool),
+            M(is_relevant), M(acquires), M(releases), M(only_reads), M(is_called), M(is_stored),
+            M(is_handed_out), APART(summary), APART(outcome));
 }
 
 static void pass_family(Stream *stream, Family *it) {
