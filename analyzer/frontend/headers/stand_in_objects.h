@@ -15,6 +15,9 @@ template <class T> struct is_any {
     static const bool value = sizeof(test((T *)0)) == 1;
 };
 template <class T> struct is_any<T &> : is_any<T> {};
+// One operator tries a conversion hundreds of times. A class is worked out once, and an expression each time.
+template <class T> struct if_any : when<is_any<T>::value> {};
+template <class T> struct unless_any : when<!is_any<T>::value> {};
 template <bool, class T> struct stream {};
 template <class T> struct stream<true, T> { typedef T &&type; };
 // Deriving from it brings the operators into sight.
@@ -55,9 +58,9 @@ template <class A> typename when<is_any<A>::value>::any operator<<(A &&, std::os
     struct gpulint_any : gpulint_members, gpulint_objects::operators { \
         long gpulint_value; \
         GPULINT_OBJECT(gpulint_any) \
-        template <class T, class = typename gpulint_objects::when<!gpulint_objects::is_any<T>::value>::any> \
+        template <class T, class = typename gpulint_objects::unless_any<T>::any> \
         operator T() const; \
-        template <class T, class = typename gpulint_objects::when<gpulint_objects::is_any<T>::value>::any> \
+        template <class T, class = typename gpulint_objects::if_any<T>::any> \
         operator T &() const volatile; \
         operator long() const; \
         template <class... A> gpulint_any operator()(A &&...) const; \
