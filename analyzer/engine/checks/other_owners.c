@@ -16,7 +16,7 @@ static const Function *adopter_of(const FieldFlow *flow, const Field *field) {
         const FieldRelease *release = owners_any_release(other);
         if (release && release->summary && release->function->outcome->is_destructor &&
             other->owner != field->owner && other->record == field->record && !field_is_storage(other) &&
-            !field_has_ownership_flag(other))
+            !field_has_ownership_flag(other) && !release_needs_low_level(release))
             return release->function;
     }
     return NULL;

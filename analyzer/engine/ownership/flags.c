@@ -28,12 +28,14 @@ static bool can_hold(const Trial *trial, Guard guard) {
     return can_hold(trial, node->low) || can_hold(trial, node->high);
 }
 
+static bool stops(const FieldRelease *release, const Field *flag, int64_t value) {
+    g_autofree bool *is_seen = g_new0(bool, release->summary->guard_count);
+    return !can_hold(&(Trial){release, flag, value, is_seen}, release->may);
+}
+
 static bool stops_every_release(const Field *field, const Field *flag, int64_t value) {
-    for (const FieldRelease *release = field->row->releases; release; release = release->next_in_row) {
-        if (!release->summary || !release->effect) continue;
-        g_autofree bool *is_seen = g_new0(bool, release->summary->guard_count);
-        if (can_hold(&(Trial){release, flag, value, is_seen}, release->may)) return false;
-    }
+    for (const FieldRelease *release = field->row->releases; release; release = release->next_in_row)
+        if (release->summary && release->effect && !stops(release, flag, value)) return false;
     return true;
 }
 
@@ -43,6 +45,14 @@ bool field_has_ownership_flag(const Field *field) {
     for (uint32_t term = 1; release && term < release->summary->term_count; term++) {
         const Field *flag = flag_read_by(release, term);
         if (flag && (stops_every_release(field, flag, 0) || stops_every_release(field, flag, 1))) return true;
+    }
+    return false;
+}
+
+bool release_needs_low_level(const FieldRelease *release) {
+    for (uint32_t term = 1; term < release->summary->term_count; term++) {
+        const Field *level = flag_read_by(release, term);
+        if (level && stops(release, level, INT32_MAX) && !stops(release, level, 0)) return true;
     }
     return false;
 }
