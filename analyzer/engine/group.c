@@ -40,6 +40,7 @@ static Summary *summarise(Frame *frame) {
     saver_init(&saver, frame);
     // Half of a function says nothing of what a struct owns.
     if (!frame->function->ir->only_throws) {
+        contract_settle_passing_drops(frame);
         owners_record_releases(&saver, summary);
         owners_record_fills(frame);
         variants_record(frame);

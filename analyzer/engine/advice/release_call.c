@@ -106,7 +106,7 @@ static void choose_for_reference(const Incident *incident, Verdict *verdict) {
     if (is_callable(releaser, verdict->function))
         verdict->own_release = releaser->name;
     else
-        verdict->obstacle.kind = OBSTACLE_NO_RELEASER;
+        verdict->obstacle.kind = OBSTACLE_NO_DROP;
 }
 
 static void choose_for_contents(const Incident *incident, Verdict *verdict) {

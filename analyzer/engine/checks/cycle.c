@@ -14,14 +14,35 @@ static const FieldList *fields_of(Frame *frame, const Enclosure *enclosure) {
     return arena_copy(frame->results, &inner, sizeof inner);
 }
 
-// A cell inside the object has one of its further references.
+// Where the object has its own reference to the counted object `inner`; its `object` is NULL if it has none.
+static Enclosure place_of(const Term *inner, const Track *object) {
+    for (Term *field = object->term->first_child; field; field = field->next_sibling) {
+        if (!field->cell || enclosure_holding(field) != HOLDS_REFERENCE) continue;
+        EACH_CHOICE(held, field->cell) {
+            if (held->term == inner) return enclosure_of(field);
+        }
+    }
+    return (Enclosure){0};
+}
+
+static Cycle cycle_through(Frame *frame, const Enclosure *outer, const Enclosure *inner) {
+    FieldList back = {inner->place->entity, (FieldList *)fields_of(frame, outer)};
+    return (Cycle){
+        arena_printf(frame->results, "%s → %s", enclosure_chain(frame, outer), enclosure_chain(frame, inner)),
+        arena_copy(frame->results, &back, sizeof back)};
+}
+
+// A cell inside the object, or inside a counted one that it owns, has one of its further references.
 static Cycle cycle_by_store(Frame *frame, const Track *object) {
     EACH_REFERENCE(reference, object) {
         for (const Holder *holder = reference->holders; holder; holder = holder->next) {
             Enclosure enclosure = enclosure_of(holder->address);
-            if (enclosure.object == object->term && enclosure.holding == HOLDS_REFERENCE &&
-                overlap(frame, holder->guard, frame->returned))
+            if (enclosure.holding != HOLDS_REFERENCE || !overlap(frame, holder->guard, frame->returned))
+                continue;
+            if (enclosure.object == object->term)
                 return (Cycle){enclosure_chain(frame, &enclosure), fields_of(frame, &enclosure)};
+            Enclosure outer = place_of(enclosure.object, object);
+            if (outer.object) return cycle_through(frame, &outer, &enclosure);
         }
     }
     return (Cycle){0};

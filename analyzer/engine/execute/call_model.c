@@ -3,6 +3,7 @@
 #include "engine/execute/evaluate.h"
 #include "engine/logic/algebra.h"
 #include "engine/state/contexts.h"
+#include "engine/state/counting.h"
 #include "engine/state/doors.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/memory_write.h"
@@ -278,6 +279,14 @@ static void hold(ModelCall *call, const Effect *effect, Guard guard) {
     references_share(frame, choice->term, on_path(frame, both(frame, guard, choice->guard)), holder, NULL);
 }
 
+// A release leaves in it what the engine takes to be left (state/counting.h), and not the difference.
+static bool is_a_count(const Value *addresses) {
+    EACH_CHOICE(address, addresses) {
+        if (term_counts_references(address->term)) return true;
+    }
+    return false;
+}
+
 static void step(ModelCall *call, const Effect *effect) {
     Frame *frame = call->frame;
     const Value *addresses = place_address(call, effect->place), *old = place_value(call, effect->place);
@@ -290,6 +299,10 @@ static void step(ModelCall *call, const Effect *effect) {
     memory_store(
         frame,
         &(Store){.address = address->term, .value = new, .guard = address->guard, .is_computed = true});
+    if (effect->kind == EFFECT_DECREMENT && is_a_count(addresses)) {
+        new = place_value(call, effect->place);
+        old = value_combine(frame, TERM_OPERATION, new, amount, IR_ADD, NULL);
+    }
     bool is_postfix = is_by_one && frame->now.instruction->argument_count > 1;
     call->result = effect->gives == GIVES_OLD || is_postfix ? old : new;
     if (effect->gives == GIVES_IS_ZERO) call->result = value_of_guard(frame, value_is_zero(frame, new));

@@ -3,6 +3,7 @@
 
 #include "engine/execute/elements.h"
 #include "engine/logic/algebra.h"
+#include "engine/state/counting.h"
 #include "engine/state/doors.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/memory_write.h"
@@ -87,9 +88,20 @@ Guard evaluate_condition(Frame *frame, IrId expr) {
     return either(frame, guard_not(frame->guards, value_is_zero(frame, value)), where_used(frame, value));
 }
 
+// A release reads the count again, to see whether it was the last.
+static bool is_lowered_count(const Value *addresses) {
+    EACH_CHOICE(address, addresses) {
+        if (!term_counts_references(address->term) || !address->term->cell) continue;
+        EACH_CHOICE(count, address->term->cell) {
+            if (count->term->is_positive) return true;
+        }
+    }
+    return false;
+}
+
 const Value *evaluate_access(Frame *frame, IrId expr) {
     const Value *addresses = evaluate(frame, expr);
-    if (expr_at(frame, expr)->kind == IR_VARIABLE) return addresses;
+    if (expr_at(frame, expr)->kind == IR_VARIABLE || is_lowered_count(addresses)) return addresses;
     frame->now.touched = expr;
     lifetime_use(frame, addresses, GUARD_ALWAYS, NULL);
     frame->now.touched = IR_NONE;

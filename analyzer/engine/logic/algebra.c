@@ -171,7 +171,8 @@ static int64_t floor_divide(int64_t a, int64_t b) { return (a / b) - (a % b < 0)
 
 Guard term_at_most(Terms *terms, Term *term, int64_t bound) {
     if (term->kind == TERM_CONSTANT) return term->number <= bound;
-    if (is_address(term) || term->kind == TERM_LITERAL) return GUARD_NEVER;
+    if (is_address(term) || term->kind == TERM_LITERAL || (term->is_positive && bound < 1))
+        return GUARD_NEVER;
     if (term->kind == TERM_SUM) {
         int64_t shifted;
         if (__builtin_sub_overflow(bound, term->number, &shifted)) return term->number < 0;

@@ -77,6 +77,7 @@ struct Term {
     bool is_unknown_result; // of a function with no body and no model
     bool has_released_part; // of an unknown: a buffer that was read from it has been released
     bool is_read_through;   // of a pointer: a scalar has been loaded from what it points to
+    bool is_positive;       // of an unknown: no path has it below 1
     bool is_visited;
     uint32_t id;         // its symbol in guards
     uint32_t possible;   // of an unknown that was read as a bool or an enum: as in IR_LOAD

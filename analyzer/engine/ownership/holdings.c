@@ -20,10 +20,13 @@ static bool is_flag(const void *context, uint32_t symbol) {
     return !field->is_count && !is_array && term->left->left == siblings->place->left;
 }
 
-// An array on the heap may be of a kind of list that other code only borrows with.
+// A container's array on the heap may be of a kind of list that other code only borrows with.
 static bool is_sure(const Frame *frame, const Term *pointer, const Term *place, Guard released) {
-    return pointer->left->root == place->root &&
-           !guard_count(frame->guards, released, 1, is_flag, &(Siblings){&frame->terms, place});
+    bool is_on_heap = pointer->left->root != place->root;
+    uint32_t lengths = is_on_heap;
+    return !(is_on_heap && term_place(place)->container) &&
+           guard_count(frame->guards, released, lengths + 1, is_flag, &(Siblings){&frame->terms, place}) <=
+               lengths;
 }
 
 static bool is_in_dropped(const Term *term) {

@@ -7,6 +7,7 @@
 #include "engine/state/sharing.h"
 #include "engine/state/spell.h"
 #include "engine/state/value.h"
+#include "engine/summary/visibility.h"
 
 enum { MAX_GUARD_NODES = 200 };
 
@@ -42,6 +43,12 @@ static Record *record_of(const Frame *frame, const Term *value) {
     if (address->kind != TERM_LOCAL) return NULL;
     IrId record = frame->function->ir->variables[address->number].record;
     return record == IR_NONE ? NULL : frame->function->unit->records[record];
+}
+
+// A destructor that is given an embedded header frees the struct around it.
+static Record *record_freed(const Frame *frame, const Term *pointer) {
+    return pointer->kind == TERM_CONTAINER ? ((const Field *)pointer->entity)->owner
+                                           : record_of(frame, pointer->root);
 }
 
 // Where the cell holds something other than what it held on entry; `is_null` picks null or anything else.
@@ -122,7 +129,7 @@ static void record_release(Recorder *recorder, Track *track, const Event *event)
                        field_is_storage(subject->left->entity);
     bool is_struct = (subject->left->kind == TERM_LOCAL || subject->left->kind == TERM_FIELD) && !is_own_copy;
     if (is_struct && effect_is_quiet(event->effect) && !is_refilled && !frame_successes(frame, spared))
-        add_record(frame, &frame->outcome->freed, record_of(frame, subject));
+        add_record(frame, &frame->outcome->freed, record_freed(frame, track->term));
     // How often a releasing loop runs is no condition: it gives up on the elements where it runs less.
     gather_fields(recorder, subject, event, either(frame, event->guard, track->kept), is_refilled);
 }
@@ -249,6 +256,8 @@ void owners_record_releases(Saver *saver, const Summary *summary) {
     g_autoptr(GArray) gathered = g_array_new(false, false, sizeof(Gathering));
     Recorder recorder = {frame, gathered, false, false};
     EACH_TRACK(track, frame) {
+        // A release that a macro spells out makes no destructor of the function that uses it.
+        if (term_is_in_dissolved(track->term)) continue;
         for (const Event *event = track->released ? track->events : NULL; event; event = event->earlier) {
             if (event->kind != EVENT_RELEASED) continue;
             if (is_callers(track))

@@ -193,6 +193,13 @@ static void mark_serving_drop(const Function *function) {
         mark_serving_drop(callee->function);
 }
 
+// Any function may spell out a release by a macro. Only the destructor that this ends in serves it.
+static void mark_destructors_called(const Function *function) {
+    for (const FunctionList *callee = function->callees; callee; callee = callee->next)
+        if (callee->function->outcome && callee->function->outcome->freed)
+            mark_serving_drop(callee->function);
+}
+
 // All that it does is to release a reference to its one argument.
 static bool only_drops(const Program *program, const Function *function) {
     const Summary *summary = function->summary;
@@ -204,7 +211,10 @@ static bool only_drops(const Program *program, const Function *function) {
 
 static void enter_counted(const Program *program, const Function *function) {
     Record *type = function->outcome->dropped;
-    if (type) mark_serving_drop(function);
+    if (function->outcome->ends_dropped)
+        mark_serving_drop(function);
+    else if (type)
+        mark_destructors_called(function);
     if (!only_drops(program, function)) return;
     IrId declared = function->ir->variables[IR_FIRST_PARAMETER].record;
     if (declared != IR_NONE) type = function->unit->records[declared];

@@ -47,6 +47,19 @@ static bool is_held_from_inside(const Frame *frame, const Track *object) {
     return false;
 }
 
+// A variable has the count as it was, or one less, and the code may test that.
+static bool is_in_variable(Frame *frame, const Term *count) {
+    for (IrId variable = 0; variable < frame->function->ir->variable_count; variable++) {
+        const Term *address = term_find(&frame->terms, TERM_LOCAL, NULL, NULL, variable, NULL);
+        if (!address || !address->cell) continue;
+        EACH_CHOICE(held, address->cell) {
+            if (held->term == count || (held->term->kind == TERM_SUM && held->term->left == count))
+                return true;
+        }
+    }
+    return false;
+}
+
 // Only for the reference that the caller gave is the way to the destructor followed, once for all callers.
 // Any other is taken not to be the last. Returns what the count is afterwards.
 static Term *drop(Frame *frame, const Store *store, Choice old, Term *less) {
@@ -65,11 +78,14 @@ static Term *drop(Frame *frame, const Store *store, Choice old, Term *less) {
     else
         lifetime_release(frame, object->alone, old.guard,
                          &(Release){frame->program->drop, store->inner, NULL, 0});
-    int64_t last = !((const Field *)store->address->entity)->is_zero_based;
+    // A release that a macro spells out tests the count in every function. That must not lengthen the path.
+    if (is_in_variable(frame, old.term)) {
+        int64_t last = !((const Field *)store->address->entity)->is_zero_based;
+        Guard is_last = both(frame, old.guard, term_at_most(&frame->terms, old.term, last));
+        frame_set_path(frame, unless(frame, frame->path, is_last));
+    }
     Term *left = frame_vague(frame, REASON_REFERENCE_COUNT);
-    Guard is_last = either(frame, term_at_most(&frame->terms, old.term, last),
-                           term_at_most(&frame->terms, left, last - 1));
-    frame_set_path(frame, unless(frame, frame->path, both(frame, old.guard, is_last)));
+    left->is_positive = true;
     return left;
 }
 

@@ -152,6 +152,7 @@ struct Outcome {
     // Filled in last.
     bool has_caller;
     bool serves_drop;      // the release of an object's last reference may call it
+    bool ends_dropped;     // that is its argument, or it frees it itself and not by a destructor
     Location calling_loop; // a loop that repeats the function
 };
 

@@ -29,6 +29,7 @@ typedef enum {
     OBSTACLE_EXCEPTION,
     OBSTACLE_NEEDS_ARGUMENTS,
     OBSTACLE_NO_RELEASER,
+    OBSTACLE_NO_DROP, // no function that can be called there releases one reference
     OBSTACLE_SEVERAL,
     OBSTACLE_NO_BODY,       // the compiler writes the destructor
     OBSTACLE_NO_DESTRUCTOR, // the function may be a step, after which the object lives on

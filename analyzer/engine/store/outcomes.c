@@ -35,7 +35,7 @@ LIST(Call, M(callee), M(is_applied), M(loop), M(next));
 LIST(Outcome, M(incidents), M(refills), M(sightings), M(observations), M(releases), M(fills), M(freed),
      M(given_away), M(created), M(variants), M(sites), M(calls), M(dropped), M(emptied), M(shuts_down),
      M(fills_global), M(is_destructor), M(is_resize), M(is_exhausted), M(has_caller), M(serves_drop),
-     M(calling_loop));
+     M(ends_dropped), M(calling_loop));
 
 // The table links these two kinds across outcomes. It passes only whose they are, since the outcomes have the
 // rest.

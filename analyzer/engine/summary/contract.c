@@ -67,22 +67,38 @@ static void forget_pointers_to(Frame *frame, const Track *object) {
         if (holder->address->root->kind != TERM_LOCAL) holder->address->cell = value_vague(frame);
 }
 
+// The function only spells out the release, as a macro does, and leaves the rest to a destructor.
+static bool is_dropped_in_passing(const Frame *frame, const Track *object) {
+    const Event *release = frame_last_event(frame, object, EVENT_RELEASED, GUARD_ALWAYS);
+    return release && release->step.inner && object->term->left->kind != TERM_LOCAL;
+}
+
+static void settle_drop(Frame *frame, Track *track) {
+    Guard dropped = guard_forget(frame->guards, either(frame, track->dropped, track->released), is_inside,
+                                 &(Inside){&frame->terms, track->term});
+    forget_pointers_to(frame, track);
+    track->term->is_dissolved = true;
+    frame->outcome->dropped = (Record *)track->lineage.type;
+    track->events = NULL;
+    track->give_ups = NULL;
+    track->released = track->gone = track->kept = track->handed = track->used = GUARD_NEVER;
+    track->lineage.lasting_use = NULL;
+    frame->now.instruction = track->dropped_at.instruction;
+    lifetime_log_release(frame, track, dropped,
+                         &(Release){.effect = frame->program->drop, .inner = track->dropped_at.inner});
+    frame->now.instruction = NULL;
+}
+
+void contract_settle_passing_drops(Frame *frame) {
+    EACH_TRACK(track, frame) {
+        if (track->dropped && is_dropped_in_passing(frame, track)) settle_drop(frame, track);
+    }
+}
+
 void contract_settle_drops(Frame *frame) {
     EACH_TRACK(track, frame) {
-        const Event *destruction = track->dropped ? first_destruction(frame, track) : NULL;
-        if (!destruction) continue;
-        Guard dropped = guard_forget(frame->guards, either(frame, track->dropped, track->released), is_inside,
-                                     &(Inside){&frame->terms, track->term});
-        forget_pointers_to(frame, track);
-        track->term->is_dissolved = true;
-        frame->outcome->dropped = (Record *)track->lineage.type;
-        track->events = NULL;
-        track->give_ups = NULL;
-        track->released = track->gone = track->kept = track->handed = track->used = GUARD_NEVER;
-        track->lineage.lasting_use = NULL;
-        frame->now.instruction = track->dropped_at.instruction;
-        lifetime_log_release(frame, track, dropped,
-                             &(Release){.effect = frame->program->drop, .inner = track->dropped_at.inner});
-        frame->now.instruction = NULL;
+        if (!track->dropped || track->term->is_dissolved || !first_destruction(frame, track)) continue;
+        settle_drop(frame, track);
+        frame->outcome->ends_dropped = true;
     }
 }

@@ -8,6 +8,8 @@
 // A function that decrements the count of the caller's object, and destroys it at the last, releases one
 // reference.
 void contract_settle_drops(Frame *frame);
+// The same where a callee destroys it. This comes before the owner table's records, which are that callee's.
+void contract_settle_passing_drops(Frame *frame);
 // A container's array is taken to grow each time, and to do so without fail, so that callers need not tell
 // when.
 void contract_settle_growth(Frame *frame);

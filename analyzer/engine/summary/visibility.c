@@ -1,7 +1,7 @@
 // Walks from a term up to the argument or the global that it is reached from.
 #include "engine/summary/visibility.h"
 
-static bool is_in_dissolved(const Term *term) {
+bool term_is_in_dissolved(const Term *term) {
     for (term = term->left; term && term->kind != TERM_FRESH; term = term->left)
         if (term->is_dissolved) return true;
     return false;
@@ -17,7 +17,7 @@ bool term_is_in_sealed(const Term *term) {
 
 bool term_is_callers(const Term *term) {
     return term_has(term, TERM_IS_ENTRY) && term->root->kind != TERM_LOCAL &&
-           !term_is_unfollowed(term_anchor(term)) && !is_in_dissolved(term) && !term_is_in_sealed(term);
+           !term_is_unfollowed(term_anchor(term)) && !term_is_in_dissolved(term) && !term_is_in_sealed(term);
 }
 
 // An element whose index the caller cannot know, and that no loop runs through.

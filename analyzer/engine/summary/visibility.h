@@ -5,6 +5,7 @@
 #include "engine/state/frame.h"
 
 bool term_is_callers(const Term *term);
+bool term_is_in_dissolved(const Term *term);
 bool term_is_in_sealed(const Term *term);
 bool term_is_unplaceable(const Term *term);
 bool term_is_in_unknown_table(const Term *term);
