@@ -6,6 +6,7 @@
 #include "engine/state/holders.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/outcome.h"
+#include "engine/state/references.h"
 #include "engine/state/spell.h"
 
 static bool is_same_place(const Term *a, const Term *b) {
@@ -44,6 +45,9 @@ static const Event *dangling_store(Frame *frame, const Track *track, const Holde
 static bool judge_holder(Frame *frame, Track *track, const Holder *holder) {
     Guard held =
         both(frame, frame->returned, both(frame, holder->guard, holders_reach(frame, holder->address)));
+    // The function has let go of the counted object that the pointer is in.
+    const Track *around = holder->address->root->track;
+    if (track_is_counted(around)) held = unless(frame, held, around->released);
     Guard bad = frame_successes(frame, both(frame, held, track_ended(frame, track)));
     if (bad)
         bad = frame_certain(frame, bad, unless(frame, frame->returned, both(frame, held, track->released)));

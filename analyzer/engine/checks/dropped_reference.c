@@ -9,8 +9,16 @@
 #include "engine/state/references.h"
 #include "engine/state/value.h"
 
+static bool is_in_variable(const Frame *frame, const Track *old) {
+    for (const Holder *holder = old->holders; holder; holder = holder->next)
+        if (holder->address->kind == TERM_LOCAL &&
+            !frame->function->ir->variables[holder->address->number].is_temporary)
+            return true;
+    return false;
+}
+
 static bool is_looked_at(Frame *frame, const Track *old, Guard overwritten) {
-    return old->term->is_read_through || old->used || old->shared ||
+    return is_in_variable(frame, old) || old->term->is_read_through || old->used || old->shared ||
            !overlap(frame, overwritten, term_is_zero(&frame->terms, old->term));
 }
 

@@ -43,7 +43,7 @@ static Term *find_cell(const Frame *frame, Loss *loss, const Track *track) {
     for (int rank = 0; rank < HOLDER_RANKS; rank++) {
         for (const Holder *holder = track->holders; holder; holder = holder->next) {
             const Term *root = holder->address->root;
-            if (holder->pointer->kind == TERM_VIEW || frame_is_temporary(frame, holder->address)) continue;
+            if (term_is_view(holder->pointer) || frame_is_temporary(frame, holder->address)) continue;
             if (only_refers_to(holder, track)) continue;
             if (rank != rank_of(holder, track) || loss_has_in_chain(loss, root->track)) continue;
             if (loss_narrow(frame, loss, holder->guard)) return holder->address;

@@ -46,7 +46,7 @@ static const char *spell_owner(Frame *frame, const Track *buffer) {
 static const Symbol *global_home(const Track *track, unsigned depth) {
     for (const Holder *holder = track->holders; holder && depth < MAX_OWNERS; holder = holder->next) {
         const Term *anchor = term_anchor(holder->address);
-        if (holder->pointer->kind == TERM_VIEW) continue;
+        if (term_is_view(holder->pointer)) continue;
         const Symbol *home = anchor->kind == TERM_GLOBAL   ? anchor->entity
                              : anchor->kind == TERM_OBJECT ? global_home(anchor->track, depth + 1)
                                                            : NULL;

@@ -125,6 +125,12 @@ Term *term_unary(Terms *terms, TermKind kind, Term *left);
 Term *term_field(Terms *terms, Term *address, const Field *field);
 Term *term_container(Terms *terms, Term *address, const Field *field);
 
+// A view, or a pointer that is moved along one.
+static inline bool term_is_view(const Term *pointer) {
+    while (pointer->kind == TERM_ELEMENT) pointer = pointer->left;
+    return pointer->kind == TERM_VIEW;
+}
+
 // The address of everything that `pointer` points into: the array, the variable or the block.
 Term *term_block(Terms *terms, Term *pointer);
 // The address that this one is a part of, or NULL.

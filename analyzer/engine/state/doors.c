@@ -130,8 +130,7 @@ static void leave_original_contents(Exit *exit, Term *contents, Guard guard) {
 static void leave_target(Exit *exit, Term *pointer, Guard guard) {
     Terms *terms = &exit->frame->terms;
     Term *root = pointer->root;
-    if (!guard || root->kind < TERM_LOCAL || pointer->kind == TERM_VIEW || term_has(root, TERM_IS_NUMBER))
-        return;
+    if (!guard || root->kind < TERM_LOCAL || term_is_view(pointer) || term_has(root, TERM_IS_NUMBER)) return;
     if (pointer->kind == TERM_CONTENTS) {
         leave_original_contents(exit, pointer, guard);
         return;

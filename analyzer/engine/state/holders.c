@@ -43,7 +43,7 @@ static void list_holders(Frame *frame) {
 static bool update_reach(Frame *frame, Track *track, Guard in_variables) {
     Guard before = track->reached;
     for (const Holder *holder = track->holders; holder; holder = holder->next) {
-        if (holder->pointer->kind == TERM_VIEW) continue;
+        if (term_is_view(holder->pointer)) continue;
         Guard through = both(frame, holder->guard, reach(frame, holder->address, in_variables));
         track->reached = either(frame, track->reached, through);
     }

@@ -43,12 +43,21 @@ static Term *table_of(Frame *frame, const Enclosure *enclosure, Term *address) {
                : NULL;
 }
 
+// The function neither tests nor releases what the global had, so its callers must know what it has now.
+static bool is_stored_blindly(Frame *frame, Term *place) {
+    if (place->kind != TERM_GLOBAL || !place->cell || place->first_child) return false;
+    Term *old = term_unary(&frame->terms, TERM_INITIAL, place);
+    if (old->track && (old->track->released || old->track->dropped || old->track->gone)) return false;
+    return unless(frame, both(frame, place->written_on, frame->returned), term_is_zero(&frame->terms, old)) !=
+           GUARD_NEVER;
+}
+
 static bool takes(Frame *frame, const Enclosure *enclosure, const Track *track) {
     if (enclosure->array)
         return is_appended(frame, enclosure->array) || enclosure->holding == HOLDS_REFERENCE;
     if (enclosure->object == track->term || (enclosure->object && is_unclaimed(enclosure))) return false;
     bool is_in_global = enclosure->place && enclosure->place->root->kind == TERM_GLOBAL &&
-                        enclosure->holding == HOLDS_REFERENCE;
+                        enclosure->holding == HOLDS_REFERENCE && !is_stored_blindly(frame, enclosure->place);
     return enclosure->object || is_in_global || enclosure->table ||
            (enclosure->is_unplaced && enclosure->holding);
 }
@@ -98,7 +107,7 @@ static Guard share_of(Frame *frame, const Track *track, const Holder *holder, co
 
 static void find_enclosed(Frame *frame, Track *track, GArray *found) {
     for (const Holder *holder = track->holders; holder; holder = holder->next) {
-        if (holder->address->kind == TERM_LOCAL || holder->pointer->kind == TERM_VIEW ||
+        if (holder->address->kind == TERM_LOCAL || term_is_view(holder->pointer) ||
             term_is_loan(holder->address))
             continue;
         Enclosure enclosure = enclosure_of(holder->address);
