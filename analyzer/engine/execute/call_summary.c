@@ -1,5 +1,6 @@
 // Runs a call by the callee's summary. Everything is read before anything is written.
 #include "engine/execute/call_summary.h"
+#include "engine/execute/handed_block.h"
 #include "engine/execute/operands.h"
 #include "engine/logic/algebra.h"
 #include "engine/state/doors.h"
@@ -49,6 +50,7 @@ static void apply_escape(Binding *binding, const SavedEffect *effect, const Valu
         if (choice->term->root->kind < TERM_LOCAL) continue;
         Guard here = on_path(frame, both(frame, guard, choice->guard));
         log_escape(binding, effect, choice->term, here);
+        if (!effect->cause.reason) handed_block_take_references(frame, choice->term, here);
         if (choice->term->kind == TERM_CONTENTS)
             give_up_contents(frame, choice->term->left, here, effect->cause);
         else

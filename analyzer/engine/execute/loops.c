@@ -96,6 +96,31 @@ static bool is_stepped(const Term *address) {
            !(address->kind == TERM_FIELD && ((const Field *)address->entity)->is_count);
 }
 
+static const Event *release_in(const LoopRun *run, const Track *track) {
+    const Event *event = track->events;
+    while (event && event->order > run->first_order && event->kind != EVENT_RELEASED) event = event->earlier;
+    return event && event->order > run->first_order ? event : NULL;
+}
+
+static bool has_cell_of(const GArray *cells, const Field *field) {
+    for (guint i = 0; i < cells->len; i++) {
+        const Term *address = g_array_index(cells, Change, i).address;
+        if (address->kind == TERM_FIELD && address->entity == field) return true;
+    }
+    return false;
+}
+
+// A node of a doubly linked list is unlinked through its neighbours, and one of those may be the list's head.
+static void forget_links_to_released(Frame *frame, const LoopRun *run, const GArray *cells) {
+    for (uint32_t i = 0, count = frame->tracks->len; i < count; i++) {
+        const Track *node = frame_track_at(frame, i);
+        Term *link = node->term->root->kind == TERM_INITIAL ? node->term->root->left : NULL;
+        if (link && link->kind == TERM_FIELD && !link->cell && release_in(run, node) &&
+            has_cell_of(cells, link->entity))
+            memory_assign(frame, link->alone, frame_vague(frame, REASON_ALIASED)->alone, GUARD_ALWAYS);
+    }
+}
+
 void loop_widen_counters(Frame *frame, LoopRun *run) {
     run->first_counter = frame->terms.count;
     g_autoptr(GArray) cells = changed_cells(frame, run);
@@ -104,6 +129,7 @@ void loop_widen_counters(Frame *frame, LoopRun *run) {
         widen(frame, &g_array_index(cells, Change, i));
         run->has_counter = true;
     }
+    forget_links_to_released(frame, run, cells);
     run->second_order = ++frame->order;
     run->counters_end = frame->terms.count;
     run->second_paths = frame->path;
@@ -203,12 +229,6 @@ void loop_forget_counters(Frame *frame, const LoopRun *run) {
                                      .guard = GUARD_ALWAYS,
                                      .is_computed = true});
     }
-}
-
-static const Event *release_in(const LoopRun *run, const Track *track) {
-    const Event *event = track->events;
-    while (event && event->order > run->first_order && event->kind != EVENT_RELEASED) event = event->earlier;
-    return event && event->order > run->first_order ? event : NULL;
 }
 
 static void give_up_array(Frame *frame, Term *address) {

@@ -20,6 +20,24 @@ static bool is_parameter(const PointerFlow *flow, const IrExpr *expr) {
            variable->left <= flow->function->ir->parameter_count;
 }
 
+// The variable that the address is reached from; the result's for a global.
+static IrId base_variable(const PointerFlow *flow, IrId address) {
+    const IrExpr *expr = expr_at(flow, address);
+    while (expr->kind >= IR_FIELD && expr->kind <= IR_LOAD) expr = expr_at(flow, expr->left);
+    return expr->kind == IR_VARIABLE ? expr->left : IR_RESULT;
+}
+
+// The address that a local reference is bound to, as in `auto &bin = bins[size]`; or IR_NONE.
+static IrId referent_of(const PointerFlow *flow, IrId variable) {
+    if (!flow->function->ir->variables[variable].is_reference) return IR_NONE;
+    EACH_INSTRUCTION(at, flow->function) {
+        const IrExpr *target = at->kind == IR_ASSIGN ? expr_at(flow, at->target) : NULL;
+        if (target && target->kind == IR_VARIABLE && target->left == variable)
+            return base_variable(flow, at->value) < variable ? at->value : IR_NONE;
+    }
+    return IR_NONE;
+}
+
 // The field or the global that the address names, if there are many such places: it is an element, or a field
 // of a struct that is neither a parameter's nor a global.
 static const void *collection_at(const PointerFlow *flow, IrId address, bool is_many) {
@@ -28,6 +46,8 @@ static const void *collection_at(const PointerFlow *flow, IrId address, bool is_
         is_many |= expr->kind == IR_ELEMENT;
     const Unit *unit = flow->function->unit;
     if (expr->kind == IR_GLOBAL) return is_many ? unit->symbols[expr->left] : NULL;
+    IrId referent = expr->kind == IR_VARIABLE && is_many ? referent_of(flow, expr->left) : IR_NONE;
+    if (referent != IR_NONE) return collection_at(flow, referent, true);
     if (expr->kind != IR_FIELD) return NULL;
     if (field_is_storage(unit->fields[expr->right])) return collection_at(flow, expr->left, true);
     const IrExpr *base = expr_at(flow, expr->left);

@@ -65,8 +65,18 @@ static void note_freed_holder(Frame *frame, const Term *reference) {
         frame_observe_holding(frame, place, HOLDS_SOMETIMES);
 }
 
+// The end of a counted object puts one of its buffers away, in a cache or on a queue of deferred releases.
+static void note_put_away(Frame *frame, const Track *track) {
+    const Term *place = track->term->left;
+    const Field *field = place->kind == TERM_FIELD ? place->entity : NULL;
+    bool is_ending = frame->function->ir->role == IR_DESTRUCTOR || is_in_dropped(track->term);
+    if (is_ending && field && field->owner && field->owner->is_counted && !field->record && !field->is_number)
+        frame_observe_holding(frame, place, HOLDS_SOMETIMES);
+}
+
 static void on_function_end(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
     EACH_TRACK(track, frame) {
+        if (term_is_provided(track->term) && track->gone) note_put_away(frame, track);
         if (!term_is_provided(track->term) || !(track->released || track->dropped)) continue;
         Guard references = track->dropped;
         bool releases_buffer = false;

@@ -51,7 +51,8 @@ static const LoweringCase CASES[] = {
     {.claim = "delete calls the virtual destructor",
      .source = "struct V { V(); virtual ~V(); virtual void run(); }; void f() { V *v = new V; v->run(); "
                "delete v; }",
-     .expected = "b0: $2 = operator new(8); V::V($2); v = $2; end $2; virtual V::run(v); if v b1 else b2 | "
+     .expected = "b0: $2 = operator new(8); <made as>($2, 1); V::V($2); v = $2; end $2; virtual V::run(v); "
+                 "if v b1 else b2 | "
                  "b1: virtual implicit V::~V(v); goto b2 | b2: operator delete(v); return"},
     {.claim = "a lambda is a struct of captures",
      .source = "void f(void *p, void *q) { auto l = [&p, q] { drop(p); drop(q); }; l(); }",
