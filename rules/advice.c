@@ -25,8 +25,7 @@ static const char *const PROBLEMS[] = {
     [OBSTACLE_EXCEPTION] = "may be lost by an exception; give it to an object whose destructor releases it",
     [OBSTACLE_NEEDS_ARGUMENTS] = "needs a release that takes more than the buffer",
     [OBSTACLE_NO_RELEASER] = "holds buffers, and no function that can be called there releases them",
-    [OBSTACLE_NO_DROP] = "is a counted reference that no function in reach releases; use the macro or code "
-                         "that lowers its count elsewhere",
+    [OBSTACLE_NO_DROP] = "is counted, and only a macro or code out of reach lowers its count",
     [OBSTACLE_SEVERAL] = "is one of several buffers that are lost together",
     [OBSTACLE_NO_BODY] = "belongs to an object whose destructor the compiler writes",
     [OBSTACLE_NO_DESTRUCTOR] = "belongs to an object that may live on after that function",

@@ -20,8 +20,8 @@ static bool is_stored_in(const Track *track, const Term *object, unsigned depth)
 
 static void on_arguments(Frame *frame, const IrInstruction *call) {
     const Term *member = call->builtin == IR_CAPTURE ? value_single(frame->now.arguments[0]) : NULL;
-    if (!member || member->kind != TERM_FIELD || member->root != value_single(frame->now.arguments[1]) ||
-        !track_is_managed(member->root->track) || frame->function->ir->only_throws)
+    if (!member || member->kind != TERM_FIELD || !track_is_managed(member->root->track) ||
+        !value_is(frame->now.arguments[1], member->root) || frame->function->ir->only_throws)
         return;
     EACH_TRACK(buffer, frame) {
         if (!track_is_buffer(buffer) || buffer->released || buffer->is_judged ||

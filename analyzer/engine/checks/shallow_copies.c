@@ -35,7 +35,7 @@ static bool may_be_taken_out(const Frame *frame, const Term *member) {
 // A variable, an argument or a temporary is a copy of the caller's object, and is destroyed.
 static void check_destroyed_copy(Frame *frame, const Track *track) {
     Term *member = track->released && term_is_provided(track->term) ? track->term->left : NULL;
-    if (!is_callers_member(member) || track->misuse || !is_untouched(frame, member) ||
+    if (!member || !is_callers_member(member) || track->misuse || !is_untouched(frame, member) ||
         may_be_taken_out(frame, member))
         return;
     const Event *release = frame_last_event(frame, track, EVENT_RELEASED, frame->returned);
@@ -60,7 +60,8 @@ static void check_transfer(Frame *frame) {
     }
     EACH_TRACK(track, frame) {
         const Term *source = term_is_provided(track->term) ? track->term->left : NULL;
-        if (!is_callers_member(source) || source->root == self || source->left != source->root) continue;
+        if (!source || !is_callers_member(source) || source->root == self || source->left != source->root)
+            continue;
         const Term *member = term_find(&frame->terms, TERM_FIELD, (Term *)self, NULL, 0, source->entity);
         const Event *store = member && member->cell && value_is(member->cell, track->term)
                                  ? track_store_at(track, member)

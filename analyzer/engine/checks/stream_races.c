@@ -16,7 +16,8 @@ static bool is_by_blocking_call(const Queued *work) {
 // Which work a release has to come after.
 static bool must_precede(const Queued *work, const StreamOp *release) {
     if (release->kind == OP_FREE_DATA) return work->op.kind == OP_CALLBACK;
-    if (release->kind == OP_UNPIN) return !is_by_blocking_call(work);
+    // Stream-ordered memory is never pinned, so that is the wrong call, and reported as such.
+    if (release->kind == OP_UNPIN) return !release->subject->traits.is_ordered && !is_by_blocking_call(work);
     // A plain release of stream-ordered memory asks only that its accesses be complete.
     return release->kind != OP_FREE_NOW ||
            (release->subject->traits.is_ordered && work->op.kind != OP_ALLOCATE);

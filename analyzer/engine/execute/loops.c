@@ -3,6 +3,7 @@
 
 #include "engine/logic/algebra.h"
 #include "engine/state/doors.h"
+#include "engine/state/enclosure.h"
 #include "engine/state/events.h"
 #include "engine/state/holders.h"
 #include "engine/state/memory_write.h"
@@ -257,18 +258,33 @@ void loop_skip_iterations(Frame *frame, const LoopRun *run) {
     }
 }
 
+// It was read from a list's link, or is the address of one. A list that owns its nodes is followed as a
+// whole.
+static bool is_cursor(const Value *value) {
+    EACH_CHOICE(choice, value) {
+        Term *link = choice->term->kind == TERM_INITIAL ? choice->term->left : choice->term;
+        if (link->kind == TERM_FIELD && ((const Field *)link->entity)->place.is_link &&
+            !enclosure_of(link).array)
+            return true;
+    }
+    return false;
+}
+
 void loop_cut_short(Frame *frame, const LoopRun *run, Guard unwilling) {
     // A loop that changes nothing waits for another thread or for the device.
     if (!unwilling || frame->changes->len == run->first_change) return;
     frame->doubtful = either(frame, frame->doubtful, unwilling);
     bool releases = false;
     EACH_TRACK(track, frame) releases |= release_in(run, track) != NULL;
-    if (!releases) return;
-    // The rest of a list that the loop was walking would have been released too.
     g_autoptr(GArray) cells = changed_cells(frame, run);
-    for (guint i = 0; i < cells->len; i++)
-        give_up_value(frame, memory_load(frame, g_array_index(cells, Change, i).address), unwilling,
-                      because(REASON_LOOP));
+    for (guint i = 0; i < cells->len; i++) {
+        Term *address = g_array_index(cells, Change, i).address;
+        // The rest of a list that the loop was walking would have been released too, or walked to its end.
+        if (releases)
+            give_up_value(frame, memory_load(frame, address), unwilling, because(REASON_LOOP));
+        else if (address->kind == TERM_LOCAL && is_cursor(memory_load(frame, address)))
+            memory_assign(frame, address->alone, frame_vague(frame, REASON_LOOP)->alone, unwilling);
+    }
 }
 
 static bool is_put_in_memory(const LoopRun *run, const Track *track) {

@@ -24,12 +24,14 @@ static void perform_on_choice(Binding *call, OpKind kind, const SavedChoice *cho
 
 // It gives either a new buffer or one that was stored, and changes what is stored. A getter that makes its
 // buffer once keeps the new one too.
-static bool takes_block(const Summary *summary, const SavedWrite *result) {
+static bool takes_block(const Binding *call, const SavedWrite *result) {
+    const Summary *summary = call->summary;
     bool gives_new = false, gives_stored = false;
     for (const SavedChoice *choice = &summary->choices[result->first_choice];
          choice < &summary->choices[result->first_choice + result->choice_count]; choice++) {
         gives_new |= summary->terms[choice->term].kind == TERM_OBJECT;
-        gives_stored |= summary->terms[choice->term].kind == TERM_INITIAL;
+        gives_stored |=
+            summary->terms[choice->term].kind == TERM_INITIAL && !is_parameter(call, choice->term);
     }
     for (const SavedWrite *write = summary->writes; write < summary->writes + summary->write_count; write++)
         for (uint32_t i = 0; write != result && i < write->choice_count; i++)
@@ -42,7 +44,7 @@ static void on_call(Frame *frame, Binding *call) {
     const Summary *summary = call->summary;
     if (!frame->program->streams || summary->write_count > MAX_WRITES) return;
     for (const SavedWrite *write = summary->writes; write < summary->writes + summary->write_count; write++) {
-        bool takes = write->is_result && takes_block(summary, write);
+        bool takes = write->is_result && takes_block(call, write);
         for (uint32_t i = 0; i < write->choice_count; i++) {
             const SavedChoice *choice = &summary->choices[write->first_choice + i];
             if (takes)

@@ -92,7 +92,13 @@ static Term *drop(Frame *frame, const Store *store, Choice old, Term *less) {
 // Returns what to store in place of `new`. A retain leaves the count as vague as it was.
 static Term *step(Frame *frame, const Store *store, Choice old, Term *new) {
     int64_t change;
-    if (old.term->kind == TERM_CONSTANT || !term_distance(new, old.term, &change)) return new;
+    if (!term_distance(new, old.term, &change)) return new;
+    if (old.term->kind == TERM_CONSTANT) {
+        // One of several objects that the pointer may lead to has its count unwritten.
+        if (!store->is_computed || change < 1 || !track_is_counted(term_whole(store->address)->track))
+            return new;
+        old.term = frame_vague(frame, REASON_REFERENCE_COUNT);
+    }
     if (change == -1) return drop(frame, store, old, new);
     Lineage lineage = lineage_of(frame, store->address);
     for (int64_t i = 0; i < MIN(change, MAX_FIRST_COUNT); i++)

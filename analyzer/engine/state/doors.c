@@ -34,11 +34,18 @@ void give_up_judging(Frame *frame, Track *track, Guard guard, Cause cause) {
     track->give_ups = arena_copy(frame->arena, &added, sizeof added);
 }
 
+// The contents of a container of the caller's, from which the function has taken an element.
+static bool is_drained(const Track *track) {
+    const Term *cell = track->handed && track->term->kind == TERM_INITIAL ? track->term->left : NULL;
+    return cell && cell->kind == TERM_FIELD && ((const Field *)cell->entity)->is_contents;
+}
+
 // Returns whether that was news.
 static bool mark_gone(Frame *frame, Track *track, Guard guard, Cause cause) {
     // Code that empties a container is seen to, however often it loops and however deep it recurses.
     bool is_repetition = cause.reason == REASON_LOOP || cause.reason == REASON_RECURSION;
-    if (is_repetition && track_is_contents(frame, track) && !track->released) return false;
+    if (is_repetition && (track_is_contents(frame, track) || is_drained(track)) && !track->released)
+        return false;
     EACH_REFERENCE(reference, track) mark_gone(frame, reference, guard, cause);
     Guard gone = either(frame, track->gone, guard);
     Guard kept = cause.is_loan ? track->kept : either(frame, track->kept, guard);
