@@ -59,7 +59,10 @@ class Peak(ConfirmTest):
         self.assertEqual(top, axis["0"] + (axis["64 MiB"] - axis["0"]) * 56 // 64)
         self.assertRegex(page, rf'<circle class="peak" cx="[\d.]+%" cy="{top}"')
         labels = re.findall(r'"key band-\d"></span>([^<]*)', page)
-        self.assertEqual((len(labels), len(set(labels))), (6, 6))
+        self.assertEqual(len(labels), len(set(labels)))
+        # Whether a brief buffer away from the peak gets a band depends on the run's timing.
+        for site in ["logits", "bias", "managed"]:
+            self.assertTrue(any(f"memory.c:{line(site)}" in label for label in labels), (site, labels))
 
     def test_max_peak(self):
         for size in ["56MiB", "58720256", "0.06 GB", "1g"]:
