@@ -6,7 +6,6 @@
 #include "engine/state/holders.h"
 #include "engine/state/lifetime.h"
 #include "engine/state/outcome.h"
-#include "engine/state/references.h"
 #include "engine/state/spell.h"
 
 static bool is_same_place(const Term *a, const Term *b) {

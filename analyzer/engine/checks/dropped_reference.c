@@ -11,9 +11,7 @@
 
 static bool is_in_variable(const Frame *frame, const Track *old) {
     for (const Holder *holder = old->holders; holder; holder = holder->next)
-        if (holder->address->kind == TERM_LOCAL &&
-            !frame->function->ir->variables[holder->address->number].is_temporary)
-            return true;
+        if (holder->address->kind == TERM_LOCAL && !frame_is_temporary(frame, holder->address)) return true;
     return false;
 }
 

@@ -151,8 +151,8 @@ static bool is_given_status(const Frame *frame) {
     return false;
 }
 
-// The library is asked about a member object, as in `device == "cuda"`. Other methods may ask
-// the same, and get the same answer.
+// The library is asked about a member object, as in `name == wanted`. Other methods may ask the same,
+// and get the same answer.
 static bool is_question_about_member(const Frame *frame, const Symbol *callee) {
     const IrInstruction *call = frame->now.instruction;
     bool has_member = false;

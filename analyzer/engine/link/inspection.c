@@ -38,14 +38,8 @@ static Arguments origins_of(const Scan *scan, IrId id) {
     }
 }
 
-static const IrExpr *base_of(const IrFunction *ir, IrId address) {
-    const IrExpr *expr = &ir->exprs[address];
-    while (expr->kind >= IR_FIELD && expr->kind <= IR_ELEMENT) expr = &ir->exprs[expr->left];
-    return expr;
-}
-
 static bool is_among_reals(const Function *function, IrId address) {
-    const IrExpr *pointer = base_of(function->ir, address);
+    const IrExpr *pointer = address_base(function->ir, address);
     if (pointer->kind != IR_LOAD) return false;
     const IrExpr *from = &function->ir->exprs[pointer->left];
     if (from->kind == IR_VARIABLE) return function->ir->variables[from->left].leads_to_reals;
@@ -54,7 +48,7 @@ static bool is_among_reals(const Function *function, IrId address) {
 
 static void note_store(Scan *scan, IrId address, Arguments stored) {
     const IrFunction *ir = scan->function->ir;
-    const IrExpr *base = base_of(ir, address);
+    const IrExpr *base = address_base(ir, address);
     if (base->kind == IR_VARIABLE && ir->variables[base->left].is_number) return;
     if (base->kind == IR_VARIABLE && base->left != IR_RESULT) {
         scan->has_news |= (stored & ~scan->carried[base->left]) != 0;
@@ -72,7 +66,7 @@ static bool model_only_inspects(const Model *model) {
 
 // A modelled call may write through any other pointer.
 static bool is_spared(const Function *caller, const IrArgument *argument) {
-    return argument->is_read_only || base_of(caller->ir, argument->value)->kind == IR_VARIABLE ||
+    return argument->is_read_only || address_base(caller->ir, argument->value)->kind == IR_VARIABLE ||
            is_among_reals(caller, argument->value);
 }
 
@@ -90,7 +84,7 @@ static bool call_only_inspects(const Function *caller, const IrInstruction *call
 // address of a variable may have them.
 static Arguments passed_by(const Scan *scan, IrId argument) {
     const IrFunction *ir = scan->function->ir;
-    const IrExpr *base = base_of(ir, argument);
+    const IrExpr *base = address_base(ir, argument);
     bool may_be_list = base->kind == IR_VARIABLE && !ir->variables[base->left].is_number;
     return origins_of(scan, argument) | (may_be_list ? bit_of(scan->function, UINT32_MAX) : 0);
 }

@@ -30,9 +30,14 @@ static bool keeps_its_block(const Function *function, IrId variable) {
     return true;
 }
 
+const IrExpr *address_base(const IrFunction *ir, IrId address) {
+    const IrExpr *expr = &ir->exprs[address];
+    while (expr->kind >= IR_FIELD && expr->kind <= IR_ELEMENT) expr = &ir->exprs[expr->left];
+    return expr;
+}
+
 static void note_store(const Function *function, IrId address, Stores *stores) {
-    const IrExpr *expr = expr_at(function, address);
-    while (expr->kind >= IR_FIELD && expr->kind <= IR_ELEMENT) expr = expr_at(function, expr->left);
+    const IrExpr *expr = address_base(function->ir, address);
     if (expr->kind == IR_VARIABLE) {
         stores->may_keep |= expr->left == IR_RESULT && !function->ir->variables[IR_RESULT].is_number;
         return;

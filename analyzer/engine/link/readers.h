@@ -8,6 +8,8 @@
 // Sets `only_reads` for the functions of the groups.
 void readers_find(const Program *program, const GArray *groups);
 
+// The variable, global or loaded pointer that the address is an offset from.
+const IrExpr *address_base(const IrFunction *ir, IrId address);
 // An integer as wide as an address may be a handle.
 bool may_be_pointer(const Function *function, IrId value);
 

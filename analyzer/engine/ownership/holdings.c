@@ -76,8 +76,9 @@ static void note_put_away(Frame *frame, const Track *track) {
 
 static void on_function_end(Frame *frame, G_GNUC_UNUSED const Ending *ending) {
     EACH_TRACK(track, frame) {
-        if (term_is_provided(track->term) && track->gone) note_put_away(frame, track);
-        if (!term_is_provided(track->term) || !(track->released || track->dropped)) continue;
+        if (!term_is_provided(track->term)) continue;
+        if (track->gone) note_put_away(frame, track);
+        if (!track->released && !track->dropped) continue;
         Guard references = track->dropped;
         bool releases_buffer = false;
         for (const Event *event = track->events; event; event = event->earlier) {

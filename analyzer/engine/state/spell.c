@@ -2,6 +2,7 @@
 // indices.
 #include "engine/state/spell.h"
 
+#include "engine/state/sharing.h"
 #include "engine/state/value.h"
 
 #include <string.h>
@@ -216,8 +217,7 @@ static bool is_reference(const Frame *frame, const Term *pointer) {
 }
 
 static bool is_first_element(const Term *address) {
-    return address->kind == TERM_INITIAL && address->left->kind == TERM_FIELD &&
-           ((const Field *)address->left->entity)->kind == IR_ELEMENTS;
+    return address->kind == TERM_INITIAL && term_is_field_of_kind(address->left, IR_ELEMENTS);
 }
 
 static void put_address(Speller *speller, const Term *address) {
