@@ -1,5 +1,6 @@
 """scripts/gpu-check, rehearsed on the simulator."""
 
+import os
 import tarfile
 import unittest
 
@@ -9,9 +10,19 @@ SCRIPT = REPOSITORY / "scripts" / "gpu-check"
 
 
 class Rehearsal(ConfirmTest):
+    def path_to_a_wrapper(self):
+        """A PATH whose nvcc is a script outside the toolkit, as some installations have."""
+        wrapper = self.folder / "bin" / "nvcc"
+        wrapper.parent.mkdir()
+        wrapper.write_text(f'#!/bin/sh\nexec "{TOOLKIT}/bin/nvcc" "$@"\n')
+        wrapper.chmod(0o755)
+        return f"{wrapper.parent}:{os.environ['PATH']}"
+
     def test_it_goes_through_every_section_and_its_archive_can_be_judged_elsewhere(self):
-        report = self.expect(execute(SCRIPT, "--simulate", self.folder / "check", GPULINT=GPULINT, CUDA_HOME=TOOLKIT,
-                                     GPULINT_CHECK_SECONDS="3600", seconds=3600), 0).stdout
+        outcome = execute(SCRIPT, "--simulate", self.folder / "check", GPULINT=GPULINT, PATH=self.path_to_a_wrapper(),
+                          GPULINT_CHECK_SECONDS="3600", seconds=3600)
+        report = outcome.stdout
+        self.assertEqual(outcome.status, 0, report + outcome.stderr)
         self.assertRegex(report, r"(?ms)\ASIMULATED.*" + "".join(rf"^{number}\. .*" for number in range(1, 13)))
         self.assertIn("ok: the launcher confirms a leak", report)
         with tarfile.open(self.folder / "check.tar.gz") as archive:
