@@ -231,8 +231,8 @@ static bool is_excused_by(const Function *caller, const Incident *open) {
 
 static bool is_twin_of_resize(const Program *program, const Function *twin) {
     EACH_FUNCTION(function, program) {
-        if (!function->ir->only_throws && function->unit == twin->unit &&
-            function->ir->span.line == twin->ir->span.line && g_str_equal(function->name, twin->name))
+        if (!function->ir->only_throws && function->ir->span.line == twin->ir->span.line &&
+            g_str_equal(function->name, twin->name) && unit_has_function(twin->unit, function))
             return function->outcome && function->outcome->is_resize;
     }
     return false;

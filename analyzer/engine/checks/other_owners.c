@@ -94,7 +94,7 @@ static bool is_passed(const Function *caller, const IrInstruction *call, const F
 }
 
 static bool has_target_beside(const FunctionList *targets, const Function *function) {
-    while (targets && targets->function->unit != function->unit) targets = targets->next;
+    while (targets && !unit_has_function(function->unit, targets->function)) targets = targets->next;
     return targets != NULL;
 }
 

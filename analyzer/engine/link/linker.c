@@ -2,6 +2,7 @@
 #include "engine/link/linker.h"
 
 #include "engine/link/containers.h"
+#include "engine/link/copies.h"
 #include "engine/link/order.h"
 #include "engine/link/pools.h"
 #include "engine/link/scan.h"
@@ -98,15 +99,23 @@ static void define_symbols(Linker *linker, Unit *unit) {
     }
 }
 
-static void define_function(Linker *linker, Function *function) {
-    if (function->ir->symbol == IR_NONE) return;
-    const IrSymbol *symbol = &function->unit->ir->symbols[function->ir->symbol];
-    Symbol *linked = function->unit->symbols[function->ir->symbol];
+static void define_function(Function *function) {
+    Symbol *linked = (Symbol *)function_symbol(function);
     if (linked) linked->function = function;
-    if (!symbol->overrides) return;
-    FunctionList *overrides = g_hash_table_lookup(linker->overrides, symbol->overrides);
+}
+
+// The key of the topmost method that it overrides, or NULL.
+static const char *overridden_by(const Function *function) {
+    return function->ir->symbol == IR_NONE ? NULL
+                                           : function->unit->ir->symbols[function->ir->symbol].overrides;
+}
+
+static void note_override(Linker *linker, Function *function) {
+    const char *topmost = overridden_by(function);
+    if (!topmost) return;
+    FunctionList *overrides = g_hash_table_lookup(linker->overrides, topmost);
     function_list_add_target(linker->arena, &overrides, function);
-    g_hash_table_insert(linker->overrides, (char *)symbol->overrides, overrides);
+    g_hash_table_insert(linker->overrides, (char *)topmost, overrides);
 }
 
 static void note_uses_of_record(Linker *linker, const Unit *unit, IrId id) {
@@ -119,10 +128,11 @@ static void note_uses_of_record(Linker *linker, const Unit *unit, IrId id) {
 }
 
 static void add_unit(Linker *linker, Unit *unit, const IrUnit *ir) {
-    *unit = (Unit){ir, ARENA_ARRAY(linker->arena, Symbol *, ir->symbol_count),
-                   ARENA_ARRAY(linker->arena, Field *, ir->field_count),
-                   ARENA_ARRAY(linker->arena, Record *, ir->record_count),
-                   ARENA_ARRAY(linker->arena, Function *, ir->function_count)};
+    *unit = (Unit){.ir = ir,
+                   .symbols = ARENA_ARRAY(linker->arena, Symbol *, ir->symbol_count),
+                   .fields = ARENA_ARRAY(linker->arena, Field *, ir->field_count),
+                   .records = ARENA_ARRAY(linker->arena, Record *, ir->record_count),
+                   .functions = ARENA_ARRAY(linker->arena, Function *, ir->function_count)};
     for (IrId i = 0; i < ir->record_count; i++) unit->records[i] = link_record(linker, &ir->records[i]);
     for (IrId i = 0; i < ir->record_count; i++) note_uses_of_record(linker, unit, i);
     for (IrId i = 0; i < ir->field_count; i++) unit->fields[i] = link_field(linker, unit, &ir->fields[i]);
@@ -224,8 +234,7 @@ static const GArray *definitions_of(const Linker *linker, const Function *functi
 }
 
 static void note_contested(Linker *linker, const Function *function) {
-    const char *topmost =
-        function->ir->symbol == IR_NONE ? NULL : function->unit->ir->symbols[function->ir->symbol].overrides;
+    const char *topmost = overridden_by(function);
     const GArray *all = topmost ? definitions_of(linker, function) : NULL;
     for (guint i = 0; all && i < all->len; i++) {
         const Symbol *other = g_array_index(all, Definition, i).symbol;
@@ -257,12 +266,17 @@ static void link_overrides(Linker *linker, const Unit *unit, IrId id) {
             function_list_add(linker->arena, &symbol->targets, list->function);
 }
 
-static void resolve_symbols(Linker *linker, const Unit *unit) {
+static void resolve_symbols(Linker *linker, Unit *unit) {
     for (IrId i = 0; i < unit->ir->symbol_count; i++) {
-        const IrSymbol *ir = &unit->ir->symbols[i];
-        if (!unit->symbols[i]) unit->symbols[i] = resolve(linker, unit, ir);
-        if (ir->is_function && !unit->symbols[i]->targets) link_overrides(linker, unit, i);
+        if (!unit->symbols[i]) unit->symbols[i] = resolve(linker, unit, &unit->ir->symbols[i]);
+        const Model *model = unit->symbols[i]->model;
+        unit->has_per_thread_stream |= model && model->is_per_thread;
     }
+}
+
+static void link_methods(Linker *linker, const Unit *unit) {
+    for (IrId i = 0; i < unit->ir->symbol_count; i++)
+        if (unit->ir->symbols[i].is_function && !unit->symbols[i]->targets) link_overrides(linker, unit, i);
 }
 
 static void apply_annotations(Linker *linker, const Unit *unit) {
@@ -329,9 +343,12 @@ Program *program_link(Arena *arena, IrUnit *const *irs, size_t unit_count, Model
     Unit *units = program->units;
     for (size_t i = 0; i < unit_count; i++) add_unit(&linker, &units[i], irs[i]);
     program_order_functions(program);
-    for (uint32_t i = 0; i < program->function_count; i++) define_function(&linker, &program->functions[i]);
+    for (uint32_t i = 0; i < program->function_count; i++) define_function(&program->functions[i]);
     EACH_FUNCTION(function, program) note_contested(&linker, function);
     for (size_t i = 0; i < unit_count; i++) resolve_symbols(&linker, &units[i]);
+    copies_merge(program, contested);
+    for (uint32_t i = 0; i < program->function_count; i++) note_override(&linker, &program->functions[i]);
+    for (size_t i = 0; i < unit_count; i++) link_methods(&linker, &units[i]);
     for (size_t i = 0; i < unit_count; i++) apply_annotations(&linker, &units[i]);
     program_scan(program);
     containers_find(program);

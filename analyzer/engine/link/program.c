@@ -33,6 +33,12 @@ static const IrExpr *whole_place(const IrFunction *ir, IrId address) {
     return expr;
 }
 
+bool unit_has_function(const Unit *unit, const Function *function) {
+    for (IrId i = 0; i < unit->ir->function_count; i++)
+        if (unit->functions[i] == function) return true;
+    return false;
+}
+
 bool function_is_method_of(const Function *function, const Record *record) {
     const IrVariable *self =
         function->ir->parameter_count ? &function->ir->variables[IR_FIRST_PARAMETER] : NULL;

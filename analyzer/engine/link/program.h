@@ -113,7 +113,8 @@ typedef struct {
     Symbol **symbols;
     Field **fields;
     Record **records;
-    Function **functions; // in the order of the IR's
+    Function **functions;       // in the order of the IR's; a copy's is another unit's (copies.h)
+    bool has_per_thread_stream; // its stream 0 is the thread's own
 } Unit;
 
 struct Function {
@@ -192,6 +193,7 @@ static inline bool function_is_implicit(const Function *function) {
     return name.line == end.line && name.column == end.column;
 }
 
+bool unit_has_function(const Unit *unit, const Function *function);
 bool function_is_method_of(const Function *function, const Record *record);
 
 // The class of a method; of any other function, that of its first parameter, or NULL.

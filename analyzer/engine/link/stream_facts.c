@@ -83,7 +83,6 @@ static bool note_call(const Program *program, StreamFacts *facts, const Function
     const Model *model = call_model(function, call);
     if (!model) return false;
     QueueingKind kind = model->queueing ? model->queueing->kind : QUEUEING_NONE;
-    facts->is_per_thread[function->unit - program->units] |= model->is_per_thread;
     facts->has_ordered_memory |= kind == QUEUEING_ALLOCATE || kind == QUEUEING_FREE || acquires_reused(model);
     if (kind == QUEUEING_CREATE) note_creation(program->arena, facts, function, call);
     return facts->has_ordered_memory || kind == QUEUEING_UNPIN || kind == QUEUEING_CALLBACK ||
@@ -92,7 +91,6 @@ static bool note_call(const Program *program, StreamFacts *facts, const Function
 
 const StreamFacts *stream_facts_find(const Program *program) {
     StreamFacts *facts = ARENA_NEW(program->arena, StreamFacts);
-    facts->is_per_thread = ARENA_ARRAY(program->arena, bool, program->unit_count + 1);
     bool can_race = false;
     EACH_FUNCTION(function, program)
     EACH_INSTRUCTION(at, function) can_race |= note_call(program, facts, function, at);

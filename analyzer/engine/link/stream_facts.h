@@ -22,7 +22,6 @@ typedef struct Origin {
 
 typedef struct StreamFacts {
     bool has_ordered_memory; // device memory can race, and not only the host's
-    bool *is_per_thread;     // by unit: its stream 0 is the thread's own
     Origin *origins;
 } StreamFacts;
 

@@ -30,8 +30,8 @@ static const Function *find_beside(const Function *neighbour, FunctionTest *test
     const Function *found = NULL;
     for (IrId i = 0; i < neighbour->unit->ir->function_count; i++) {
         const Function *function = neighbour->unit->functions[i];
-        if (function->ir->span.file == neighbour->ir->span.file && (!found || function < found) &&
-            test(function, context))
+        if (neighbour->unit->ir->functions[i].span.file == neighbour->ir->span.file &&
+            (!found || function < found) && test(function, context))
             found = function;
     }
     return found;

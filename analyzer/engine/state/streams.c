@@ -28,8 +28,7 @@ static bool is_empty_slot(const Term *term) {
 }
 
 Party *streams_stream(Frame *frame, Term *term) {
-    bool is_per_thread =
-        frame->program->streams->is_per_thread[frame->function->unit - frame->program->units];
+    bool is_per_thread = frame->function->unit->has_per_thread_stream;
     if (term_is_null(term))
         term = term_constant(&frame->terms, is_per_thread ? PER_THREAD_STREAM : LEGACY_STREAM);
     if (is_empty_slot(term)) term = term_constant(&frame->terms, LEGACY_STREAM);

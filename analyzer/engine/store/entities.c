@@ -8,7 +8,7 @@ LIST(Queueing, M(kind), M(subject), M(other), M(stream), M(handle), M(direction)
 LIST(Dispatch, M(caller), M(tag), {RAW(values)}, M(value_count), M(next));
 
 // Whether a unit's streams are per thread is an input of its own functions only (inputs.c).
-LIST(StreamFacts, M(has_ordered_memory), APART(is_per_thread), M(origins));
+LIST(StreamFacts, M(has_ordered_memory), M(origins));
 
 void pass_ModelPlace(Stream *stream, void *item) {
     ModelPlace *it = item;

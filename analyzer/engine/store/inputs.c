@@ -273,7 +273,7 @@ static const Known *unit_of(Inputs *inputs, const Function *function) {
     Known *known = &inputs->units[index].known;
     if (is_current(inputs, known)) return known;
     add(known, whole_of(inputs));
-    digest_add_number(&known->digest, program->streams && program->streams->is_per_thread[index]);
+    digest_add_number(&known->digest, function->unit->has_per_thread_stream);
     add_states(inputs, known, inputs->units[index].fields);
     return known;
 }
