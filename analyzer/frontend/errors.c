@@ -2,6 +2,7 @@
 // of them matter.
 #include "frontend/errors.h"
 
+#include "frontend/lower/tree/cursors.h"
 #include "frontend/tokens.h"
 #include "frontend/toolchain.h"
 
@@ -14,25 +15,10 @@ typedef struct {
     unsigned start, end;
 } DeviceBody;
 
-typedef struct {
-    bool is_device, is_host;
-    CXCursor body;
-} FunctionParts;
-
-static enum CXChildVisitResult note_part(CXCursor cursor, CXCursor parent, CXClientData data) {
-    (void)parent;
-    FunctionParts *parts = data;
-    parts->is_device |= cursor.kind == CXCursor_CUDAGlobalAttr || cursor.kind == CXCursor_CUDADeviceAttr;
-    parts->is_host |= cursor.kind == CXCursor_CUDAHostAttr;
-    if (cursor.kind == CXCursor_CompoundStmt) parts->body = cursor;
-    return CXChildVisit_Continue;
-}
-
 static void note_function(CXCursor function, GArray *bodies) {
-    FunctionParts parts = {.body = clang_getNullCursor()};
-    clang_visitChildren(function, note_part, &parts);
-    if (!parts.is_device || parts.is_host || clang_Cursor_isNull(parts.body)) return;
-    CXSourceRange extent = clang_getCursorExtent(parts.body);
+    CXCursor code = device_body(function);
+    if (!is_present(code)) return;
+    CXSourceRange extent = clang_getCursorExtent(code);
     DeviceBody body;
     clang_getExpansionLocation(clang_getRangeStart(extent), &body.file, NULL, NULL, &body.start);
     clang_getExpansionLocation(clang_getRangeEnd(extent), NULL, NULL, NULL, &body.end);
@@ -43,18 +29,9 @@ static enum CXChildVisitResult find_device_bodies(CXCursor cursor, CXCursor pare
     (void)parent;
     if (!clang_isDeclaration(cursor.kind) || clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
         return CXChildVisit_Continue;
-    switch (cursor.kind) {
-    case CXCursor_FunctionDecl:
-    case CXCursor_FunctionTemplate:
-    case CXCursor_CXXMethod:
-    case CXCursor_Constructor:
-    case CXCursor_Destructor:
-    case CXCursor_ConversionFunction:
-        if (clang_Cursor_hasAttrs(cursor) || cursor.kind == CXCursor_FunctionTemplate)
-            note_function(cursor, bodies);
-        return CXChildVisit_Continue;
-    default: return CXChildVisit_Recurse;
-    }
+    if (!is_function_cursor(cursor)) return CXChildVisit_Recurse;
+    note_function(cursor, bodies);
+    return CXChildVisit_Continue;
 }
 
 static bool is_in_device_code(const GArray *bodies, CXSourceLocation location) {
@@ -69,7 +46,7 @@ static bool is_in_device_code(const GArray *bodies, CXSourceLocation location) {
 }
 
 // Judged by where a macro is used, not by where it is defined.
-static bool is_in_system_header(CXTranslationUnit tu, CXSourceLocation location) {
+static bool is_used_in_system_header(CXTranslationUnit tu, CXSourceLocation location) {
     CXFile file;
     unsigned offset;
     clang_getExpansionLocation(location, &file, NULL, NULL, &offset);
@@ -139,7 +116,7 @@ GArray *host_errors(CXTranslationUnit tu) {
             is_in_device_code(bodies, location))
             continue;
         ParseError error = describe(diagnostic);
-        if (error.missing_header || (!is_in_system_header(tu, location) && !asks_for_a_body(&error)))
+        if (error.missing_header || (!is_used_in_system_header(tu, location) && !asks_for_a_body(&error)))
             g_array_append_val(errors, error);
         else
             clear_error(&error);

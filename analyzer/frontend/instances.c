@@ -1,6 +1,7 @@
 // Looks at the type of each declaration and call in the project's code, instances of its templates included.
 #include "frontend/instances.h"
 
+#include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/stand_ins.h"
 #include "frontend/tokens.h"
 
@@ -162,12 +163,13 @@ static bool is_generic_parameter(CXCursor cursor, CXCursor parent) {
     return is_generic;
 }
 
-// A template counts through its instances.
+// A template counts through its instances. Device code is not lowered.
 static enum CXChildVisitResult search_cursor(CXCursor cursor, CXCursor parent, CXClientData data) {
     Search *search = data;
     if (clang_isPreprocessing(cursor.kind) || cursor.kind == CXCursor_FunctionTemplate ||
         cursor.kind == CXCursor_ClassTemplate || cursor.kind == CXCursor_ClassTemplatePartialSpecialization ||
-        (clang_isDeclaration(cursor.kind) && is_system(cursor)))
+        (clang_isDeclaration(cursor.kind) && is_system(cursor)) ||
+        (is_function_cursor(cursor) && is_present(device_body(cursor))))
         return CXChildVisit_Continue;
     bool has_type = cursor.kind == CXCursor_CallExpr || cursor.kind == CXCursor_VarDecl ||
                     cursor.kind == CXCursor_CXXBaseSpecifier || cursor.kind == CXCursor_FieldDecl;

@@ -20,6 +20,9 @@
 
 // Past the usual number, repairs go on only while each one helps.
 enum { USUAL_REPAIRS = 3, MAX_REPAIRS = 6 };
+// With more, a file is mostly written in a missing library's terms. Stand-ins then cost tens of parses, since
+// each operator on one tries hundreds of conversions.
+enum { MAX_PERIPHERAL_ERRORS = 500 };
 
 #define PROBE_PATH BUNDLED_FOLDER "/probe.c"
 #define SHARED_PATH BUNDLED_FOLDER "/shared.h"
@@ -114,6 +117,7 @@ typedef enum { REPAIR_NONE, REPAIR_STAND_INS, REPAIR_NEEDS_BODIES } Repair;
 // to one that is. Leaves the best attempt in `best`. A need for bodies ends it, since the rounds start again.
 static Repair repair(const Parser *parser, Attempt *best, Guesses *guesses) {
     if (lacks_bodies(parser, best)) return REPAIR_NEEDS_BODIES;
+    if (parser->request.is_peripheral && best->errors->len > MAX_PERIPHERAL_ERRORS) return REPAIR_NONE;
     Repair done = REPAIR_NONE;
     bool has_news = guesses_learn(guesses, best->tu, best->errors);
     for (int round = 0; has_news && round < MAX_REPAIRS && done != REPAIR_NEEDS_BODIES; round++) {

@@ -23,6 +23,7 @@ typedef struct {
     const Location *watched;   // lines on which even a warning is a gap, ending with a null path; or NULL
     Readings *readings;        // NULL, or gets what the parse depends on
     bool is_lean;              // the precompiled header has no bodies, on trial
+    bool is_peripheral;        // it lacks a header, and shows no sign of using the GPU itself
     Needs needs;               // as far as they are known
 } ParseRequest;
 

@@ -243,6 +243,7 @@ static void add_pair(GPtrArray *arguments, const char *flag, const char *value) 
 static void add_language(GPtrArray *arguments, Language language) {
     add_pair(arguments, "-x", language == LANGUAGE_C ? "c" : language == LANGUAGE_CXX ? "c++" : "cuda");
     g_ptr_array_add(arguments, language == LANGUAGE_C ? "-std=gnu17" : "-std=gnu++17");
+    if (language != LANGUAGE_C) add_pair(arguments, "-include", BUNDLED_FOLDER "/cxx_prelude.h");
     if (language != LANGUAGE_CUDA) return;
     add_pair(arguments, "--cuda-host-only", "--cuda-path=" BUNDLED_FOLDER);
     add_pair(arguments, "-nocudalib", "-nocudainc");

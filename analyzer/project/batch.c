@@ -55,7 +55,8 @@ ParseRequest request_for_source(Arena *arena, const Source *source) {
                           .language = source->language,
                           .flags = list_in_arena(arena, flags),
                           .files = source->generated,
-                          .precompiled = source->precompiled};
+                          .precompiled = source->precompiled,
+                          .is_peripheral = source->is_peripheral};
 }
 
 static bool is_cacheable(const Batch *batch, const Source *source) {

@@ -54,6 +54,7 @@ Digest parse_cache_key(ParseCache *parses, const ParseRequest *request, Digest e
         digest_add(&key, digest_of(file->text, file->length));
     }
     digest_add(&key, (Digest){request->needs.dialect, request->needs.default_weight});
+    digest_add_number(&key, request->is_peripheral);
     digest_add(&key, extra);
     return key;
 }

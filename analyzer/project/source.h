@@ -44,6 +44,7 @@ typedef struct {
 
     // From survey.c:
     bool alters_system_headers;        // it defines a macro such as _GNU_SOURCE
+    bool is_peripheral;                // as in ParseRequest
     const char *const *system_headers; // those that it includes, however indirectly; ends in NULL
     Libraries libraries;               // those of them that it includes and does not alter
     const char *const *folder_flags;   // for the include folders that were guessed; ends in NULL

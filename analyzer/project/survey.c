@@ -7,6 +7,7 @@
 #include "project/assumptions.h"
 #include "project/builds.h"
 #include "project/focus.h"
+#include "project/wrappers.h"
 
 #include <string.h>
 
@@ -25,6 +26,7 @@ typedef struct {
     GPtrArray *system_headers, *folder_flags, *folders;
     GArray *generated;
     Libraries altered;
+    bool lacks_header, has_gpu_code;
 } Closure;
 
 static bool has_string(GPtrArray *strings, const char *text) {
@@ -60,6 +62,7 @@ static void note_include(Closure *closure, const SourceFile *from, const Outline
     if (!inclusion->file) {
         if (header_is_generator(item->text))
             add_once(closure->folder_flags, arena_printf(closure->reach->arena, "-iquote%s", from->folder));
+        closure->lacks_header |= inclusion->is_missing;
         if (!inclusion->is_missing) add_once(closure->system_headers, item->text);
         return;
     }
@@ -78,6 +81,7 @@ static void note_file(Closure *closure, const ReachedFile *reached) {
     for (size_t i = 0; i < reached->file->outline.count; i++) {
         const OutlineItem *item = &reached->file->outline.items[i];
         if (!reached->states[i].is_reached) continue;
+        closure->has_gpu_code |= item->kind == OUTLINE_GPU_CODE;
         if (item->kind == OUTLINE_INCLUDE)
             note_include(closure, reached->file, item, &reached->states[i].inclusion);
         if (item->kind != OUTLINE_DEFINE) continue;
@@ -86,16 +90,35 @@ static void note_file(Closure *closure, const ReachedFile *reached) {
     }
 }
 
+// Whether its own text has a call that a model knows to acquire or release.
+static bool calls_modelled(const Survey *survey, const SourceFile *file) {
+    Arena *scratch = arena_new();
+    g_autoptr(Wrappers) wrappers = wrappers_new(survey->calls);
+    g_autoptr(GArray) mentions = mentions_read(scratch, file->text, (CloseReading){0});
+    bool is_found = false;
+    for (guint i = 0; i < mentions->len && !is_found; i++)
+        is_found = wrappers_include(wrappers, &g_array_index(mentions, Mention, i), NULL);
+    arena_free(scratch);
+    return is_found;
+}
+
 static void describe_source(const Survey *survey, Reach *reach, Source *source, SourceFile *file) {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_autoptr(GPtrArray) system_headers = g_ptr_array_new();
     g_autoptr(GPtrArray) folder_flags = g_ptr_array_new();
     g_autoptr(GArray) generated = g_array_new(true, false, sizeof(EmbeddedFile));
-    Closure closure = {
-        reach, source, pending, system_headers, folder_flags, survey->project->assumed_folders, generated, 0};
+    Closure closure = {reach,
+                       source,
+                       pending,
+                       system_headers,
+                       folder_flags,
+                       survey->project->assumed_folders,
+                       .generated = generated};
     reach->visit++;
     visit_later(&closure, file);
     for (guint i = 0; i < pending->len; i++) note_file(&closure, pending->pdata[i]);
+    source->is_peripheral = closure.lacks_header && !closure.has_gpu_code && source->language != LANGUAGE_C &&
+                            !calls_modelled(survey, file);
     source->system_headers = list_in_arena(reach->arena, system_headers);
     for (const char *const *header = source->system_headers; *header; header++)
         source->libraries |= libraries_of_header(survey->project->toolchain, *header) & ~closure.altered;

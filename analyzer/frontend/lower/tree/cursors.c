@@ -169,3 +169,24 @@ bool has_effects(CXCursor cursor) {
         clang_visitChildren(cursor, find_effect, &found);
     return found;
 }
+
+typedef struct {
+    bool is_device, is_host;
+    CXCursor body;
+} FunctionParts;
+
+static enum CXChildVisitResult note_part(CXCursor cursor, CXCursor parent, CXClientData data) {
+    (void)parent;
+    FunctionParts *parts = data;
+    parts->is_device |= cursor.kind == CXCursor_CUDAGlobalAttr || cursor.kind == CXCursor_CUDADeviceAttr;
+    parts->is_host |= cursor.kind == CXCursor_CUDAHostAttr;
+    if (cursor.kind == CXCursor_CompoundStmt) parts->body = cursor;
+    return CXChildVisit_Continue;
+}
+
+CXCursor device_body(CXCursor function) {
+    FunctionParts parts = {.body = clang_getNullCursor()};
+    if (clang_Cursor_hasAttrs(function) || function.kind == CXCursor_FunctionTemplate)
+        clang_visitChildren(function, note_part, &parts);
+    return parts.is_device && !parts.is_host ? parts.body : clang_getNullCursor();
+}

@@ -26,5 +26,7 @@ bool is_present(CXCursor cursor);
 bool evaluate_integer(CXCursor cursor, int64_t *value);
 // Whether the expression holds a call or a store.
 bool has_effects(CXCursor cursor);
+// The body of a kernel or of a function that only the device runs; else the null cursor.
+CXCursor device_body(CXCursor function);
 
 #endif
