@@ -3,6 +3,7 @@
 #include "frontend/errors.h"
 
 #include "frontend/lower/tree/cursors.h"
+#include "frontend/lower/tree/top_level.h"
 #include "frontend/tokens.h"
 #include "frontend/toolchain.h"
 
@@ -108,7 +109,7 @@ GArray *host_errors(CXTranslationUnit tu) {
     // Asking the unit for each diagnostic in turn would rebuild the whole set each time.
     CXDiagnosticSet all = clang_getDiagnosticSetFromTU(tu);
     unsigned count = clang_getNumDiagnosticsInSet(all);
-    if (count) clang_visitChildren(clang_getTranslationUnitCursor(tu), find_device_bodies, bodies);
+    if (count) visit_declarations(tu, find_device_bodies, bodies);
     for (unsigned i = 0; i < count; i++) {
         CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
         CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);

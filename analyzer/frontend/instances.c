@@ -3,6 +3,7 @@
 
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/stand_ins.h"
+#include "frontend/lower/tree/top_level.h"
 #include "frontend/tokens.h"
 
 #include <glib.h>
@@ -186,11 +187,11 @@ bool instances_need_system_bodies(CXTranslationUnit tu) {
     g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) closures = g_ptr_array_new();
     Search search = {types, closures, false};
-    clang_visitChildren(clang_getTranslationUnitCursor(tu), search_cursor, &search);
+    visit_declarations(tu, search_cursor, &search);
     if (search.is_found || !closures->len) return search.is_found;
     g_hash_table_remove_all(types);
     for (guint i = 0; i < closures->len; i++)
         g_hash_table_insert(types, closures->pdata[i], GINT_TO_POINTER(true));
-    clang_visitChildren(clang_getTranslationUnitCursor(tu), search_cursor, &search);
+    visit_declarations(tu, search_cursor, &search);
     return search.is_found;
 }

@@ -3,6 +3,7 @@
 
 #include "base/gap.h"
 #include "frontend/errors.h"
+#include "frontend/lower/tree/top_level.h"
 #include "frontend/toolchain.h"
 
 #include <string.h>
@@ -59,7 +60,7 @@ static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth,
 }
 
 void add_substituted_headers(Arena *arena, CXTranslationUnit tu, GArray *gaps) {
-    clang_getInclusions(tu, note_inclusion, &(GapList){arena, gaps});
+    visit_inclusions(tu, note_inclusion, &(GapList){arena, gaps});
 }
 
 typedef struct {
@@ -89,7 +90,15 @@ static void note_skipped(const PlaceList *list, CXSourceRange range) {
     if (lines.path) g_array_append_val(list->places, lines);
 }
 
+static int compare_places(const void *left, const void *right) {
+    const Location *a = left, *b = right;
+    int order = strcmp(a->path, b->path);
+    return order ? order : (a->line > b->line) - (a->line < b->line);
+}
+
+// Sorted, since a shared opening changes the order in which headers are read.
 static Location *take_places(const PlaceList *list, uint32_t *count) {
+    g_array_sort(list->places, compare_places);
     *count = list->places->len;
     Location *places = *count ? arena_copy(list->arena, list->places->data, *count * sizeof *places) : NULL;
     g_array_set_size(list->places, 0);
@@ -100,7 +109,7 @@ void record_skipped_lines(IrUnit *unit, CXTranslationUnit tu) {
     g_autoptr(GArray) places = g_array_new(false, false, sizeof(Location));
     g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
     PlaceList list = {unit->arena, tu, places, paths};
-    clang_getInclusions(tu, note_own_file, &list);
+    visit_inclusions(tu, note_own_file, &list);
     unit->inclusions = take_places(&list, &unit->inclusion_count);
     CXSourceRangeList *ranges = clang_getAllSkippedRanges(tu);
     for (unsigned i = 0; i < ranges->count; i++) note_skipped(&list, ranges->ranges[i]);

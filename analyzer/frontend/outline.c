@@ -4,6 +4,7 @@
 
 #include "frontend/tokens.h"
 
+#include <stdint.h>
 #include <string.h>
 
 typedef struct {
@@ -13,9 +14,12 @@ typedef struct {
     Word word, previous;
     GArray *items;
     Outline outline;
-    int depth;     // of conditionals
-    int cxx_depth; // of the outermost open test for C++, or 0
-    int brackets;  // the round ones that are open
+    int depth;          // of conditionals
+    int cxx_depth;      // of the outermost open test for C++, or 0
+    int brackets;       // the round ones that are open
+    size_t plain_count; // of the items before the first code, or the first directive that has no item
+    int outer_parts;    // words, directives and branches outside all conditionals
+    bool has_pragma_once;
 } Reader;
 
 static const char *copy_text(Arena *arena, const char *start, const char *end) {
@@ -119,6 +123,8 @@ static void read_endif(Reader *reader, const char *at) {
     add_item(reader, at, (OutlineItem){.kind = OUTLINE_ENDIF});
 }
 
+static void note_other(Reader *reader) { reader->plain_count = MIN(reader->plain_count, reader->items->len); }
+
 // Drops branches and ends that nothing opened, so that readers of the outline need not check.
 static void read_directive(Reader *reader) {
     const char *at = reader->word.start;
@@ -126,6 +132,10 @@ static void read_directive(Reader *reader) {
     Word keyword = reader->word;
     if (keyword.starts_line) return;
     advance(reader);
+    guint count = reader->items->len;
+    bool is_once = word_is(keyword, "pragma") && word_is(reader->word, "once");
+    reader->has_pragma_once |= is_once && reader->depth == 0;
+    reader->outer_parts += !is_once && reader->depth == word_is_listed(keyword, "else elif elifdef elifndef");
     if (word_is(keyword, "include"))
         read_include(reader, at);
     else if (word_is(keyword, "define"))
@@ -141,20 +151,49 @@ static void read_directive(Reader *reader) {
         add_item(reader, at, (OutlineItem){.kind = OUTLINE_UNDEFINE, .text = rest_of_line(reader)});
     else if (word_is(keyword, "error"))
         add_item(reader, at, (OutlineItem){.kind = OUTLINE_ERROR});
+    if (count == reader->items->len && !is_once) note_other(reader);
     while (!reader->word.starts_line) advance(reader);
+}
+
+static const char *whole_guard(const Reader *reader) {
+    const OutlineItem *items = reader->outline.items;
+    if (!reader->outline.has_guard || reader->outer_parts != 1 || reader->plain_count < 2 ||
+        reader->outline.count < 2 || items[1].kind != OUTLINE_DEFINE)
+        return NULL;
+    return g_str_equal(items[0].text + strlen("!defined "), items[1].text) ? items[1].text : NULL;
+}
+
+// A GPU library's header has a second item, at the same offset.
+static void find_opening(Reader *reader) {
+    Outline *outline = &reader->outline;
+    outline->guard = whole_guard(reader);
+    outline->is_read_once = outline->guard || reader->has_pragma_once;
+    size_t at = outline->opening_start = outline->guard ? 2 : 0;
+    while (at < MIN(outline->count, reader->plain_count) &&
+           (outline->items[at].kind == OUTLINE_INCLUDE || outline->items[at].kind == OUTLINE_GPU_CODE))
+        at++;
+    outline->opening_end = at;
 }
 
 Outline outline_read(Arena *arena, const char *text, size_t length) {
     g_autoptr(GArray) items = g_array_new(false, false, sizeof(OutlineItem));
-    Reader reader = {.arena = arena, .text = text, .lexer = lexer_start(text, length), .items = items};
+    Reader reader = {.arena = arena,
+                     .text = text,
+                     .lexer = lexer_start(text, length),
+                     .items = items,
+                     .plain_count = SIZE_MAX};
     for (advance(&reader); reader.word.kind != WORD_END;) {
-        if (reader.word.starts_line && word_is(reader.word, "#"))
+        if (reader.word.starts_line && word_is(reader.word, "#")) {
             read_directive(&reader);
-        else
-            read_code(&reader);
+            continue;
+        }
+        note_other(&reader);
+        reader.outer_parts += !reader.depth && reader.outer_parts < 2;
+        read_code(&reader);
     }
     reader.outline.count = items->len;
     if (items->len) reader.outline.items = arena_copy(arena, items->data, items->len * sizeof(OutlineItem));
+    find_opening(&reader);
     return reader.outline;
 }
 

@@ -31,7 +31,10 @@ typedef struct {
 typedef struct {
     const OutlineItem *items;
     size_t count;
-    bool has_guard; // it opens with `#ifndef`
+    size_t opening_start, opening_end; // the includes that come before all else, its guard apart
+    const char *guard;                 // the macro of an include guard that is around all of it, or NULL
+    bool is_read_once;                 // for that guard, or for `#pragma once`
+    bool has_guard;                    // it opens with `#ifndef`
     bool has_gpu_code;
     bool has_cxx_syntax;  // outside any test of `__cplusplus`
     bool has_cuda_syntax; // outside any conditional but the include guard

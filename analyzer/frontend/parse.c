@@ -1,5 +1,6 @@
 // Runs libclang on one file, as few times as will do:
 //
+//   0. after the opening that it shares with other files, which is all if nothing goes wrong;
 //   1. with the precompiled header, if there is one;
 //   2. without it, if it was refused or its names clash with the file's;
 //   3. without the processor's flags that this Clang does not know, if it refused one;
@@ -14,6 +15,7 @@
 #include "frontend/instances.h"
 #include "frontend/lower/lower.h"
 #include "frontend/omissions.h"
+#include "frontend/preamble.h"
 #include "frontend/stand_ins.h"
 
 #include <string.h>
@@ -28,47 +30,9 @@ enum { MAX_PERIPHERAL_ERRORS = 500 };
 #define SHARED_PATH BUNDLED_FOLDER "/shared.h"
 
 typedef struct {
-    const Toolchain *toolchain;
-    ParseRequest request;
-    CXIndex index;
-    unsigned options;
-} Parser;
-
-typedef struct {
     CXTranslationUnit tu; // NULL if libclang gave up
     GArray *errors;       // of ParseError
 } Attempt;
-
-static void add_files(GArray *unsaved, const EmbeddedFile *files) {
-    for (; files && files->name; files++) {
-        struct CXUnsavedFile file = {files->name, files->text, files->length};
-        g_array_append_val(unsaved, file);
-    }
-}
-
-// `extra` is one more file to take from memory, and may have a null name.
-static CXTranslationUnit run_clang(const Parser *parser, const char *const *more_flags, EmbeddedFile extra) {
-    const ParseRequest *request = &parser->request;
-    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
-    toolchain_add_arguments(parser->toolchain, request->language, request->flags, arguments);
-    for (guint i = arguments->len; i-- > 0;)
-        if (g_str_has_prefix(arguments->pdata[i], CHARSET_FLAG)) g_ptr_array_remove_index(arguments, i);
-    if (request->needs.dialect) g_ptr_array_add(arguments, (char *)dialect_flag(request->needs.dialect));
-    if (request->watched) complaints_add_arguments(arguments);
-    for (const char *const *flag = more_flags; *flag; flag++) g_ptr_array_add(arguments, (char *)*flag);
-
-    g_autoptr(GArray) unsaved = g_array_new(false, false, sizeof(struct CXUnsavedFile));
-    add_files(unsaved, toolchain_files(parser->toolchain));
-    add_files(unsaved, request->files);
-    add_files(unsaved, (EmbeddedFile[]){extra, {0}});
-
-    CXTranslationUnit tu = NULL;
-    clang_parseTranslationUnit2(parser->index, request->path, (const char *const *)arguments->pdata,
-                                (int)arguments->len, (struct CXUnsavedFile *)unsaved->data, unsaved->len,
-                                parser->options, &tu);
-    if (request->readings) readings_add(request->readings, tu, request->files);
-    return tu;
-}
 
 static Attempt attempt_parse(const Parser *parser, const char *stand_ins) {
     const char *flags[5] = {0}, **flag = flags;
@@ -82,7 +46,7 @@ static Attempt attempt_parse(const Parser *parser, const char *stand_ins) {
         *flag++ = "-include";
         *flag = STAND_INS_PATH;
     }
-    CXTranslationUnit tu = run_clang(parser, flags, extra);
+    CXTranslationUnit tu = parser_run(parser, flags, (EmbeddedFile[]){extra, {0}});
     return (Attempt){tu, tu ? host_errors(tu) : g_array_new(false, false, sizeof(ParseError))};
 }
 
@@ -106,9 +70,8 @@ static Attempt first_attempt(Parser *parser) {
     return attempt_parse(parser, NULL);
 }
 
-static bool lacks_bodies(const Parser *parser, const Attempt *attempt) {
-    return parser->request.is_lean && parser->request.precompiled &&
-           instances_need_system_bodies(attempt->tu);
+static bool lacks_bodies(const Parser *parser, CXTranslationUnit tu) {
+    return parser->request.is_lean && parser->request.precompiled && instances_need_system_bodies(tu);
 }
 
 typedef enum { REPAIR_NONE, REPAIR_STAND_INS, REPAIR_NEEDS_BODIES } Repair;
@@ -116,7 +79,7 @@ typedef enum { REPAIR_NONE, REPAIR_STAND_INS, REPAIR_NEEDS_BODIES } Repair;
 // Mending a declaration brings the errors in its uses to light, so a round that is no better may still lead
 // to one that is. Leaves the best attempt in `best`. A need for bodies ends it, since the rounds start again.
 static Repair repair(const Parser *parser, Attempt *best, Guesses *guesses) {
-    if (lacks_bodies(parser, best)) return REPAIR_NEEDS_BODIES;
+    if (lacks_bodies(parser, best->tu)) return REPAIR_NEEDS_BODIES;
     if (parser->request.is_peripheral && best->errors->len > MAX_PERIPHERAL_ERRORS) return REPAIR_NONE;
     Repair done = REPAIR_NONE;
     bool has_news = guesses_learn(guesses, best->tu, best->errors);
@@ -128,7 +91,7 @@ static Repair repair(const Parser *parser, Attempt *best, Guesses *guesses) {
         attempt_free(is_better ? *best : next);
         if (is_better) {
             *best = next;
-            done = lacks_bodies(parser, best) ? REPAIR_NEEDS_BODIES : REPAIR_STAND_INS;
+            done = lacks_bodies(parser, best->tu) ? REPAIR_NEEDS_BODIES : REPAIR_STAND_INS;
         }
         has_news &= is_better || round + 1 < USUAL_REPAIRS;
     }
@@ -155,7 +118,7 @@ static IrUnit *repair_and_lower(const Parser *parser, Attempt attempt) {
     }
 
     bool has_stand_ins = done == REPAIR_STAND_INS;
-    IrUnit *unit = lower_translation_unit(attempt.tu, has_stand_ins);
+    IrUnit *unit = lower_translation_unit(attempt.tu, parser->request.path, has_stand_ins);
     g_autoptr(GArray) gaps = g_array_new(false, false, sizeof(Gap));
     add_missing_headers(unit->arena, attempt.errors, gaps);
     if (has_stand_ins || attempt.errors->len > gaps->len)
@@ -275,17 +238,38 @@ static IrUnit *finish_parse(Parser *parser, Attempt attempt, Conversions *conver
     return unit;
 }
 
+// Returns false if anything is amiss, since that could come of the sharing.
+static bool parse_after_opening(const Parser *parser, ParseRequest *request, IrUnit **unit) {
+    CXTranslationUnit tu = request->opening ? preamble_parse(request->preamble, parser) : NULL;
+    g_autoptr(GArray) errors = tu ? host_errors(tu) : NULL;
+    if (!tu || errors->len) return false;
+    if (lacks_bodies(parser, tu)) {
+        request->needs.bodies = true;
+        return true;
+    }
+    *unit = lower_translation_unit(tu, request->path, false);
+    record_skipped_lines(*unit, tu);
+    if ((*unit)->gap_count) ir_unit_free(g_steal_pointer(unit));
+    return *unit != NULL;
+}
+
+static IrUnit *parse_by_itself(Parser *parser, ParseRequest *request) {
+    g_autoptr(GPtrArray) known_flags = g_ptr_array_new();
+    Attempt attempt = without_unknown_processors(parser, first_attempt(parser), known_flags);
+    const char *charset = charset_of_flags(request->flags);
+    g_autoptr(Conversions) conversions = charset ? conversions_new(charset, request->files) : NULL;
+    if (conversions) attempt = with_converted_files(parser, attempt, conversions);
+    IrUnit *unit = finish_parse(parser, attempt, conversions, request);
+    if (conversions && unit) conversions_restore_columns(conversions, unit);
+    return unit;
+}
+
 IrUnit *parse_file(const Toolchain *toolchain, ParseRequest *request) {
     // The index leaves out the precompiled declarations, which would take longer to visit than to parse.
     Parser parser = {toolchain, *request, clang_createIndex(1, 0),
                      CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord};
-    g_autoptr(GPtrArray) known_flags = g_ptr_array_new();
-    Attempt attempt = without_unknown_processors(&parser, first_attempt(&parser), known_flags);
-    const char *charset = charset_of_flags(request->flags);
-    g_autoptr(Conversions) conversions = charset ? conversions_new(charset, request->files) : NULL;
-    if (conversions) attempt = with_converted_files(&parser, attempt, conversions);
-    IrUnit *unit = finish_parse(&parser, attempt, conversions, request);
-    if (conversions && unit) conversions_restore_columns(conversions, unit);
+    IrUnit *unit = NULL;
+    if (!parse_after_opening(&parser, request, &unit)) unit = parse_by_itself(&parser, request);
     clang_disposeIndex(parser.index);
     return unit;
 }
@@ -303,7 +287,8 @@ bool parse_precompile(const Toolchain *toolchain, const ParseRequest *request, c
     // With timestamps, a header that was only touched would make Clang refuse the result. The templates that
     // the headers use themselves are instantiated here, or every source would do it again.
     const char *flags[] = {"-Xclang", "-fno-pch-timestamp", "-fpch-instantiate-templates", NULL};
-    CXTranslationUnit tu = run_clang(&parser, flags, (EmbeddedFile){SHARED_PATH, includes, strlen(includes)});
+    CXTranslationUnit tu =
+        parser_run(&parser, flags, (EmbeddedFile[]){{SHARED_PATH, includes, strlen(includes)}, {0}});
     // A header that is missing here would go unmentioned in the files that include it.
     g_autoptr(GArray) errors = tu ? host_errors(tu) : NULL;
     bool is_saved =

@@ -3,6 +3,7 @@
 // those that a macro spells. A precompiled header has no such record.
 #include "frontend/readings.h"
 
+#include "frontend/lower/tree/top_level.h"
 #include "frontend/toolchain.h"
 
 #include <clang-c/Index.h>
@@ -117,6 +118,6 @@ void readings_add(Readings *readings, CXTranslationUnit tu, const EmbeddedFile *
         readings->is_uncertain = true;
         return;
     }
-    clang_getInclusions(tu, note_file, &(Visit){readings, tu, in_memory});
+    visit_inclusions(tu, note_file, &(Visit){readings, tu, in_memory});
     clang_visitChildren(clang_getTranslationUnitCursor(tu), note_directive, readings);
 }

@@ -14,6 +14,10 @@
 // declares is trusted to only borrow its arguments.
 #define STAND_INS_PREFIX BUNDLED_FOLDER "/stand_in"
 #define STAND_INS_PATH STAND_INS_PREFIX "s.h"
+// The made-up files through which a source gets its shared opening (preamble.h).
+#define OPENING_PATH BUNDLED_FOLDER "/opening.h"
+#define AFTER_OPENING_PATH BUNDLED_FOLDER "/after_opening.h"
+#define MADE_UP_MAIN_PATH "/dev/null" // libclang wants it to exist, although it takes the text from memory
 
 typedef struct Toolchain Toolchain;
 

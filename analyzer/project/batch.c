@@ -4,6 +4,7 @@
 #include "project/batch.h"
 
 #include "ir/serial.h"
+#include "project/openings.h"
 #include "project/precompile.h"
 #include "project/shared_headers.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     const ProjectRequest *request;
     ParseCache *parses; // NULL if there is no cache
     GPtrArray *waiting; // of Source: those that can be parsed and were not in the cache
+    Preamble *preamble; // each worker's own
 } Batch;
 
 // While signals are held, one that arrives makes `descriptor` readable, and takes effect on their release.
@@ -98,14 +100,17 @@ static void recall_unit(const Batch *batch, Source *source) {
     batch->project->work.cached_files += source->unit != NULL;
 }
 
-static void recall_units(const Batch *batch) {
+static void drop_finished(GPtrArray *waiting) {
     guint kept = 0;
-    for (guint i = 0; i < batch->waiting->len; i++) {
-        Source *source = batch->waiting->pdata[i];
-        if (is_cacheable(batch, source)) recall_unit(batch, source);
-        if (source_is_waiting(source)) batch->waiting->pdata[kept++] = source;
-    }
-    g_ptr_array_set_size(batch->waiting, (int)kept);
+    for (guint i = 0; i < waiting->len; i++)
+        if (source_is_waiting(waiting->pdata[i])) waiting->pdata[kept++] = waiting->pdata[i];
+    g_ptr_array_set_size(waiting, (int)kept);
+}
+
+static void recall_units(const Batch *batch) {
+    for (guint i = 0; i < batch->waiting->len; i++)
+        if (is_cacheable(batch, batch->waiting->pdata[i])) recall_unit(batch, batch->waiting->pdata[i]);
+    drop_finished(batch->waiting);
 }
 
 static void parse_source(size_t job, GByteArray *result, void *context) {
@@ -114,6 +119,8 @@ static void parse_source(size_t job, GByteArray *result, void *context) {
     g_auto(Readings) readings = readings_new();
     ParseRequest request = request_with_needs(batch, source);
     request.readings = is_cacheable(batch, source) ? &readings : NULL;
+    request.opening = source->opening;
+    request.preamble = batch->preamble;
     IrUnit *unit = parse_file(batch->project->toolchain, &request);
     if (unit)
         ir_serialize(result, unit);
@@ -130,7 +137,9 @@ static void take_unit(size_t job, const GByteArray *result, const char *failure,
     const Batch *batch = context;
     Source *source = batch->waiting->pdata[job];
     if (result) take_result(source, result->data, result->len);
-    if (source->is_put_off) return;
+    // Only a parse of the source by itself can show that it passes a limit.
+    bool had_opening = g_steal_pointer(&source->opening) != NULL;
+    if (source->is_put_off || (failure && had_opening)) return;
     batch->project->work.parsed_files++;
     if (!source->unit)
         source->unit = failed_unit(
@@ -142,9 +151,22 @@ static void show_progress(size_t finished, void *context) {
     progress_tell(batch->request->progress, STAGE_PARSING, finished, batch->waiting->len);
 }
 
-static int compare_weights(const void *left, const void *right) {
+// Those with one opening are together. The heaviest go first, so that no core is left alone with one at the
+// end.
+static int compare_turns(const void *left, const void *right) {
     const Source *a = *(Source *const *)left, *b = *(Source *const *)right;
+    if (a->opening != b->opening) return (uintptr_t)a->opening < (uintptr_t)b->opening ? -1 : 1;
     return (a->weight < b->weight) - (a->weight > b->weight);
+}
+
+static void run_workers(Batch *batch, int stop) {
+    openings_share(batch->project->arena, batch->waiting, batch->request->limits.workers);
+    g_ptr_array_sort(batch->waiting, compare_turns);
+    Jobs jobs = {batch->waiting->len, parse_source, take_unit, show_progress, batch};
+    while (jobs.count && workers_run(&jobs, batch->request->limits, stop)) {
+        drop_finished(batch->waiting);
+        jobs.count = batch->waiting->len;
+    }
 }
 
 static void parse_waiting(Batch *batch, SharedHeaders *headers) {
@@ -152,10 +174,7 @@ static void parse_waiting(Batch *batch, SharedHeaders *headers) {
     if (shared_headers_provide(headers, held.descriptor)) {
         // Building a header shows what its users' entries are kept under.
         if (headers->built_count) recall_units(batch);
-        // The heaviest first, so that no core is left alone with one at the end.
-        g_ptr_array_sort(batch->waiting, compare_weights);
-        Jobs jobs = {batch->waiting->len, parse_source, take_unit, show_progress, batch};
-        workers_run(&jobs, batch->request->limits, held.descriptor);
+        run_workers(batch, held.descriptor);
     }
     shared_headers_remove(headers);
     release_signals(&held);
@@ -164,7 +183,7 @@ static void parse_waiting(Batch *batch, SharedHeaders *headers) {
 static void run_batch(Project *project, const ProjectRequest *request, GPtrArray *waiting) {
     ParseCache *parses =
         request->cache ? parse_cache_new(request->cache, project->toolchain, request->limits) : NULL;
-    Batch batch = {project, request, parses, waiting};
+    Batch batch = {project, request, parses, waiting, preamble_new()};
     g_autoptr(GArray) plans = plan_shared_headers(project->arena, waiting);
     SharedHeaders headers = {
         project->arena, project->toolchain,           request->limits, request->cache, parses,
@@ -173,6 +192,7 @@ static void run_batch(Project *project, const ProjectRequest *request, GPtrArray
     recall_units(&batch);
     if (waiting->len) parse_waiting(&batch, &headers);
     project->work.built_headers += headers.built_count;
+    preamble_free(batch.preamble);
     parse_cache_free(parses);
 }
 

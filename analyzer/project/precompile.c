@@ -27,6 +27,8 @@ static const char shareable[] =
     "cublas_v2.h cublasLt.h cudnn.h curand.h "
     "cufft.h cusparse.h cusparse_v2.h cusolverDn.h nccl.h";
 
+bool header_is_shareable(const char *name) { return is_listed(name, shareable); }
+
 // Thrust and CUB take seconds to read and more to instantiate, so even one user is worth a header that leaves
 // their bodies out.
 static bool is_heavy(const char *header) { return has_listed_prefix(header, "thrust/ cub/"); }

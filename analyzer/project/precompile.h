@@ -16,6 +16,9 @@ typedef struct {
     bool is_hopeless; // an earlier run found errors in it
 } SharedHeader;
 
+// Whether a system header means the same wherever it is included.
+bool header_is_shareable(const char *name);
+
 // Takes an array of pointers to Source, and returns an array of SharedHeader.
 GArray *plan_shared_headers(Arena *arena, const GPtrArray *sources);
 

@@ -26,6 +26,13 @@ typedef struct Build {
     struct Build *next;
 } Build;
 
+// One header of a source's opening (openings.h).
+typedef struct {
+    const char *name; // as it is included, or the path of one of the project's
+    bool is_system;
+    size_t bytes; // that it adds to the parse, roughly
+} Opener;
+
 // What it points to lives in one arena, for as long as the project is being loaded.
 typedef struct {
     // From inputs.c:
@@ -43,13 +50,19 @@ typedef struct {
     bool is_in_database;
 
     // From survey.c:
-    bool alters_system_headers;        // it defines a macro such as _GNU_SOURCE
+    bool alters_system_headers; // it defines a macro such as _GNU_SOURCE
+    bool lacks_header;
     bool is_peripheral;                // as in ParseRequest
     const char *const *system_headers; // those that it includes, however indirectly; ends in NULL
     Libraries libraries;               // those of them that it includes and does not alter
     const char *const *folder_flags;   // for the include folders that were guessed; ends in NULL
     const EmbeddedFile *generated;     // headers made from their templates
     size_t weight;                     // the bytes of it and of the project's headers that it includes
+
+    // From openings.c:
+    const Opener *openers;
+    size_t opener_count;
+    const char *opening; // as in ParseRequest
 
     // From shared_headers.c:
     const char *precompiled;

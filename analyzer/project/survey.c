@@ -7,6 +7,7 @@
 #include "project/assumptions.h"
 #include "project/builds.h"
 #include "project/focus.h"
+#include "project/openings.h"
 #include "project/wrappers.h"
 
 #include <string.h>
@@ -26,7 +27,7 @@ typedef struct {
     GPtrArray *system_headers, *folder_flags, *folders;
     GArray *generated;
     Libraries altered;
-    bool lacks_header, has_gpu_code;
+    bool has_gpu_code;
 } Closure;
 
 static bool has_string(GPtrArray *strings, const char *text) {
@@ -62,7 +63,7 @@ static void note_include(Closure *closure, const SourceFile *from, const Outline
     if (!inclusion->file) {
         if (header_is_generator(item->text))
             add_once(closure->folder_flags, arena_printf(closure->reach->arena, "-iquote%s", from->folder));
-        closure->lacks_header |= inclusion->is_missing;
+        closure->source->lacks_header |= inclusion->is_missing;
         if (!inclusion->is_missing) add_once(closure->system_headers, item->text);
         return;
     }
@@ -117,7 +118,7 @@ static void describe_source(const Survey *survey, Reach *reach, Source *source, 
     reach->visit++;
     visit_later(&closure, file);
     for (guint i = 0; i < pending->len; i++) note_file(&closure, pending->pdata[i]);
-    source->is_peripheral = closure.lacks_header && !closure.has_gpu_code && source->language != LANGUAGE_C &&
+    source->is_peripheral = source->lacks_header && !closure.has_gpu_code && source->language != LANGUAGE_C &&
                             !calls_modelled(survey, file);
     source->system_headers = list_in_arena(reach->arena, system_headers);
     for (const char *const *header = source->system_headers; *header; header++)
@@ -158,6 +159,7 @@ static void survey_group(const Survey *survey, const GPtrArray *group) {
         source->flags = flags;
         describe_source(survey, reach, source, reach->roots->pdata[i]);
     }
+    openings_find(reach, survey->project->toolchain, group);
     reach_free(reach);
 }
 

@@ -120,6 +120,23 @@ class MissingHeaders(ProjectTest):
         self.write("a.cu", "int f(int a, int b) { std::swap(a, b); return std::numeric_limits<int>::max(); }\n")
         self.assertIn("f(a, b)", self.ir("a.cu"))
 
+    def test_names_from_tr1(self):
+        for include in "<tuple>", "<tr1/tuple>":
+            self.write("a.cpp", f"#include {include}\n"
+                       "int first(std::tr1::tuple<int> t) { return std::tr1::get<0>(t); }\n")
+            self.assertIn("function first", self.ir("a.cpp"))
+
+    def test_a_file_that_is_written_for_a_missing_library(self):
+        """It gets stand-ins if it has few errors, or any sign of GPU code. Else its functions are named as lost."""
+        for count, sign, is_repaired in [(9, "", True), (600, "", False), (600, "#include <cuda_runtime.h>", True),
+                                         (600, "void end(ggml_context *c) { ggml_free(c); }", True)]:
+            self.write("a.cpp", f"#include <absent/graph.hpp>\n#include <ggml.h>\n{sign}\n" +
+                       "".join(f"void f{i}() {{ absent::run({i}); }}\n" for i in range(count)))
+            self.assertEqual("absent::run(7)" in self.gpulint("--dump-ir", "a.cpp").stdout, is_repaired)
+            report = self.gpulint("--format", "json", "a.cpp").stdout
+            self.assertIn("absent/graph.hpp", report)
+            self.assertEqual("`f7`" in report, not is_repaired)
+
     def test_libraries_parse_without_their_headers(self):
         for suffix in ("c", "cpp"):
             for n, (header, (body, _)) in enumerate(LIBRARIES.items()):

@@ -15,6 +15,7 @@
 #include "frontend/lower/tree/sources.h"
 #include "frontend/lower/tree/specials.h"
 #include "frontend/lower/tree/symbols.h"
+#include "frontend/lower/tree/top_level.h"
 #include "frontend/lower/tree/types.h"
 
 #include <string.h>
@@ -26,12 +27,6 @@ typedef struct {
     GHashTable *instantiated; // the identities of templates that have an instance
     GArray *bodies;           // of CXCursor: the functions that the parser kept
 } Survey;
-
-static bool is_in_source_file(Unit *unit, CXCursor cursor) {
-    CXFile file = NULL;
-    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
-    return file && source_of(unit, file)->id == 0;
-}
 
 // The outermost template that the declaration is part of, or the null cursor.
 static CXCursor enclosing_template(CXCursor cursor) {
@@ -205,7 +200,7 @@ static GHashTable *new_identity_table(void) { return g_hash_table_new(NULL, NULL
 
 static GHashTable *new_string_table(void) { return g_hash_table_new(g_str_hash, g_str_equal); }
 
-static void open_unit(Unit *unit, CXTranslationUnit tu) {
+static void open_unit(Unit *unit, CXTranslationUnit tu, const char *path) {
     *unit = (Unit){.tu = tu,
                    .arena = arena_new(),
                    .scratch = arena_new(),
@@ -236,7 +231,7 @@ static void open_unit(Unit *unit, CXTranslationUnit tu) {
     unit->unknown_type = new_type(unit, TYPE_UNKNOWN);
     unit->integer_type = new_type(unit, TYPE_INTEGER);
     unit->bool_type = new_type(unit, TYPE_BOOL);
-    source_of(unit, clang_getFile(tu, keep_string(unit->scratch, clang_getTranslationUnitSpelling(tu))));
+    source_of(unit, clang_getFile(tu, path));
 }
 
 // Moves the table into the result's arena.
@@ -279,14 +274,14 @@ static IrUnit *close_unit(Unit *unit) {
     return result;
 }
 
-IrUnit *lower_translation_unit(CXTranslationUnit tu, bool has_stand_ins) {
+IrUnit *lower_translation_unit(CXTranslationUnit tu, const char *path, bool has_stand_ins) {
     Unit unit;
-    open_unit(&unit, tu);
+    open_unit(&unit, tu, path);
     unit.has_stand_ins = has_stand_ins;
     collect_errors(&unit);
     Survey survey = {&unit, NEW_ARRAY(CXCursor), NEW_ARRAY(CXCursor), new_identity_table(),
                      NEW_ARRAY(CXCursor)};
-    clang_visitChildren(clang_getTranslationUnitCursor(tu), survey_declaration, &survey);
+    visit_declarations(tu, survey_declaration, &survey);
     request_roots(&survey);
     lower_pending(&unit);
     report_dropped_functions(&unit, survey.bodies);

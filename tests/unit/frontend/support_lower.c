@@ -32,7 +32,7 @@ IrUnit *lower_source(const char *file, const char *source, const char *header) {
                                                       CXTranslationUnit_KeepGoing |
                                                           CXTranslationUnit_DetailedPreprocessingRecord);
     ck_assert_ptr_nonnull(tu);
-    IrUnit *unit = lower_translation_unit(tu, false);
+    IrUnit *unit = lower_translation_unit(tu, path, false);
     clang_disposeTranslationUnit(tu);
     clang_disposeIndex(index);
     return round_trip(unit);

@@ -3,6 +3,7 @@
 #include "frontend/lower/tree/macros.h"
 
 #include "frontend/lower/tree/sources.h"
+#include "frontend/lower/tree/top_level.h"
 
 #include <string.h>
 
@@ -52,7 +53,7 @@ const Macro *find_macro(Unit *unit, Token name) {
     if (!unit->macros) {
         unit->macros = g_hash_table_new(g_str_hash, g_str_equal);
         Indexing indexing = {unit, g_hash_table_new(NULL, NULL)};
-        clang_getInclusions(unit->tu, index_file, &indexing);
+        visit_inclusions(unit->tu, index_file, &indexing);
         g_hash_table_destroy(indexing.seen);
     }
     Name key = token_name(name);

@@ -67,10 +67,9 @@ static bool is_instantiated(CXCursor cursor) {
 }
 
 // Other units know such a struct only by its name: a header declares it, and one source file defines it.
-static bool is_opaque_to_others(const Record *record) {
+static bool is_opaque_to_others(Unit *unit, const Record *record) {
     CXCursor first = clang_getCanonicalCursor(record->cursor);
-    return clang_Location_isFromMainFile(clang_getCursorLocation(record->cursor)) &&
-           !clang_Location_isFromMainFile(clang_getCursorLocation(first));
+    return is_in_source_file(unit, record->cursor) && !is_in_source_file(unit, first);
 }
 
 const char *with_lambdas_told_apart(Unit *unit, const char *usr, CXCursor cursor) {
@@ -93,7 +92,7 @@ static const char *make_key(Unit *unit, const Record *record) {
         Range home = cursor_token_range(unit, is_present(pattern) ? pattern : cursor);
         return arena_printf(unit->scratch, "%s@%s", usr, home.source ? home.source->path : "");
     }
-    if (is_in_system_header(cursor) || !clang_isCursorDefinition(cursor) || is_opaque_to_others(record))
+    if (is_in_system_header(cursor) || !clang_isCursorDefinition(cursor) || is_opaque_to_others(unit, record))
         return usr;
     Range where = cursor_token_range(unit, cursor);
     bool has_tag = !clang_Cursor_isAnonymous(cursor) && !strstr(usr, "@SA@") && !strstr(usr, "@UA@");

@@ -45,6 +45,12 @@ Source *source_of(Unit *unit, CXFile file) {
     return source;
 }
 
+bool is_in_source_file(Unit *unit, CXCursor cursor) {
+    CXFile file = NULL;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
+    return file && source_of(unit, file)->id == 0;
+}
+
 void free_source(void *source) {
     Source *self = source;
     g_array_unref(self->errors);

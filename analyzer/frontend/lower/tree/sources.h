@@ -5,6 +5,8 @@
 #include "frontend/lower/tree/unit.h"
 
 Source *source_of(Unit *unit, CXFile file);
+// As opposed to a header.
+bool is_in_source_file(Unit *unit, CXCursor cursor);
 void free_source(void *source);
 void collect_errors(Unit *unit);
 // The first error from `begin` up to `end`, or NULL.
