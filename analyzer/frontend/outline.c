@@ -188,6 +188,7 @@ Outline outline_read(Arena *arena, const char *text, size_t length) {
             continue;
         }
         note_other(&reader);
+        reader.outline.word_count++;
         reader.outer_parts += !reader.depth && reader.outer_parts < 2;
         read_code(&reader);
     }

@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     const OutlineItem *items;
     size_t count;
+    size_t word_count;                 // of its code
     size_t opening_start, opening_end; // the includes that come before all else, its guard apart
     const char *guard;                 // the macro of an include guard that is around all of it, or NULL
     bool is_read_once;                 // for that guard, or for `#pragma once`

@@ -10,15 +10,19 @@
 
 // Each worker parses an opening for itself, at twice the usual cost. Each use has a cost too, which grows
 // with the precompiled header.
-enum { USES_PER_WORKER = 4, MIN_BYTES = 64 << 10, MAX_DEPTH = 32 };
+enum { USES_PER_WORKER = 4, MIN_WORDS = 24000, MIN_MORE_WORDS = 8000, MAX_DEPTH = 32 };
 
 typedef struct {
     Reach *reach;
     const Toolchain *toolchain;
-    GHashTable *tested;  // the set of the Words that conditions have, guards apart
-    GHashTable *met;     // the set of the headers that this source has come to
-    GHashTable *weighed; // the set of the files whose bytes are counted
+    GHashTable *tested; // the set of the Words that conditions have, guards apart
+    // Of one source:
     GArray *openers;
+    GHashTable *listed;  // the set of the headers among them
+    GHashTable *weighed; // the set of the files whose words are counted
+    size_t words;        // counted since the last header was listed
+    GPtrArray *open;     // the headers whose openings are being read, the outermost first
+    guint circle;        // the first of those that an inner header includes again, or G_MAXUINT
 } Finder;
 
 static void note_tests(G_GNUC_UNUSED void *file, void *reached, void *context) {
@@ -37,20 +41,25 @@ static bool is_tested(const Finder *finder, const char *macro) {
     return macro && g_hash_table_contains(finder->tested, &(Word){.start = macro, .length = strlen(macro)});
 }
 
-// The bytes of a file and of all that it may include, less what is counted already.
-static size_t weigh(const Finder *finder, SourceFile *file) {
+static void weigh_later(Finder *finder, SourceFile *file, GPtrArray *pending) {
+    guint depth;
+    if (g_ptr_array_find(finder->open, file, &depth))
+        finder->circle = MIN(finder->circle, depth);
+    else if (g_hash_table_add(finder->weighed, file))
+        g_ptr_array_add(pending, file);
+}
+
+// Counts the words of a file and of all that it may include, less what is counted already.
+static void weigh(Finder *finder, SourceFile *file) {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    if (g_hash_table_add(finder->weighed, file)) g_ptr_array_add(pending, file);
-    size_t bytes = 0;
+    weigh_later(finder, file, pending);
     for (guint i = 0; i < pending->len; i++) {
         const ReachedFile *reached = reach_file(finder->reach, pending->pdata[i]);
-        bytes += g_bytes_get_size(reached->file->text);
-        for (size_t k = 0; k < reached->file->outline.count; k++) {
-            SourceFile *inner = reached->states[k].is_reached ? reached->states[k].inclusion.file : NULL;
-            if (inner && g_hash_table_add(finder->weighed, inner)) g_ptr_array_add(pending, inner);
-        }
+        finder->words += reached->file->outline.word_count;
+        for (size_t k = 0; k < reached->file->outline.count; k++)
+            if (reached->states[k].is_reached && reached->states[k].inclusion.file)
+                weigh_later(finder, reached->states[k].inclusion.file, pending);
     }
-    return bytes;
 }
 
 // A library that has a folder of its own, such as Eigen, is taken to be large.
@@ -58,63 +67,73 @@ static bool add_system_header(const Finder *finder, const char *name) {
     if (header_is_shareable(name) || is_listed(name, "assert.h cassert float.h cfloat limits.h climits"))
         return true;
     if (toolchain_find_header(finder->toolchain, name) == HEADER_SUBSTITUTE) return false;
-    bool is_large = strchr(name, '/') && !has_listed_prefix(name, "sys/ CL/ gtest/ gmock/ thrust/ cub/");
-    g_array_append_vals(finder->openers, &(Opener){name, true, is_large ? MIN_BYTES : 0}, 1);
+    bool is_large = strchr(name, '/') &&
+                    !has_listed_prefix(name, "sys/ CL/ gtest/ gmock/ thrust/ cub/ cooperative_groups/");
+    g_array_append_vals(finder->openers, &(Opener){name, true, is_large ? MIN_WORDS : 0}, 1);
     return true;
 }
 
-static void add_opening_of(const Finder *finder, SourceFile *file, int depth);
+static void add_opening_of(Finder *finder, SourceFile *file);
 
-static bool add_own_header(const Finder *finder, SourceFile *header, int depth) {
-    if (!g_hash_table_add(finder->met, header)) return header->outline.is_read_once;
-    // By its guard, what it includes could tell that it is read ahead of it.
-    if (depth < MAX_DEPTH && !is_tested(finder, header->outline.guard))
-        add_opening_of(finder, header, depth + 1);
-    if (!header->outline.is_read_once || strpbrk(header->path, "\"\n")) return false;
-    g_array_append_vals(finder->openers, &(Opener){header->path, false, weigh(finder, header)}, 1);
+// A header could tell that it is read ahead of one that includes it: by testing that one's guard, or by
+// including it.
+static bool add_own_header(Finder *finder, SourceFile *header) {
+    if (g_hash_table_contains(finder->listed, header)) return true;
+    if (g_ptr_array_find(finder->open, header, NULL)) return false;
+    if (finder->open->len < MAX_DEPTH && !g_hash_table_contains(finder->weighed, header) &&
+        !is_tested(finder, header->outline.guard)) {
+        g_ptr_array_add(finder->open, header);
+        add_opening_of(finder, header);
+        g_ptr_array_remove_index(finder->open, finder->open->len - 1);
+    }
+    weigh(finder, header);
+    if (finder->circle < finder->open->len || !header->outline.is_read_once || strpbrk(header->path, "\"\n"))
+        return false;
+    finder->circle = G_MAXUINT;
+    g_hash_table_add(finder->listed, header);
+    g_array_append_vals(finder->openers, &(Opener){header->path, false, finder->words}, 1);
+    finder->words = 0;
     return true;
 }
 
 // It stops at the first header that cannot be read ahead.
-static void add_opening_of(const Finder *finder, SourceFile *file, int depth) {
+static void add_opening_of(Finder *finder, SourceFile *file) {
     const ItemState *states = reach_file(finder->reach, file)->states;
     bool goes_on = true;
     for (size_t i = file->outline.opening_start; goes_on && i < file->outline.opening_end; i++) {
         const Inclusion *inclusion = &states[i].inclusion;
         if (file->outline.items[i].kind != OUTLINE_INCLUDE) continue;
         if (!states[i].is_reached || inclusion->is_missing) return;
-        goes_on = inclusion->file ? add_own_header(finder, inclusion->file, depth)
+        goes_on = inclusion->file ? add_own_header(finder, inclusion->file)
                                   : add_system_header(finder, file->outline.items[i].text);
     }
 }
 
-// C is parsed as fast as libclang loads a preamble. A missing header means errors.
+// C is parsed as fast as libclang loads a preamble.
 static gboolean can_share(const void *item, G_GNUC_UNUSED const void *unused) {
     const Source *source = item;
-    return source->language != LANGUAGE_C && !source->lacks_header && !path_is_header(source->path) &&
-           !strpbrk(source->path, "\"\n");
+    return source->language != LANGUAGE_C && !path_is_header(source->path) && !strpbrk(source->path, "\"\n");
+}
+
+static void find_for(Finder finder, Source *source, SourceFile *file) {
+    g_autoptr(GArray) openers = finder.openers = g_array_new(false, false, sizeof(Opener));
+    g_autoptr(GHashTable) listed = finder.listed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) weighed = finder.weighed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) open = finder.open = g_ptr_array_new();
+    add_opening_of(&finder, file);
+    source->openers = arena_copy(finder.reach->arena, openers->data, openers->len * sizeof(Opener));
+    source->opener_count = openers->len;
 }
 
 void openings_find(Reach *reach, const Toolchain *toolchain, const GPtrArray *sources) {
-    g_autoptr(GHashTable) tested = g_hash_table_new(word_hash, words_match);
-    g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) weighed = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) openers = g_array_new(false, false, sizeof(Opener));
-    Finder finder = {reach, toolchain, tested, met, weighed, openers};
     if (!g_ptr_array_find_with_equal_func((GPtrArray *)sources, NULL, can_share, NULL)) return;
+    g_autoptr(GHashTable) tested = g_hash_table_new(word_hash, words_match);
+    Finder finder = {reach, toolchain, tested, .circle = G_MAXUINT};
     g_hash_table_foreach(reach->files, note_tests, &finder);
     // A source that comes after a shared opening is an included file.
     if (is_tested(&finder, "__INCLUDE_LEVEL__")) return;
-    for (guint i = 0; i < sources->len; i++) {
-        Source *source = sources->pdata[i];
-        if (!can_share(source, NULL)) continue;
-        g_hash_table_remove_all(met);
-        g_hash_table_remove_all(weighed);
-        g_array_set_size(openers, 0);
-        add_opening_of(&finder, reach->roots->pdata[i], 0);
-        source->openers = arena_copy(reach->arena, openers->data, openers->len * sizeof(Opener));
-        source->opener_count = openers->len;
-    }
+    for (guint i = 0; i < sources->len; i++)
+        if (can_share(sources->pdata[i], NULL)) find_for(finder, sources->pdata[i], reach->roots->pdata[i]);
 }
 
 // ---- Sharing
@@ -156,9 +175,9 @@ static const char *opening_text(Arena *arena, const Source *source, size_t lengt
 }
 
 static bool is_worth_sharing(const Source *source, size_t from, size_t to) {
-    size_t bytes = 0;
-    for (size_t i = from; i < to; i++) bytes += source->openers[i].bytes;
-    return bytes >= MIN_BYTES;
+    size_t words = 0;
+    for (size_t i = from; i < to; i++) words += source->openers[i].words;
+    return words >= (from ? MIN_MORE_WORDS : MIN_WORDS);
 }
 
 // In sorted order, neighbours have the most in common. They can share `offered` headers with others, and a

@@ -30,7 +30,7 @@ typedef struct Build {
 typedef struct {
     const char *name; // as it is included, or the path of one of the project's
     bool is_system;
-    size_t bytes; // that it adds to the parse, roughly
+    size_t words; // that it adds to the parse, roughly
 } Opener;
 
 // What it points to lives in one arena, for as long as the project is being loaded.
@@ -50,8 +50,7 @@ typedef struct {
     bool is_in_database;
 
     // From survey.c:
-    bool alters_system_headers; // it defines a macro such as _GNU_SOURCE
-    bool lacks_header;
+    bool alters_system_headers;        // it defines a macro such as _GNU_SOURCE
     bool is_peripheral;                // as in ParseRequest
     const char *const *system_headers; // those that it includes, however indirectly; ends in NULL
     Libraries libraries;               // those of them that it includes and does not alter

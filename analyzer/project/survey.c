@@ -27,7 +27,7 @@ typedef struct {
     GPtrArray *system_headers, *folder_flags, *folders;
     GArray *generated;
     Libraries altered;
-    bool has_gpu_code;
+    bool lacks_header, has_gpu_code;
 } Closure;
 
 static bool has_string(GPtrArray *strings, const char *text) {
@@ -63,7 +63,7 @@ static void note_include(Closure *closure, const SourceFile *from, const Outline
     if (!inclusion->file) {
         if (header_is_generator(item->text))
             add_once(closure->folder_flags, arena_printf(closure->reach->arena, "-iquote%s", from->folder));
-        closure->source->lacks_header |= inclusion->is_missing;
+        closure->lacks_header |= inclusion->is_missing;
         if (!inclusion->is_missing) add_once(closure->system_headers, item->text);
         return;
     }
@@ -118,7 +118,7 @@ static void describe_source(const Survey *survey, Reach *reach, Source *source, 
     reach->visit++;
     visit_later(&closure, file);
     for (guint i = 0; i < pending->len; i++) note_file(&closure, pending->pdata[i]);
-    source->is_peripheral = source->lacks_header && !closure.has_gpu_code && source->language != LANGUAGE_C &&
+    source->is_peripheral = closure.lacks_header && !closure.has_gpu_code && source->language != LANGUAGE_C &&
                             !calls_modelled(survey, file);
     source->system_headers = list_in_arena(reach->arena, system_headers);
     for (const char *const *header = source->system_headers; *header; header++)

@@ -4,7 +4,7 @@ import re
 
 from support import ProjectTest
 
-PADDING = "".join(f"int padding_{i}(int first_parameter, int second_parameter);\n" for i in range(1400))
+PADDING = f"static const int table[] = {{{'1, ' * 13000}}};"  # a small opening is not shared
 COMMON = f"""#include <vector>
 #include <cuda_runtime_api.h>
 {PADDING}
@@ -104,6 +104,13 @@ class Openings(ProjectTest):
         for i, (name, body) in enumerate(zip(self.names, BODIES)):
             self.write(f"use{i}.h", f'#ifndef USE{i}_H\n#define USE{i}_H\n#include "common.h"\n#endif\n')
             self.write(name, f'#include "use{i}.h"\n{body}\n')
+        self.assert_as_alone()
+
+    def test_headers_that_include_each_other(self):
+        self.write("common.h", '#pragma once\n#include "inner.h"\n#define OTHER_BUILD\n')
+        self.write("inner.h", f'#pragma once\n#include "common.h"\n{COMMON}')
+        self.write_sources()
+        self.assertTrue(self.is_shared())
         self.assert_as_alone()
 
     def test_an_edit_to_the_opening_is_seen(self):
