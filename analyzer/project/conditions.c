@@ -36,6 +36,14 @@ static Truth number_truth(const char *text) {
     return strtoull(text, NULL, 0) ? TRUTH_YES : TRUTH_NO;
 }
 
+static bool is_off_unless_defined(GHashTable *options, const char *name) {
+    void *known;
+    if (options && g_hash_table_lookup_extended(options, name, NULL, &known)) return known != NULL;
+    bool is_off = macro_is_option(name) || macro_is_foreign(name);
+    if (options) g_hash_table_insert(options, g_strdup(name), GINT_TO_POINTER(is_off));
+    return is_off;
+}
+
 static Truth macro_truth(const MacroKnowledge *macros, Word word, bool by_value) {
     g_autofree char *name = word_text(word);
     void *value;
@@ -43,7 +51,7 @@ static Truth macro_truth(const MacroKnowledge *macros, Word word, bool by_value)
         return !value ? TRUTH_NO : by_value ? number_truth(value) : TRUTH_YES;
     if (!macros->defined) return macro_is_never_for_host(name) ? TRUTH_NO : TRUTH_MAYBE;
     if (g_hash_table_contains(macros->defined, name)) return TRUTH_MAYBE;
-    return macro_is_option(name) || macro_is_foreign(name) ? TRUTH_NO : TRUTH_MAYBE;
+    return is_off_unless_defined(macros->options, name) ? TRUTH_NO : TRUTH_MAYBE;
 }
 
 static Truth operand(Evaluator *evaluator) {

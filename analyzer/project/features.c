@@ -55,7 +55,7 @@ static bool has_unused_feature(Reach *reach, const GArray *texts) {
     return features->len > 0;
 }
 
-// The branch around each call of a wrapper, where there is one.
+// The branches that have a call of a wrapper directly in them.
 static GPtrArray *wrapper_branches(Reach *reach, GArray *texts, LifetimeCalls calls) {
     g_autoptr(Wrappers) wrappers = wrappers_new(calls);
     for (guint i = 0; i < texts->len; i++) {
@@ -65,14 +65,18 @@ static GPtrArray *wrapper_branches(Reach *reach, GArray *texts, LifetimeCalls ca
     }
     wrappers_link(wrappers);
     GPtrArray *found = g_ptr_array_new();
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < texts->len; i++) {
         Text *text = &g_array_index(texts, Text, i);
         for (guint k = 0; k < text->mentions->len; k++) {
             const Mention *mention = &g_array_index(text->mentions, Mention, k);
             const Branch *branch =
                 mention->kind == MENTION_USE ? branch_at(&text->branches, mention->offset) : NULL;
-            if (branch && wrappers_include(wrappers, mention, &reach->macros))
-                g_ptr_array_add(found, (void *)branch);
+            if (!branch || g_hash_table_contains(known, branch) ||
+                !wrappers_include(wrappers, mention, &reach->macros))
+                continue;
+            g_hash_table_add(known, (void *)branch);
+            g_ptr_array_add(found, (void *)branch);
         }
     }
     for (guint i = 0; i < texts->len; i++) g_array_unref(g_array_index(texts, Text, i).mentions);
@@ -83,10 +87,19 @@ static bool is_taken(const Reach *reach, const Branch *branch) {
     return branch_truth(branch, &reach->macros) != TRUTH_NO;
 }
 
-static bool try_feature(Reach *reach, const GPtrArray *calls, char *feature) {
-    Tally before = reach_keep(reach, NULL);
-    g_autofree bool *was_taken = g_new(bool, calls->len);
-    for (guint i = 0; i < calls->len; i++) was_taken[i] = is_taken(reach, calls->pdata[i]);
+// What is reached with the features so far.
+typedef struct {
+    Tally tally;
+    bool *is_taken; // by branch with a call
+} Standing;
+
+static void take_stock(Reach *reach, const GPtrArray *calls, Standing *standing) {
+    standing->tally = reach_keep(reach, NULL);
+    for (guint i = 0; i < calls->len; i++) standing->is_taken[i] = is_taken(reach, calls->pdata[i]);
+}
+
+static bool try_feature(Reach *reach, const GPtrArray *calls, const Standing *standing, char *feature) {
+    Tally before = standing->tally;
     g_hash_table_insert(reach->macros.given, feature, "1");
     Tally after = reach_try(reach);
     bool gains = false, loses = after.lost_gpu_code || after.errors > before.errors ||
@@ -94,8 +107,8 @@ static bool try_feature(Reach *reach, const GPtrArray *calls, char *feature) {
                                 (after.new_gpu_code[GPU_OTHER] && before.gpu_code[GPU_CUDA]);
     for (guint i = 0; i < calls->len; i++) {
         bool is_taken_now = is_taken(reach, calls->pdata[i]);
-        gains |= is_taken_now && !was_taken[i];
-        loses |= !is_taken_now && was_taken[i];
+        gains |= is_taken_now && !standing->is_taken[i];
+        loses |= !is_taken_now && standing->is_taken[i];
     }
     if (!gains || loses) g_hash_table_remove(reach->macros.given, feature);
     return gains && !loses;
@@ -111,6 +124,12 @@ void assume_features(Reach *reach, LifetimeCalls calls, GPtrArray *chosen) {
         for (const Branch *branch = branches->pdata[i]; branch && !is_taken(reach, branch);
              branch = branch->outer)
             add_features(reach, branch, features);
-    for (guint i = 0; i < features->len; i++)
-        if (try_feature(reach, branches, features->pdata[i])) g_ptr_array_add(chosen, features->pdata[i]);
+    g_autofree bool *are_taken = g_new(bool, branches->len);
+    Standing standing = {.is_taken = are_taken};
+    take_stock(reach, branches, &standing);
+    for (guint i = 0; i < features->len; i++) {
+        if (!try_feature(reach, branches, &standing, features->pdata[i])) continue;
+        g_ptr_array_add(chosen, features->pdata[i]);
+        take_stock(reach, branches, &standing);
+    }
 }

@@ -35,7 +35,8 @@ Reach *reach_new(Arena *arena, IncludeFinder *finder, const char *const *flags, 
                      flags,
                      may_guess,
                      g_ptr_array_new(),
-                     {macros_of_flags(arena, flags), g_hash_table_new(g_str_hash, g_str_equal)},
+                     {macros_of_flags(arena, flags), g_hash_table_new(g_str_hash, g_str_equal),
+                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)},
                      g_hash_table_new(NULL, NULL),
                      0};
     return reach;
@@ -45,6 +46,7 @@ void reach_free(Reach *reach) {
     g_ptr_array_unref(reach->roots);
     g_hash_table_unref(reach->macros.given);
     g_hash_table_unref(reach->macros.defined);
+    g_hash_table_unref(reach->macros.options);
     g_hash_table_unref(reach->files);
 }
 
