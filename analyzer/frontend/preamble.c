@@ -44,12 +44,13 @@ static bool parse(Preamble *preamble, const Parser *parser, const char *source) 
 
 static enum CXChildVisitResult count_function(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
                                               CXClientData count) {
-    *(size_t *)count +=
-        is_function_cursor(cursor) && !is_in_system_header(cursor) && !is_present(device_body(cursor));
+    *(size_t *)count += is_function_cursor(cursor) && !is_in_system_header(cursor) &&
+                        !is_present(device_body(cursor)) && !is_constexpr_function(cursor);
     return CXChildVisit_Continue;
 }
 
-// With no source, the only functions outside the block are instances of templates.
+// With no source, the only functions outside the block are instances of templates. Counts those that are
+// lowered although nothing names them.
 static size_t count_instances(CXTranslationUnit tu) {
     size_t count = 0;
     clang_visitChildren(clang_getTranslationUnitCursor(tu), count_function, &count);

@@ -16,7 +16,9 @@ template <class T> struct Buffer {{
     ~Buffer() {{ cudaFree(p); }}
 }};
 static inline void drop(void **p) {{ cudaFree(*p); }}
-inline void fill() {{ Buffer<char> scratch(3); }}
+template <class T> constexpr T twice(T n) {{ return 2 * n; }}
+inline void fill() {{ Buffer<char> scratch(twice(3)); }}
+inline long unused() {{ return twice(3L); }}
 #ifdef OTHER_BUILD
 inline void other(void *p) {{ cudaFree(p); }}
 #endif

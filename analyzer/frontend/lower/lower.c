@@ -45,7 +45,9 @@ static void note_instance(Survey *survey, CXCursor instance, CXCursor pattern) {
     note_instance_method(survey->unit, instance);
     for (; is_present(pattern); pattern = clang_getSpecializedCursorTemplate(pattern))
         g_hash_table_add(survey->instantiated, (void *)entity_identity(enclosing_template(pattern)));
-    g_array_append_val(survey->roots, instance);
+    // A header's `constexpr` helpers are many, and a shared opening does not list them.
+    if (is_in_source_file(survey->unit, instance) || !is_constexpr_function(instance))
+        g_array_append_val(survey->roots, instance);
 }
 
 static void survey_function(Survey *survey, CXCursor cursor) {

@@ -97,6 +97,12 @@ bool is_in_system_header(CXCursor cursor) {
     return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor));
 }
 
+bool is_constexpr_function(CXCursor cursor) {
+    if (cursor.kind != CXCursor_FunctionDecl || !clang_Cursor_isFunctionInlined(cursor)) return false;
+    g_autofree char *text = print_declaration(cursor, false);
+    return strstr(text, " constexpr ") != NULL;
+}
+
 bool is_function_cursor(CXCursor cursor) {
     switch (cursor.kind) {
     case CXCursor_FunctionDecl:

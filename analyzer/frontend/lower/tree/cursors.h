@@ -18,6 +18,8 @@ const char *qualified_name(Unit *unit, CXCursor cursor);
 char *print_declaration(CXCursor cursor, bool with_body);
 bool is_in_system_header(CXCursor cursor);
 bool is_function_cursor(CXCursor cursor);
+// As opposed to a method.
+bool is_constexpr_function(CXCursor cursor);
 bool is_record_cursor(CXCursor cursor);
 // A static local counts as global.
 bool is_global_variable(CXCursor cursor);
