@@ -91,8 +91,8 @@ class Openings(ProjectTest):
             "code follows its guard": (include, f"#ifndef C_H\n#define C_H\n{COMMON}#endif\nint after();\n"),
             "its guard has an else": (include, f"#ifndef C_H\n#define C_H\n{COMMON}#else\nint again();\n#endif\n"),
             "it has an error": (include, f"{once}inline int wrong() {{ return not_declared; }}\n"),
-            "it has an early instance": (include, f"{once}template <class T> auto make(T n) {{ return Buffer<T>(n); }}\n"
-                                         "inline void early() { make(1); }\n"),
+            "an early instance": (include, f"{once}template <class T> auto make(T n) {{ return Buffer<T>(n); }}\n"
+                                  "inline void early() { make(1); }\n"),
             "the depth is tested": (include, f"{once}#if __INCLUDE_LEVEL__ > 1\nint deep();\n#endif\n"),
         }.items():
             with self.subTest(case):

@@ -97,7 +97,7 @@ START_TEST(conditions_are_judged_with_what_is_known) {
     g_hash_table_insert(given, "ON", "1");
     g_hash_table_insert(given, "ZERO", "0");
     g_hash_table_add(defined, "SOMEWHERE");
-    ck_assert_int_eq(condition_truth(conditions[_i].text, &(MacroKnowledge){given, defined}),
+    ck_assert_int_eq(condition_truth(conditions[_i].text, &(MacroKnowledge){given, defined, NULL}),
                      conditions[_i].truth);
 }
 END_TEST
