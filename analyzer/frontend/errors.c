@@ -28,8 +28,7 @@ static void note_function(CXCursor function, GArray *bodies) {
 
 static enum CXChildVisitResult find_device_bodies(CXCursor cursor, CXCursor parent, CXClientData bodies) {
     (void)parent;
-    if (!clang_isDeclaration(cursor.kind) || clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
-        return CXChildVisit_Continue;
+    if (!clang_isDeclaration(cursor.kind) || is_in_system_header(cursor)) return CXChildVisit_Continue;
     if (!is_function_cursor(cursor)) return CXChildVisit_Recurse;
     note_function(cursor, bodies);
     return CXChildVisit_Continue;

@@ -20,10 +20,6 @@ typedef struct {
     bool is_found;
 } Members;
 
-static bool is_system(CXCursor cursor) {
-    return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor));
-}
-
 static bool is_instance(CXCursor cursor) {
     return !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
 }
@@ -112,12 +108,12 @@ static bool record_has_own_template(Search *search, CXType type) {
     Members members = {search, false};
     if (is_among_stand_ins(record))
         members.is_found = false;
-    else if (!is_system(record) && !is_instance(record))
+    else if (!is_in_system_header(record) && !is_instance(record))
         clang_visitChildren(record, search_member, &members);
-    else if (!is_system(record) && clang_Type_getSizeOf(type) >= 0 && is_plain_data(record))
+    else if (!is_in_system_header(record) && clang_Type_getSizeOf(type) >= 0 && is_plain_data(record))
         clang_Type_visitFields(type, search_field, &members);
     else
-        members.is_found = !is_system(record) || is_bare_array(type);
+        members.is_found = !is_in_system_header(record) || is_bare_array(type);
     for (int i = 0; i < clang_Type_getNumTemplateArguments(type) && !members.is_found; i++)
         members.is_found = has_own_template(search, clang_Type_getTemplateArgumentAsType(type, (unsigned)i));
     return members.is_found;
@@ -137,7 +133,7 @@ static bool has_own_template(Search *search, CXType type) {
 static bool is_wrapped(Search *search, CXType type) {
     type = innermost(type);
     return type.kind == CXType_Record && has_own_template(search, type) &&
-           is_system(clang_getTypeDeclaration(type));
+           is_in_system_header(clang_getTypeDeclaration(type));
 }
 
 // These only cast their argument.
@@ -147,7 +143,8 @@ static bool is_cast(CXCursor function) {
 
 static bool is_passed_to_system(Search *search, CXCursor call) {
     CXCursor callee = clang_getCursorReferenced(call);
-    if (!clang_isDeclaration(callee.kind) || !is_system(callee) || !is_instance(callee)) return false;
+    if (!clang_isDeclaration(callee.kind) || !is_in_system_header(callee) || !is_instance(callee))
+        return false;
     CXType type = clang_getCursorType(callee);
     CXType owner = clang_getCursorType(clang_getCursorSemanticParent(callee));
     bool is_passed = has_own_template(search, clang_getResultType(type)) || has_own_template(search, owner);
@@ -169,7 +166,7 @@ static enum CXChildVisitResult search_cursor(CXCursor cursor, CXCursor parent, C
     Search *search = data;
     if (clang_isPreprocessing(cursor.kind) || cursor.kind == CXCursor_FunctionTemplate ||
         cursor.kind == CXCursor_ClassTemplate || cursor.kind == CXCursor_ClassTemplatePartialSpecialization ||
-        (clang_isDeclaration(cursor.kind) && is_system(cursor)) ||
+        (clang_isDeclaration(cursor.kind) && is_in_system_header(cursor)) ||
         (is_function_cursor(cursor) && is_present(device_body(cursor))))
         return CXChildVisit_Continue;
     bool has_type = cursor.kind == CXCursor_CallExpr || cursor.kind == CXCursor_VarDecl ||

@@ -4,7 +4,6 @@
 #include "frontend/preamble.h"
 
 #include "frontend/errors.h"
-#include "frontend/instances.h"
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/top_level.h"
 

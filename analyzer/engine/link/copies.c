@@ -15,11 +15,8 @@ typedef struct {
     GByteArray *code;
 } Merger;
 
-static bool stand_together(const Function *a, const Function *b) {
-    return a->ir->symbol != IR_NONE && a->ir->span.line == b->ir->span.line && a->unit != b->unit &&
-           g_str_equal(a->name, b->name) &&
-           g_str_equal(ir_location(a->unit->ir, a->ir->span).path,
-                       ir_location(b->unit->ir, b->ir->span).path);
+static bool may_be_copies(const Function *a, const Function *b) {
+    return a->ir->symbol != IR_NONE && a->unit != b->unit && functions_stand_together(a, b);
 }
 
 // Namesakes with the same code are neighbours, by unit. A unit may have several instances of one template.
@@ -28,7 +25,7 @@ static bool find_candidates(const Merger *merger) {
     for (Function *first = functions, *last; first < end; first = last) {
         bool has_copies = false;
         for (last = first + 1; last < end && g_str_equal(last->name, first->name); last++)
-            has_copies = has_copies || stand_together(last - 1, last);
+            has_copies = has_copies || may_be_copies(last - 1, last);
         for (; has_copies && first < last; first++) g_ptr_array_add(merger->candidates, first);
     }
     return merger->candidates->len > 0;

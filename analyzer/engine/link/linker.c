@@ -150,9 +150,7 @@ static size_t shared_folder(const char *a, const char *b) {
 // A header's function, or a tentative definition in it, is defined once in each unit that includes it.
 static bool are_copies(const Symbol *a, const Symbol *b) {
     if (!a->function || !b->function) return !a->function && !b->function;
-    Location here = ir_location(a->function->unit->ir, a->function->ir->span);
-    Location there = ir_location(b->function->unit->ir, b->function->ir->span);
-    return here.line == there.line && strcmp(here.path, there.path) == 0;
+    return functions_stand_together(a->function, b->function);
 }
 
 static bool is_exported_function(const IrSymbol *ir) {

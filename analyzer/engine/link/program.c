@@ -33,6 +33,11 @@ static const IrExpr *whole_place(const IrFunction *ir, IrId address) {
     return expr;
 }
 
+bool functions_stand_together(const Function *a, const Function *b) {
+    Location here = ir_location(a->unit->ir, a->ir->span), there = ir_location(b->unit->ir, b->ir->span);
+    return here.line == there.line && g_str_equal(here.path, there.path);
+}
+
 bool unit_has_function(const Unit *unit, const Function *function) {
     for (IrId i = 0; i < unit->ir->function_count; i++)
         if (unit->functions[i] == function) return true;

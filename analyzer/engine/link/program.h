@@ -193,6 +193,8 @@ static inline bool function_is_implicit(const Function *function) {
     return name.line == end.line && name.column == end.column;
 }
 
+// On one line of one file, as the copies of a header's function are.
+bool functions_stand_together(const Function *a, const Function *b);
 bool unit_has_function(const Unit *unit, const Function *function);
 bool function_is_method_of(const Function *function, const Record *record);
 

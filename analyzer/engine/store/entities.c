@@ -7,7 +7,6 @@ LIST(Place, M(holding), M(container), M(is_length), M(is_link));
 LIST(Queueing, M(kind), M(subject), M(other), M(stream), M(handle), M(direction), M(waits), M(is_query));
 LIST(Dispatch, M(caller), M(tag), {RAW(values)}, M(value_count), M(next));
 
-// Whether a unit's streams are per thread is an input of its own functions only (inputs.c).
 LIST(StreamFacts, M(has_ordered_memory), M(origins));
 
 void pass_ModelPlace(Stream *stream, void *item) {
