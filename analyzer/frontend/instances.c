@@ -1,6 +1,7 @@
 // Looks at the type of each declaration and call in the project's code, instances of its templates included.
 #include "frontend/instances.h"
 
+#include "frontend/arithmetic.h"
 #include "frontend/lower/tree/cursors.h"
 #include "frontend/lower/tree/stand_ins.h"
 #include "frontend/lower/tree/top_level.h"
@@ -113,7 +114,7 @@ static bool record_has_own_template(Search *search, CXType type) {
     else if (!is_in_system_header(record) && clang_Type_getSizeOf(type) >= 0 && is_plain_data(record))
         clang_Type_visitFields(type, search_field, &members);
     else
-        members.is_found = !is_in_system_header(record) || is_bare_array(type);
+        members.is_found = is_in_system_header(record) ? is_bare_array(type) : !instance_is_arithmetic(type);
     for (int i = 0; i < clang_Type_getNumTemplateArguments(type) && !members.is_found; i++)
         members.is_found = has_own_template(search, clang_Type_getTemplateArgumentAsType(type, (unsigned)i));
     return members.is_found;

@@ -121,6 +121,33 @@ class LeanHeaders(ProjectTest):
                        f"void {name}() {{ std::array<Two<View>, 2> all; all.fill({{}}); }}\n")
         self.assertEqual(TIMINGS.search(self.gpulint("--timings", ".").stderr).groups(), ("3", "0", "1"))
 
+    def test_a_template_that_only_computes_needs_no_bodies(self):
+        def headers_built(member, argument="float", before=""):
+            for name in "abc":
+                self.write(f"{name}.cpp", "#include <cmath>\n#include <vector>\n#include <cuda_runtime_api.h>\n"
+                           f"{before}\ntemplate <class T> struct Vec {{\n    T x;\n    Vec(T v) : x(v) {{}}\n"
+                           "    Vec operator+(const Vec &o) const { return Vec(x + o.x); }\n"
+                           f"    {member}\n}};\n"
+                           f"void {name}(std::vector<Vec<{argument}>> &all) {{ all.emplace_back(all[0].x); }}\n")
+            return int(TIMINGS.search(self.gpulint("--timings", "--no-cache", "--dump-ir", ".").stderr)[3])
+
+        self.assertEqual(headers_built("const T *table; float root(float v) { return sqrtf(v); }"), 1)
+        for member, before in [
+            ("~Vec() {}", ""),
+            ("T *data;", ""),
+            ("void grow() { new T; }", ""),
+            ("void wait() { void *p; cudaMalloc(&p, sizeof(T)); }", ""),
+            ("void wait() { T *p; cudaMalloc(&p, 4); }", ""),
+            ("void use() { helper(1); }", "int helper(int);"),
+            ("void use() { Own o; }", "struct Own { void *p; };"),
+            ("void use() { Own<T> o; }", "template <class T> struct Own { ~Own() {} };"),
+            ("void use() { Alias o; }", "struct Own { void *p; };\ntypedef Own Alias;"),
+            ("void later();", ""),
+        ]:
+            with self.subTest(member):
+                self.assertEqual(headers_built(member, before=before), 2)
+        self.assertEqual(headers_built("", "Own", "struct Own { void *p; };"), 2)
+
     def test_stand_ins_and_lambdas_that_the_file_calls_need_no_bodies(self):
         for name in "abc":
             self.write(f"{name}.cpp", "#include <vector>\n#include <absent/graph.hpp>\n"
