@@ -3,8 +3,15 @@
 
 enum { MAX_BLOCKS = 64 };
 
+// The blocks that lead to one, in order.
+typedef struct Predecessor {
+    IrId block;
+    const struct Predecessor *next;
+} Predecessor;
+
 typedef struct {
     const Function *caller;
+    const Predecessor *const *predecessors; // by block
     const IrInstruction *call;
     Dispatch *dispatch;
     IrId visited[MAX_BLOCKS];
@@ -73,14 +80,23 @@ static bool is_always_tagged(Search *search, IrId block) {
         if (search->visited[i] == block) return true;
     if (block == 0 || search->visited_count == MAX_BLOCKS) return false;
     search->visited[search->visited_count++] = block;
-    const IrFunction *ir = search->caller->ir;
-    for (IrId id = 0; id < ir->block_count; id++) {
-        const IrBlock *from = &ir->blocks[id];
-        bool leads_here = (from->exit <= IR_BRANCH && from->then == block) ||
-                          (from->exit == IR_BRANCH && from->otherwise == block);
-        if (leads_here && !shows_tag(search, from, block) && !is_always_tagged(search, id)) return false;
-    }
+    for (const Predecessor *from = search->predecessors[block]; from; from = from->next)
+        if (!shows_tag(search, &search->caller->ir->blocks[from->block], block) &&
+            !is_always_tagged(search, from->block))
+            return false;
     return true;
+}
+
+static const Predecessor *const *find_predecessors(Arena *arena, const IrFunction *ir) {
+    const Predecessor **lists = ARENA_ARRAY(arena, const Predecessor *, ir->block_count);
+    for (IrId id = ir->block_count; id-- > 0;) {
+        const IrBlock *from = &ir->blocks[id];
+        const IrId next[] = {from->then, from->otherwise};
+        int count = from->exit > IR_BRANCH ? 0 : 1 + (from->exit == IR_BRANCH && next[0] != next[1]);
+        for (int i = 0; i < count; i++)
+            lists[next[i]] = arena_copy(arena, &(Predecessor){id, lists[next[i]]}, sizeof(Predecessor));
+    }
+    return lists;
 }
 
 static bool takes_struct(const Function *function) {
@@ -89,24 +105,31 @@ static bool takes_struct(const Function *function) {
     return false;
 }
 
-static void note_call(Arena *arena, const Function *caller, const IrInstruction *call, IrId block) {
-    const Symbol *symbol = call_symbol(caller, call);
+static void note_call(Arena *arena, Search search, IrId block) {
+    const Symbol *symbol = call_symbol(search.caller, search.call);
     Function *callee = symbol ? symbol->function : NULL;
     if (!callee || !callee->releases || !takes_struct(callee)) return;
-    Dispatch *dispatch = ARENA_NEW(arena, Dispatch);
-    *dispatch = (Dispatch){.caller = caller, .next = callee->dispatches};
-    Search search = {.caller = caller, .call = call, .dispatch = dispatch};
+    Dispatch *dispatch = search.dispatch = ARENA_NEW(arena, Dispatch);
+    *dispatch = (Dispatch){.caller = search.caller, .next = callee->dispatches};
     if (!is_always_tagged(&search, block)) dispatch->tag = NULL;
     callee->dispatches = dispatch;
 }
 
+static void note_calls(Arena *arena, const Function *caller) {
+    const IrFunction *ir = caller->ir;
+    Arena *scratch = arena_new();
+    Search search = {.caller = caller, .predecessors = find_predecessors(scratch, ir)};
+    for (IrId id = 0; id < ir->block_count; id++) {
+        for (IrId i = 0; i < ir->blocks[id].instruction_count; i++) {
+            search.call = &ir->instructions[ir->blocks[id].first_instruction + i];
+            note_call(arena, search, id);
+        }
+    }
+    arena_free(scratch);
+}
+
 void dispatches_find(const Program *program) {
     EACH_FUNCTION(caller, program) {
-        for (IrId id = 0; caller->releases && id < caller->ir->block_count; id++) {
-            const IrBlock *block = &caller->ir->blocks[id];
-            for (IrId i = 0; i < block->instruction_count; i++)
-                note_call(program->arena, caller, &caller->ir->instructions[block->first_instruction + i],
-                          id);
-        }
+        if (caller->releases) note_calls(program->arena, caller);
     }
 }

@@ -258,10 +258,15 @@ static void link_overrides(Linker *linker, const Unit *unit, IrId id) {
         unit->symbols[id]->home = unit->ir->files[0];
     }
     Symbol *symbol = unit->symbols[id];
-    if (list && symbol->function) function_list_add(linker->arena, &symbol->targets, symbol->function);
-    for (; list; list = list->next)
-        if (!is_contested || !is_shadowed(linker, list->function, symbol->home))
-            function_list_add(linker->arena, &symbol->targets, list->function);
+    FunctionList **end = &symbol->targets;
+    if (list && symbol->function) function_list_add(linker->arena, end, symbol->function);
+    for (; list; list = list->next) {
+        if (list->function == symbol->function ||
+            (is_contested && is_shadowed(linker, list->function, symbol->home)))
+            continue;
+        function_list_add(linker->arena, end, list->function);
+        if ((*end)->next) end = &(*end)->next;
+    }
 }
 
 static void resolve_symbols(Linker *linker, Unit *unit) {

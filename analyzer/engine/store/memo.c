@@ -1,5 +1,5 @@
-// Keys, and all that touches the cache, are the calling thread's. The others only analyse and write results
-// out.
+// Keys, and all that touches the cache, are the calling thread's. The others only read results back, or
+// analyse and write them out.
 #include "engine/store/memo.h"
 
 #include "base/crew.h"
@@ -13,26 +13,25 @@ struct Memo {
     Inputs *inputs;
     Shelves *shelves; // NULL with no cache
     Stream **streams; // by thread
+    Arena **recalled; // likewise
     unsigned threads;
-    Arena *recalled;
     GPtrArray *arenas;
     MemoCounts counts;
 };
 
-// A task that the cache had no result for.
 typedef struct {
     Task *task;
     Digest key;
     bool has_key;
-    Arena *arena;
-    GBytes *bytes;
-} Miss;
+    GBytes *kept;  // the cache's result, or NULL
+    Arena *arena;  // NULL if that served
+    GBytes *bytes; // of a new result
+} Job;
 
 typedef struct {
     const Memo *memo;
     const Work *work;
-    Miss *misses;
-    size_t hit_count;
+    Job *jobs;
 } Batch;
 
 Memo *memo_new(const Program *program, Cache *cache, unsigned threads) {
@@ -46,9 +45,10 @@ Memo *memo_new(const Program *program, Cache *cache, unsigned threads) {
                    .shelves = cache ? shelves_new(cache) : NULL,
                    .streams = g_new0(Stream *, threads),
                    .threads = threads,
-                   .recalled = arena_new(),
+                   .recalled = g_new0(Arena *, threads),
                    .arenas = g_ptr_array_new_with_free_func((GDestroyNotify)arena_free)};
     memo->streams[0] = stream_new(directory, labels);
+    for (unsigned i = 0; i < threads; i++) g_ptr_array_add(memo->arenas, memo->recalled[i] = arena_new());
     return memo;
 }
 
@@ -61,14 +61,14 @@ void memo_finish(Memo *memo) {
     for (unsigned i = 0; i < memo->threads; i++)
         if (memo->streams[i]) stream_free(memo->streams[i]);
     g_free((void *)memo->streams);
+    g_free((void *)memo->recalled);
     inputs_free(memo->inputs);
     labels_free(memo->labels);
     directory_free(memo->directory);
-    *memo = (Memo){.recalled = memo->recalled, .arenas = memo->arenas, .counts = memo->counts};
+    *memo = (Memo){.arenas = memo->arenas, .counts = memo->counts};
 }
 
 void memo_free(Memo *memo) {
-    arena_free(memo->recalled);
     g_ptr_array_unref(memo->arenas);
     g_free(memo);
 }
@@ -105,70 +105,80 @@ static bool restore(Stream *stream, const Work *work, Task *task, GBytes *bytes,
     return stream_read(stream, bytes, work->pass, task->result, arena);
 }
 
-static bool writes_as(Stream *stream, const Work *work, const Miss *miss) {
-    if (!stream_write(stream, work->pass, miss->task->result)) return false;
+static bool writes_as(Stream *stream, const Work *work, const Job *job) {
+    if (!stream_write(stream, work->pass, job->task->result)) return false;
     g_autoptr(GBytes) bytes = stream_bytes(stream);
-    return g_bytes_equal(bytes, miss->bytes);
+    return g_bytes_equal(bytes, job->bytes);
 }
 
 // A new result shares parts with its callees' results, and a stored one does not. So that the keys made from
 // it are the same in the next run, it is used as it will come back. A debug build does that even with no
 // cache, so every test checks the stored form.
-static void pass_through_bytes(Stream *stream, const Work *work, Miss *miss) {
-    Arena *fresh = miss->arena;
-    miss->arena = arena_new();
-    if (!restore(stream, work, miss->task, miss->bytes, miss->arena) ||
-        (IS_DEBUG_BUILD && !writes_as(stream, work, miss)))
+static void pass_through_bytes(Stream *stream, const Work *work, Job *job) {
+    Arena *fresh = job->arena;
+    job->arena = arena_new();
+    if (!restore(stream, work, job->task, job->bytes, job->arena) ||
+        (IS_DEBUG_BUILD && !writes_as(stream, work, job)))
         g_error("the results of %s do not read back, which is a bug in gpulint",
-                miss->task->functions[0]->name);
+                job->task->functions[0]->name);
     arena_free(fresh);
 }
 
-static void analyse(size_t job, unsigned thread, void *context) {
+static void analyse(Stream *stream, const Work *work, Job *job) {
+    job->arena = arena_new();
+    job->task->result = arena_alloc(job->arena, work->size);
+    work->run(job->task, job->arena, work->context);
+    if (!job->has_key && !IS_DEBUG_BUILD) return;
+    if (stream_write(stream, work->pass, job->task->result)) job->bytes = stream_bytes(stream);
+    if (job->bytes) pass_through_bytes(stream, work, job);
+}
+
+static void run_job(size_t index, unsigned thread, void *context) {
     const Batch *batch = context;
-    const Work *work = batch->work;
-    Miss *miss = &batch->misses[job];
-    miss->arena = arena_new();
-    miss->task->result = arena_alloc(miss->arena, work->size);
-    work->run(miss->task, miss->arena, work->context);
-    if (!miss->has_key && !IS_DEBUG_BUILD) return;
-    Stream **stream = &batch->memo->streams[thread];
-    if (!*stream) *stream = stream_new(batch->memo->directory, batch->memo->labels);
-    if (stream_write(*stream, work->pass, miss->task->result)) miss->bytes = stream_bytes(*stream);
-    if (miss->bytes) pass_through_bytes(*stream, work, miss);
+    const Memo *memo = batch->memo;
+    Job *job = &batch->jobs[index];
+    Stream **stream = &memo->streams[thread];
+    if (!*stream) *stream = stream_new(memo->directory, memo->labels);
+    if (!job->kept || !restore(*stream, batch->work, job->task, job->kept, memo->recalled[thread]))
+        analyse(*stream, batch->work, job);
 }
 
 static void tick(size_t finished, void *context) {
     const Batch *batch = context;
-    if (batch->work->tick) batch->work->tick(batch->hit_count + finished, batch->work->context);
+    if (batch->work->tick) batch->work->tick(finished, batch->work->context);
 }
 
-static bool recall(Memo *memo, const Work *work, Miss *miss) {
-    miss->has_key = memo->shelves && find_key(memo, work, miss->task, &miss->key);
-    GBytes *bytes = miss->has_key ? shelves_get(memo->shelves, path_of(miss->task), miss->key) : NULL;
-    return bytes && restore(memo->streams[0], work, miss->task, bytes, memo->recalled);
+static Job look_up(const Memo *memo, const Work *work, Task *task) {
+    Job job = {.task = task};
+    job.has_key = memo->shelves && find_key(memo, work, task, &job.key);
+    if (job.has_key) job.kept = shelves_get(memo->shelves, path_of(task), job.key);
+    return job;
 }
 
-static void keep(Memo *memo, const Miss *miss) {
-    g_ptr_array_add(memo->arenas, miss->arena);
-    memo->counts.analysed += miss->task->count;
-    if (miss->bytes && miss->has_key)
-        shelves_put(memo->shelves, path_of(miss->task), miss->key, miss->bytes);
+static void keep(Memo *memo, const Job *job) {
+    *(job->arena ? &memo->counts.analysed : &memo->counts.recalled) += job->task->count;
+    if (job->arena) g_ptr_array_add(memo->arenas, job->arena);
+    if (job->bytes && job->has_key)
+        shelves_put(memo->shelves, path_of(job->task), job->key, job->bytes);
     else
-        g_bytes_unref(miss->bytes);
+        g_bytes_unref(job->bytes);
+}
+
+// A small result is read back sooner than a thread starts.
+static bool are_worth_threads(const Job *jobs, size_t count) {
+    enum { LEAST_BYTES = 1 << 19 };
+    size_t bytes = 0, misses = 0;
+    for (const Job *job = jobs; job < jobs + count; job++) {
+        misses += !job->kept;
+        bytes += job->kept ? g_bytes_get_size(job->kept) : 0;
+    }
+    return misses > 1 || bytes >= LEAST_BYTES;
 }
 
 void memo_run(Memo *memo, const Work *work, Task *tasks, size_t count) {
-    g_autofree Miss *misses = g_new(Miss, count);
-    size_t miss_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        Miss miss = {.task = &tasks[i]};
-        if (recall(memo, work, &miss))
-            memo->counts.recalled += tasks[i].count;
-        else
-            misses[miss_count++] = miss;
-    }
-    Batch batch = {memo, work, misses, count - miss_count};
-    crew_run(&(CrewJobs){miss_count, analyse, tick, &batch}, memo->threads);
-    for (size_t i = 0; i < miss_count; i++) keep(memo, &misses[i]);
+    g_autofree Job *jobs = g_new(Job, count);
+    for (size_t i = 0; i < count; i++) jobs[i] = look_up(memo, work, &tasks[i]);
+    crew_run(&(CrewJobs){count, run_job, tick, &(Batch){memo, work, jobs}},
+             are_worth_threads(jobs, count) ? memo->threads : 1);
+    for (size_t i = 0; i < count; i++) keep(memo, &jobs[i]);
 }

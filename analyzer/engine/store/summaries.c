@@ -34,7 +34,7 @@ void pass_LatentId(Stream *stream, void *item) {
 
 void pass_SavedTerm(Stream *stream, void *item) {
     SavedTerm *it = item;
-    MEMBERS(SavedTerm, M(kind), M(flags), M(cause), M(left), M(right), M(number), APART(entity), M(possible));
+    MEMBERS(SavedTerm, M(kind), M(flags), M(cause), M(left), M(right), M(possible), M(number), APART(entity));
     (it->kind == TERM_OBJECT ? pass_pointer_to_SavedObject : stream_entity)(stream, (void *)&it->entity);
 }
 

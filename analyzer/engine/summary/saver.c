@@ -16,9 +16,9 @@ uint32_t saver_term(Saver *saver, Term *term) {
                        term->cause,
                        saver_term(saver, term->left),
                        saver_term(saver, term->right),
+                       term->possible,
                        term->number,
-                       term->entity,
-                       term->possible};
+                       term->entity};
     if (term->kind == TERM_OBJECT) {
         saved.entity = ARENA_NEW(saver->frame->results, SavedObject);
         g_ptr_array_add(saver->objects, term->track);

@@ -12,10 +12,9 @@
 // Index 0 is "none". The `entity` of an object is its SavedObject.
 typedef struct {
     uint8_t kind, flags, cause;
-    uint32_t left, right;
+    uint32_t left, right, possible;
     int64_t number;
     const void *entity;
-    uint32_t possible;
 } SavedTerm;
 
 typedef struct {
