@@ -24,9 +24,7 @@ typedef struct {
     Word object;          // the name before the latest `->`
     Scope scope;
     GArray *conditionals; // of Scope: as it was at each open `#if`
-    CloseReading close;
-    bool is_close;     // since the latest directive
-    bool has_own_loop; // since the latest directive, so that a `break` may stay inside its branch
+    bool has_own_loop;    // since the latest directive, so that a `break` may stay inside its branch
     // Of the statement being read:
     Word last_name, target;
     int subscripts;
@@ -61,7 +59,7 @@ static void join_made_name(Reader *reader) {
     reader->lexer = ahead;
 }
 
-static void read_first_argument(const Reader *reader, Mention *call) {
+static void read_first_argument(const Reader *reader, CallText *call) {
     enum { MAX_WORDS = 40 };
     Lexer lexer = reader->lexer;
     for (int depth = 1, subscripts = 0, count = 0; count < MAX_WORDS; count++) {
@@ -101,12 +99,12 @@ static void note_full_names(Reader *reader) {
 static void add_mention(Reader *reader, MentionKind kind, const Definition *owner) {
     Mention mention = {.kind = kind,
                        .word = reader->word,
-                       .offset = (size_t)(reader->word.start - reader->text),
+                       .offset = (uint32_t)(reader->word.start - reader->text),
                        .owner = owner};
     if (kind == MENTION_USE && word_is(reader->next, "(")) {
-        mention.full_name = full_name(reader);
-        mention.target = reader->target;
-        read_first_argument(reader, &mention);
+        CallText call = {.full_name = full_name(reader), .target = reader->target};
+        read_first_argument(reader, &call);
+        mention.call = arena_copy(reader->arena, &call, sizeof call);
     }
     g_array_append_val(reader->mentions, mention);
 }
@@ -160,13 +158,14 @@ static bool has_breaks(Word keyword) {
 static void read_name(Reader *reader) {
     const Definition *owner = reader->scope.function;
     if (!reader->subscripts) reader->last_name = reader->word;
-    reader->is_printing = reader->is_printing || (reader->close.is_wanted && prints(reader->word));
-    reader->has_own_loop = reader->has_own_loop || (reader->is_close && has_breaks(reader->word));
-    if (reader->is_close && is_jump(reader))
+    bool may_be_skipped = reader->conditionals->len > 0;
+    reader->is_printing = reader->is_printing || prints(reader->word);
+    reader->has_own_loop = reader->has_own_loop || (may_be_skipped && has_breaks(reader->word));
+    if (may_be_skipped && is_jump(reader))
         add_mention(reader, MENTION_JUMP, owner);
     else if (is_used(reader))
         add_mention(reader, MENTION_USE, owner);
-    else if (reader->is_close && !reader->is_printing)
+    else if (may_be_skipped && !reader->is_printing)
         add_mention(reader, MENTION_VALUE, owner);
 }
 
@@ -286,8 +285,6 @@ static void read_directive(Reader *reader) {
         g_array_set_size(open, open->len - 1);
     while (!reader->next.starts_line) advance(reader);
     reader->has_own_loop = false;
-    reader->is_close = open->len && reader->close.is_wanted &&
-                       reader->close.is_wanted((size_t)(keyword.start - reader->text), reader->close.context);
     reader->word = before;
 }
 
@@ -301,7 +298,7 @@ static void read_code(Reader *reader) {
         read_declaration(reader);
 }
 
-GArray *mentions_read(Arena *arena, GBytes *text, CloseReading close) {
+GArray *mentions_read(Arena *arena, GBytes *text) {
     size_t length = g_bytes_get_size(text);
     const char *start = length ? g_bytes_get_data(text, NULL) : "";
     g_autoptr(GArray) conditionals = g_array_new(false, false, sizeof(Scope));
@@ -313,8 +310,7 @@ GArray *mentions_read(Arena *arena, GBytes *text, CloseReading close) {
                      .mentions = g_array_new(false, false, sizeof(Mention)),
                      .statics = statics,
                      .pointees = pointees,
-                     .conditionals = conditionals,
-                     .close = close};
+                     .conditionals = conditionals};
     for (advance(&reader); reader.next.kind != WORD_END;) {
         advance(&reader);
         if (reader.word.starts_line && word_is(reader.word, "#"))

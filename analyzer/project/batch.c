@@ -19,6 +19,7 @@ typedef struct {
     ParseCache *parses; // NULL if there is no cache
     GPtrArray *waiting; // of Source: those that can be parsed and were not in the cache
     Preamble *preamble; // each worker's own
+    GPtrArray *unread;  // of SourceFile: those whose mentions will be needed
 } Batch;
 
 // While signals are held, one that arrives makes `descriptor` readable, and takes effect on their release.
@@ -159,10 +160,16 @@ static int compare_turns(const void *left, const void *right) {
     return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
+static bool read_mentions(void *context) {
+    GPtrArray *unread = ((const Batch *)context)->unread;
+    if (unread->len) source_file_mentions(g_ptr_array_steal_index(unread, unread->len - 1));
+    return unread->len > 0;
+}
+
 static void run_workers(Batch *batch, int stop) {
     openings_share(batch->project->arena, batch->waiting, batch->request->limits.workers);
     g_ptr_array_sort(batch->waiting, compare_turns);
-    Jobs jobs = {batch->waiting->len, parse_source, take_unit, show_progress, batch};
+    Jobs jobs = {batch->waiting->len, parse_source, take_unit, show_progress, batch, read_mentions};
     while (jobs.count && workers_run(&jobs, batch->request->limits, stop)) {
         drop_finished(batch->waiting);
         jobs.count = batch->waiting->len;
@@ -180,10 +187,11 @@ static void parse_waiting(Batch *batch, SharedHeaders *headers) {
     release_signals(&held);
 }
 
-static void run_batch(Project *project, const ProjectRequest *request, GPtrArray *waiting) {
+static void run_batch(Project *project, const ProjectRequest *request, GPtrArray *waiting,
+                      GPtrArray *unread) {
     ParseCache *parses =
         request->cache ? parse_cache_new(request->cache, project->toolchain, request->limits) : NULL;
-    Batch batch = {project, request, parses, waiting, preamble_new()};
+    Batch batch = {project, request, parses, waiting, preamble_new(), unread};
     g_autoptr(GArray) plans = plan_shared_headers(project->arena, waiting);
     SharedHeaders headers = {
         project->arena, project->toolchain,           request->limits, request->cache, parses,
@@ -210,14 +218,27 @@ static bool take_put_off(const GArray *sources, GPtrArray *put_off) {
     return put_off->len > 0;
 }
 
-void parse_sources(Project *project, const ProjectRequest *request) {
+static void add_if_included(G_GNUC_UNUSED void *path, void *file, void *list) {
+    if (((const SourceFile *)file)->is_included) g_ptr_array_add(list, file);
+}
+
+static GPtrArray *files_to_parse(const SourceFiles *files, const GPtrArray *sources) {
+    GPtrArray *list = g_ptr_array_new();
+    g_hash_table_foreach(files->by_path, add_if_included, list);
+    for (guint i = 0; i < sources->len; i++)
+        g_ptr_array_add(list, g_hash_table_lookup(files->by_path, ((const Source *)sources->pdata[i])->path));
+    return list;
+}
+
+void parse_sources(Project *project, const ProjectRequest *request, const SourceFiles *files) {
     g_autoptr(GPtrArray) parsable = g_ptr_array_new();
     for (guint i = 0; i < project->sources->len; i++) {
         Source *source = &g_array_index(project->sources, Source, i);
         if (!source->failure && !source->passed_over) g_ptr_array_add(parsable, source);
     }
-    run_batch(project, request, parsable);
-    while (take_put_off(project->sources, parsable)) run_batch(project, request, parsable);
+    g_autoptr(GPtrArray) unread = files_to_parse(files, parsable);
+    do run_batch(project, request, parsable, unread);
+    while (take_put_off(project->sources, parsable));
     for (guint i = 0; i < project->sources->len; i++) {
         Source *source = &g_array_index(project->sources, Source, i);
         if (source->passed_over) continue;

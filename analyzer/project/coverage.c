@@ -3,11 +3,7 @@
 
 #include "frontend/charset.h"
 
-static void free_covered(void *data) {
-    CoveredFile *covered = data;
-    g_ptr_array_unref(covered->readers);
-    if (covered->mentions) g_array_unref(covered->mentions);
-}
+static void free_covered(void *covered) { g_ptr_array_unref(((CoveredFile *)covered)->readers); }
 
 static CoveredFile *cover(Coverage *coverage, SourceFiles *files, const char *path) {
     CoveredFile *covered = g_hash_table_lookup(coverage->by_path, path);
@@ -86,15 +82,4 @@ void coverage_clear(Coverage *coverage) {
     g_ptr_array_unref(coverage->files);
     g_hash_table_unref(coverage->by_path);
     arena_free(coverage->arena);
-}
-
-static bool is_unread_at(size_t offset, const void *branches) {
-    const Branch *branch = branch_at(branches, offset);
-    return branch && branch->is_unread;
-}
-
-const GArray *covered_mentions(const Coverage *coverage, CoveredFile *covered) {
-    CloseReading close = {covered->has_unread_branch ? is_unread_at : NULL, &covered->branches};
-    if (!covered->mentions) covered->mentions = mentions_read(coverage->arena, covered->file->text, close);
-    return covered->mentions;
 }

@@ -2,7 +2,6 @@
 #ifndef GPULINT_PROJECT_COVERAGE_H
 #define GPULINT_PROJECT_COVERAGE_H
 
-#include "frontend/mentions.h"
 #include "project/branches.h"
 
 // One of the project's files that some parse entered.
@@ -11,7 +10,6 @@ typedef struct {
     Branches branches;
     bool has_unread_branch;
     GPtrArray *readers; // of Source: one for each distinct way of compiling it
-    GArray *mentions;   // NULL until covered_mentions is asked
     // For coverage.c:
     unsigned inclusions, *skips; // how often it was entered, and each branch skipped
 } CoveredFile;
@@ -26,8 +24,5 @@ typedef struct {
 Coverage coverage_measure(SourceFiles *files, const GArray *sources);
 void coverage_clear(Coverage *coverage);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Coverage, coverage_clear)
-
-// An array of Mention. The unread branches are read closely.
-const GArray *covered_mentions(const Coverage *coverage, CoveredFile *covered);
 
 #endif

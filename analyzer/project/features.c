@@ -10,7 +10,6 @@ enum { MAX_FEATURES = 24 };
 typedef struct {
     const SourceFile *file;
     Branches branches;
-    GArray *mentions;
 } Text;
 
 static bool is_feature(const char *option) {
@@ -28,7 +27,7 @@ static GArray *reached_texts(Reach *reach) {
     g_hash_table_iter_init(&entries, reach->files);
     for (void *file, *reached; g_hash_table_iter_next(&entries, &file, &reached);)
         if (((const ReachedFile *)reached)->visit == reach->visit)
-            g_array_append_vals(texts, &(Text){file, branches_read(reach->arena, file), NULL}, 1);
+            g_array_append_vals(texts, &(Text){file, branches_read(reach->arena, file)}, 1);
     g_array_sort(texts, compare_texts);
     return texts;
 }
@@ -60,16 +59,16 @@ static GPtrArray *wrapper_branches(Reach *reach, GArray *texts, LifetimeCalls ca
     g_autoptr(Wrappers) wrappers = wrappers_new(calls);
     for (guint i = 0; i < texts->len; i++) {
         Text *text = &g_array_index(texts, Text, i);
-        text->mentions = mentions_read(reach->arena, text->file->text, (CloseReading){0});
-        wrappers_add(wrappers, text->mentions, &text->branches);
+        wrappers_add(wrappers, source_file_mentions(text->file), &text->branches);
     }
     wrappers_link(wrappers);
     GPtrArray *found = g_ptr_array_new();
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < texts->len; i++) {
         Text *text = &g_array_index(texts, Text, i);
-        for (guint k = 0; k < text->mentions->len; k++) {
-            const Mention *mention = &g_array_index(text->mentions, Mention, k);
+        const GArray *mentions = source_file_mentions(text->file);
+        for (guint k = 0; k < mentions->len; k++) {
+            const Mention *mention = &g_array_index(mentions, Mention, k);
             const Branch *branch =
                 mention->kind == MENTION_USE ? branch_at(&text->branches, mention->offset) : NULL;
             if (!branch || g_hash_table_contains(known, branch) ||
@@ -79,7 +78,6 @@ static GPtrArray *wrapper_branches(Reach *reach, GArray *texts, LifetimeCalls ca
             g_ptr_array_add(found, (void *)branch);
         }
     }
-    for (guint i = 0; i < texts->len; i++) g_array_unref(g_array_index(texts, Text, i).mentions);
     return found;
 }
 

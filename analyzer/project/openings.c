@@ -200,7 +200,6 @@ void openings_share(Arena *arena, const GPtrArray *sources, unsigned workers) {
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     for (guint i = 0; i < sources->len; i++) {
         Source *source = sources->pdata[i];
-        source->opening = NULL;
         if (source->precompiled && source->opener_count && !charset_of_flags(source->flags))
             g_ptr_array_add(sorted, source);
     }

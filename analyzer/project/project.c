@@ -116,7 +116,7 @@ static void read_sources(Project *project, const ProjectRequest *request, Source
     const char *root = request->settings.outer_root ? request->settings.outer_root : project->root;
     IncludeFinder *finder = include_finder_new(files, project->toolchain, root);
     survey_sources(files, finder, request->lifetime_calls, project);
-    parse_sources(project, request);
+    parse_sources(project, request, files);
     note_charsets(project);
     g_auto(Coverage) coverage = coverage_measure(files, project->sources);
     name_unread_code(project, request, &coverage, finder);

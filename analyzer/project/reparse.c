@@ -63,6 +63,6 @@ GHashTable *project_reparse(const Project *project, const EmbeddedFile *edited, 
     }
     Reparse reparse = {project, edited, watched, sources,
                        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_unit)};
-    workers_run(&(Jobs){sources->len, parse_edited, take_unit, NULL, &reparse}, limits, -1);
+    workers_run(&(Jobs){sources->len, parse_edited, take_unit, NULL, &reparse, NULL}, limits, -1);
     return reparse.units;
 }

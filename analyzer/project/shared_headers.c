@@ -129,7 +129,7 @@ bool shared_headers_provide(SharedHeaders *headers, int stop) {
         if (!headers->folder) headers->folder = g_dir_make_tmp("gpulint-XXXXXX", NULL);
         if (headers->folder && !restore(headers, plan, recalled)) g_ptr_array_add(unbuilt, plan);
     }
-    Jobs jobs = {unbuilt->len, build, take_built, show_progress, &(Building){headers, unbuilt}};
+    Jobs jobs = {unbuilt->len, build, take_built, show_progress, &(Building){headers, unbuilt}, NULL};
     return workers_run(&jobs, headers->limits, stop);
 }
 

@@ -11,11 +11,16 @@
 
 static const char *const template_suffixes[] = {".in", ".cmake", ".cmake.in", ".in.cmake", ".meson"};
 
-static void free_text(void *file) { g_bytes_unref(((SourceFile *)file)->text); }
+static void clear_file(void *data) {
+    SourceFile *file = data;
+    g_bytes_unref(file->text);
+    if (file->mentions) g_array_unref(file->mentions);
+    arena_free(file->arena);
+}
 
 SourceFiles source_files_new(Arena *arena) {
     return (SourceFiles){arena,
-                         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_text),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, clear_file),
                          g_hash_table_new(g_str_hash, g_str_equal),
                          g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL),
                          NULL,
@@ -113,6 +118,13 @@ SourceFile *source_files_generate(SourceFiles *files, const char *path) {
         file->generated_text = filled;
     }
     return file;
+}
+
+const GArray *source_file_mentions(const SourceFile *file) {
+    SourceFile *reading = (SourceFile *)file;
+    if (file->mentions) return file->mentions;
+    reading->arena = arena_new();
+    return reading->mentions = mentions_read(file->arena, file->text);
 }
 
 size_t template_stem_length(const char *name) {

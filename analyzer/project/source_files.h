@@ -1,7 +1,8 @@
-// The outlines of the project's files, each read once.
+// The texts of the project's files and what they show, each read once.
 #ifndef GPULINT_PROJECT_SOURCE_FILES_H
 #define GPULINT_PROJECT_SOURCE_FILES_H
 
+#include "frontend/mentions.h"
 #include "frontend/outline.h"
 #include "project/source.h"
 
@@ -18,6 +19,8 @@ typedef struct SourceFile {
         *generated_text; // for the parser, if the file is only a template, is unsaved or had to be mended
     bool is_included;    // by another file, as far as the survey has got
     const Includer *includers;
+    GArray *mentions; // for source_file_mentions
+    Arena *arena;     // likewise
 } SourceFile;
 
 typedef struct {
@@ -39,6 +42,8 @@ SourceFile *source_files_read(SourceFiles *files, const char *path, const char *
 SourceFile *source_files_include(SourceFiles *files, const char *path);
 // Makes the header at `path` from a template beside it, such as config.h.in. Returns NULL if there is none.
 SourceFile *source_files_generate(SourceFiles *files, const char *path);
+// An array of Mention.
+const GArray *source_file_mentions(const SourceFile *file);
 // The length of the name that a template is for, or 0 if `name` is not a header's template.
 size_t template_stem_length(const char *name);
 

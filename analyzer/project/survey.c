@@ -93,14 +93,12 @@ static void note_file(Closure *closure, const ReachedFile *reached) {
 
 // Whether its own text has a call that a model knows to acquire or release.
 static bool calls_modelled(const Survey *survey, const SourceFile *file) {
-    Arena *scratch = arena_new();
     g_autoptr(Wrappers) wrappers = wrappers_new(survey->calls);
-    g_autoptr(GArray) mentions = mentions_read(scratch, file->text, (CloseReading){0});
-    bool is_found = false;
-    for (guint i = 0; i < mentions->len && !is_found; i++)
-        is_found = wrappers_include(wrappers, &g_array_index(mentions, Mention, i), NULL);
-    arena_free(scratch);
-    return is_found;
+    const GArray *mentions = source_file_mentions(file);
+    for (const Mention *each = (Mention *)mentions->data; each < (Mention *)mentions->data + mentions->len;
+         each++)
+        if (each->kind == MENTION_USE && wrappers_include(wrappers, each, NULL)) return true;
+    return false;
 }
 
 static void describe_source(const Survey *survey, Reach *reach, Source *source, SourceFile *file) {

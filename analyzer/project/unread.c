@@ -41,14 +41,10 @@ static bool mention_matters(Wrappers *wrappers, const Mention *mention, const Ma
            (mention->kind == MENTION_USE && wrappers_include(wrappers, mention, macros));
 }
 
-static bool text_matters(Wrappers *wrappers, GBytes *text, const MacroKnowledge *macros) {
-    Arena *scratch = arena_new();
-    g_autoptr(GArray) mentions = mentions_read(scratch, text, (CloseReading){0});
-    bool matters = false;
-    for (guint i = 0; !matters && i < mentions->len; i++)
-        matters = mention_matters(wrappers, &g_array_index(mentions, Mention, i), macros);
-    arena_free(scratch);
-    return matters;
+static bool any_matters(Wrappers *wrappers, const GArray *mentions, const MacroKnowledge *macros) {
+    for (guint i = 0; i < mentions->len; i++)
+        if (mention_matters(wrappers, &g_array_index(mentions, Mention, i), macros)) return true;
+    return false;
 }
 
 // ---- Branches
@@ -99,7 +95,7 @@ static bool is_fallback(const Reading *reading, const Mention *mention) {
 
 static void judge_mentions(Reading *reading) {
     Wrappers *wrappers = reading->judge->wrappers;
-    const GArray *mentions = reading->covered->mentions;
+    const GArray *mentions = source_file_mentions(reading->covered->file);
     g_autoptr(GArray) handlings = g_array_new(false, false, sizeof(Handling));
     for (guint i = 0; i < mentions->len; i++) {
         const Mention *mention = &g_array_index(mentions, Mention, i);
@@ -124,7 +120,8 @@ static bool include_matters(const Reading *reading, const SourceFile *from, cons
     if (!file || g_hash_table_contains(judge->coverage->by_path, file->path) ||
         !g_hash_table_add(seen, (void *)file))
         return false;
-    bool matters = text_matters(judge->wrappers, file->text, &(MacroKnowledge){.given = reading->needed});
+    bool matters =
+        any_matters(judge->wrappers, source_file_mentions(file), &(MacroKnowledge){.given = reading->needed});
     for (size_t i = 0; !matters && i < file->outline.count; i++)
         matters = file->outline.items[i].kind == OUTLINE_INCLUDE &&
                   include_matters(reading, file, &file->outline.items[i], seen);
@@ -150,8 +147,9 @@ static void judge_other_build(const Reading *reading, const Build *build) {
         macros_of_build(reading->judge->coverage->arena, build, reading->source->builds);
     Cause dropped = {0};
     bool keeps_some = false;
-    for (guint i = 0; i < reading->covered->mentions->len; i++) {
-        const Mention *mention = &g_array_index(reading->covered->mentions, Mention, i);
+    const GArray *mentions = source_file_mentions(reading->covered->file);
+    for (guint i = 0; i < mentions->len; i++) {
+        const Mention *mention = &g_array_index(mentions, Mention, i);
         const Branch *branch = branch_at(&reading->covered->branches, mention->offset);
         if ((branch && branch->is_unread) || !mention_matters(wrappers, mention, NULL)) continue;
         Cause cause = cause_of_difference(reading->judge->coverage->arena, branch, &reading->macros, other);
@@ -196,7 +194,8 @@ static bool is_unread(const Coverage *coverage, const Source *source) {
 
 static void judge_file(const Judge *judge, const Source *source) {
     g_autoptr(GBytes) text = source_text_without_zeros(source->path);
-    if (!text || !text_matters(judge->wrappers, text, NULL)) return;
+    g_autoptr(GArray) mentions = text ? mentions_read(judge->coverage->arena, text) : NULL;
+    if (!text || !any_matters(judge->wrappers, mentions, NULL)) return;
     Gap gap = {.kind = GAP_SKIPPED_FILE, .where.path = source->path, .cause = source->passed_over};
     g_array_append_val(judge->project->gaps, gap);
 }
@@ -215,7 +214,7 @@ void name_unread_code(Project *project, const ProjectRequest *request, const Cov
     g_autoptr(Wrappers) wrappers = wrappers_new(request->lifetime_calls);
     for (guint i = 0; i < coverage->files->len; i++) {
         CoveredFile *covered = coverage->files->pdata[i];
-        wrappers_add(wrappers, covered_mentions(coverage, covered), &covered->branches);
+        wrappers_add(wrappers, source_file_mentions(covered->file), &covered->branches);
     }
     wrappers_link(wrappers);
     Judge judge = {project, &request->settings, coverage, finder, wrappers};

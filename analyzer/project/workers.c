@@ -69,6 +69,8 @@ static void *serve(void *data) {
 static void settle_in(pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(1);
+    // Clearing huge pages costs a parser more than they save it.
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     // Otherwise libclang parses on a small stack of its own, and carries on after a crash in an unknown
     // state.
@@ -208,7 +210,9 @@ static bool watch(Pool *pool, int stop) {
     for (unsigned i = 0; i < count; i++)
         watched[i] = (struct pollfd){pool->workers[i].is_busy ? pool->workers[i].socket : -1, POLLIN, 0};
     watched[count] = (struct pollfd){stop, POLLIN, 0};
-    poll(watched, count + 1, is_any_busy(pool) ? WATCH_MILLISECONDS : 0);
+    const Jobs *jobs = pool->jobs;
+    bool is_idle = is_any_busy(pool) && !(jobs->meanwhile && jobs->meanwhile(jobs->context));
+    poll(watched, count + 1, is_idle ? WATCH_MILLISECONDS : 0);
     if (watched[count].revents) return false;
     for (unsigned i = 0; i < count; i++) {
         if (watched[i].revents)

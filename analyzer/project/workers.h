@@ -19,6 +19,9 @@ typedef struct {
     // Runs in the caller several times a second. May be NULL.
     void (*tick)(size_t finished, void *context);
     void *context;
+    // Does a little of the caller's own work while it waits, and returns false once none is left. May be
+    // NULL.
+    bool (*meanwhile)(void *context);
 } Jobs;
 
 // Returns with every worker gone: true after the last job, and false as soon as the descriptor `stop` can be

@@ -61,23 +61,25 @@ static Name *name_of(Wrappers *wrappers, Word word) {
 }
 
 static Name *name_used_by(Wrappers *wrappers, const Mention *mention) {
+    const CallText *call = mention->call;
     Name *full =
-        mention->full_name.length > mention->word.length ? name_of(wrappers, mention->full_name) : NULL;
+        call && call->full_name.length > mention->word.length ? name_of(wrappers, call->full_name) : NULL;
     return full && full->is_api ? full : name_of(wrappers, mention->word);
 }
 
 // A function that makes a handle once and hands out the same one leaves its callers nothing to release.
-static bool fills_singleton(const Mention *call) {
-    Word kept = call->owner->returned_static;
-    return kept.length && words_equal(kept, call->passes_address ? call->argument : call->target);
+static bool fills_singleton(const Mention *mention) {
+    const CallText *call = mention->call;
+    Word kept = mention->owner->returned_static;
+    return call && kept.length && words_equal(kept, call->passes_address ? call->argument : call->target);
 }
 
 void wrappers_add(Wrappers *wrappers, const GArray *mentions, const Branches *branches) {
     Name *user = NULL;
     for (guint i = 0; i < mentions->len; i++) {
         const Mention *mention = &g_array_index(mentions, Mention, i);
-        if (!mention->owner || !mention->owner->name.length || fills_singleton(mention)) continue;
         if (mention->kind != MENTION_USE && mention->kind != MENTION_ANNOTATION) continue;
+        if (!mention->owner || !mention->owner->name.length || fills_singleton(mention)) continue;
         if (!user || !words_equal(user->word, mention->owner->name))
             user = name_of(wrappers, mention->owner->name);
         Name *used = name_used_by(wrappers, mention);
@@ -125,8 +127,10 @@ bool wrappers_include(Wrappers *wrappers, const Mention *use, const MacroKnowled
 }
 
 // `cudaMalloc(&p, n)`, `status = cudaFree(p)`, `p = make(n)` and `pool_put(p)`.
-Word wrappers_buffer_of(Wrappers *wrappers, const Mention *call) {
-    const Name *name = name_used_by(wrappers, call);
+Word wrappers_buffer_of(Wrappers *wrappers, const Mention *use) {
+    const CallText *call = use->call;
+    if (!call) return (Word){0};
+    const Name *name = name_used_by(wrappers, use);
     bool returns_status = gpu_api_of_name(name->word.start) == GPU_CUDA;
     if (call->passes_address || returns_status) return call->argument;
     if (call->target.length) return name->is_api || name->returns_object ? call->target : (Word){0};

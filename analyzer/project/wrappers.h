@@ -21,6 +21,6 @@ void wrappers_link(Wrappers *wrappers);
 // Whether the use of a name may acquire or release, in a build with these macros; or in any build, for NULL.
 bool wrappers_include(Wrappers *wrappers, const Mention *use, const MacroKnowledge *macros);
 // The name that such a call seems to give its buffer. It has no length if there is none.
-Word wrappers_buffer_of(Wrappers *wrappers, const Mention *call);
+Word wrappers_buffer_of(Wrappers *wrappers, const Mention *use);
 
 #endif
