@@ -16,10 +16,10 @@
 typedef struct {
     Project *project;
     const ProjectRequest *request;
-    ParseCache *parses; // NULL if there is no cache
-    GPtrArray *waiting; // of Source: those that can be parsed and were not in the cache
-    Preamble *preamble; // each worker's own
-    GPtrArray *unread;  // of SourceFile: those whose mentions will be needed
+    ParseCache *parses;   // NULL if there is no cache
+    GPtrArray *waiting;   // of Source: those that can be parsed and were not in the cache
+    Preamble *preamble;   // each worker's own
+    GPtrArray *unscanned; // of SourceFile: those whose mentions will be needed
 } Batch;
 
 // While signals are held, one that arrives makes `descriptor` readable, and takes effect on their release.
@@ -161,9 +161,9 @@ static int compare_turns(const void *left, const void *right) {
 }
 
 static bool read_mentions(void *context) {
-    GPtrArray *unread = ((const Batch *)context)->unread;
-    if (unread->len) source_file_mentions(g_ptr_array_steal_index(unread, unread->len - 1));
-    return unread->len > 0;
+    GPtrArray *unscanned = ((const Batch *)context)->unscanned;
+    if (unscanned->len) source_file_mentions(g_ptr_array_steal_index(unscanned, unscanned->len - 1));
+    return unscanned->len > 0;
 }
 
 static void run_workers(Batch *batch, int stop) {
@@ -188,10 +188,10 @@ static void parse_waiting(Batch *batch, SharedHeaders *headers) {
 }
 
 static void run_batch(Project *project, const ProjectRequest *request, GPtrArray *waiting,
-                      GPtrArray *unread) {
+                      GPtrArray *unscanned) {
     ParseCache *parses =
         request->cache ? parse_cache_new(request->cache, project->toolchain, request->limits) : NULL;
-    Batch batch = {project, request, parses, waiting, preamble_new(), unread};
+    Batch batch = {project, request, parses, waiting, preamble_new(), unscanned};
     g_autoptr(GArray) plans = plan_shared_headers(project->arena, waiting);
     SharedHeaders headers = {
         project->arena, project->toolchain,           request->limits, request->cache, parses,
@@ -236,8 +236,8 @@ void parse_sources(Project *project, const ProjectRequest *request, const Source
         Source *source = &g_array_index(project->sources, Source, i);
         if (!source->failure && !source->passed_over) g_ptr_array_add(parsable, source);
     }
-    g_autoptr(GPtrArray) unread = files_to_parse(files, parsable);
-    do run_batch(project, request, parsable, unread);
+    g_autoptr(GPtrArray) unscanned = files_to_parse(files, parsable);
+    do run_batch(project, request, parsable, unscanned);
     while (take_put_off(project->sources, parsable));
     for (guint i = 0; i < project->sources->len; i++) {
         Source *source = &g_array_index(project->sources, Source, i);
