@@ -134,17 +134,23 @@ static void parse_source(size_t job, GByteArray *result, void *context) {
                         &request, result, &(Digest){0});
 }
 
-static void take_unit(size_t job, const GByteArray *result, const char *failure, void *context) {
+// Only a parse with no opening can show that a source passes a limit. Clang may crash on a precompiled
+// header.
+static bool can_share_less(Source *source, const JobFailure *failure) {
+    if (g_steal_pointer(&source->opening)) return failure != NULL;
+    return failure && failure->is_crash && g_steal_pointer(&source->precompiled);
+}
+
+static void take_unit(size_t job, const GByteArray *result, const JobFailure *failure, void *context) {
     const Batch *batch = context;
     Source *source = batch->waiting->pdata[job];
     if (result) take_result(source, result->data, result->len);
-    // Only a parse of the source by itself can show that it passes a limit.
-    bool had_opening = g_steal_pointer(&source->opening) != NULL;
-    if (source->is_put_off || (failure && had_opening)) return;
+    if (can_share_less(source, failure) || source->is_put_off) return;
     batch->project->work.parsed_files++;
     if (!source->unit)
-        source->unit = failed_unit(
-            source->path, failure ? failure : "the parser's result is not valid, which is a bug in gpulint");
+        source->unit = failed_unit(source->path,
+                                   failure ? failure->cause
+                                           : "the parser's result is not valid, which is a bug in gpulint");
 }
 
 static void show_progress(size_t finished, void *context) {

@@ -31,12 +31,12 @@ static void parse_edited(size_t job, GByteArray *result, void *context) {
     ir_unit_free(unit);
 }
 
-static void take_unit(size_t job, const GByteArray *result, const char *failure, void *context) {
+static void take_unit(size_t job, const GByteArray *result, const JobFailure *failure, void *context) {
     const Reparse *reparse = context;
     const Source *source = reparse->sources->pdata[job];
     IrUnit *unit = result ? ir_deserialize(result->data, result->len) : NULL;
     g_hash_table_insert(reparse->units, (char *)source->path,
-                        unit ? unit : failed_unit(source->path, failure));
+                        unit ? unit : failed_unit(source->path, failure ? failure->cause : NULL));
 }
 
 static bool reads_any(const IrUnit *unit, const EmbeddedFile *edited) {

@@ -92,7 +92,7 @@ static void show_progress(size_t finished, void *context) {
     progress_tell(building->headers->progress, STAGE_PRECOMPILING, finished, building->plans->len);
 }
 
-static void take_built(size_t job, const GByteArray *result, const char *failure, void *context) {
+static void take_built(size_t job, const GByteArray *result, const JobFailure *failure, void *context) {
     const Building *building = context;
     const SharedHeader *plan = building->plans->pdata[job];
     Outcome outcome = {0};

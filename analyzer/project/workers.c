@@ -128,7 +128,7 @@ static int stop_worker(Worker *worker) {
     return status;
 }
 
-static void finish_job(Pool *pool, Worker *worker, const GByteArray *result, const char *failure) {
+static void finish_job(Pool *pool, Worker *worker, const GByteArray *result, const JobFailure *failure) {
     worker->is_busy = false;
     pool->finished++;
     pool->jobs->finish(worker->job, result, failure, pool->jobs->context);
@@ -153,7 +153,7 @@ static void give_job(Pool *pool, Worker *worker) {
         return;
     }
     g_autofree char *failure = g_strdup_printf("no process could be started: %s", g_strerror(errno));
-    finish_job(pool, worker, NULL, failure);
+    finish_job(pool, worker, NULL, &(JobFailure){failure, false});
 }
 
 static char *describe_death(int status) {
@@ -177,8 +177,9 @@ static void take_answer(Pool *pool, Worker *worker) {
         finish_job(pool, worker, result, NULL);
         return;
     }
-    g_autofree char *failure = describe_death(stop_worker(worker));
-    finish_job(pool, worker, NULL, failure);
+    int status = stop_worker(worker), ending = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    g_autofree char *failure = describe_death(status);
+    finish_job(pool, worker, NULL, &(JobFailure){failure, ending != SIGXCPU && ending != SIGKILL});
 }
 
 // A limit on address space would count the big stack, and stop a sanitizer from starting.
@@ -200,7 +201,7 @@ static void enforce_limits(Pool *pool, Worker *worker) {
                                   pool->limits.mebibytes);
     if (!failure) return;
     stop_worker(worker);
-    finish_job(pool, worker, NULL, failure);
+    finish_job(pool, worker, NULL, &(JobFailure){failure, false});
 }
 
 // Returns false if `stop` can be read.

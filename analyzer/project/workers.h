@@ -11,11 +11,16 @@ typedef struct {
 } WorkerLimits;
 
 typedef struct {
+    const char *cause;
+    bool is_crash; // as opposed to a limit
+} JobFailure;
+
+typedef struct {
     size_t count;
     // Runs in a worker, which has a copy of the memory as it was when the worker started.
     void (*run)(size_t job, GByteArray *result, void *context);
     // Runs in the caller, once for each job, in any order. Either `result` or `failure` is NULL.
-    void (*finish)(size_t job, const GByteArray *result, const char *failure, void *context);
+    void (*finish)(size_t job, const GByteArray *result, const JobFailure *failure, void *context);
     // Runs in the caller several times a second. May be NULL.
     void (*tick)(size_t finished, void *context);
     void *context;

@@ -48,6 +48,16 @@ class Workers(ProjectTest):
         self.write("bad.c", "#pragma clang __debug crash\n")
         self.assert_costs_one_file("crashed")
 
+    def test_a_crash_that_comes_of_the_shared_header_costs_nothing(self):
+        """Only that header can give the last file `BUFSIZ`."""
+        for name in "abc":
+            self.write(f"shared/{name}.c", f"#include <stdio.h>\nvoid {name}(void) {{}}\n")
+        leak = "int cudaMalloc(void **, long);\nvoid d(void) { void *p; cudaMalloc(&p, 8); }\n"
+        self.write("shared/d.c", f"#ifdef BUFSIZ\n#pragma clang __debug crash\n#endif\n{leak}")
+        self.assertIn("never-freed", self.gpulint("shared", status=1).stdout)
+        self.write("shared/d.c", f"#pragma clang __debug crash\n{leak}")
+        self.assertIn("crashed", self.gpulint("shared", status=2).stderr)
+
     def test_time_limit(self):
         self.stall("bad.c")
         self.write("leaky.c", "int cudaMalloc(void **, long);\nvoid leaky(void) { void *p; cudaMalloc(&p, 8); }\n")
