@@ -135,8 +135,8 @@ static void parse_source(size_t job, GByteArray *result, void *context) {
 }
 
 // Only a parse with no opening can show that a source passes a limit. Clang may crash on a precompiled
-// header.
-static bool can_share_less(Source *source, const JobFailure *failure) {
+// header. Drops what the source shared, and returns whether to parse it again.
+static bool retry_with_less(Source *source, const JobFailure *failure) {
     if (g_steal_pointer(&source->opening)) return failure != NULL;
     return failure && failure->is_crash && g_steal_pointer(&source->precompiled);
 }
@@ -145,7 +145,7 @@ static void take_unit(size_t job, const GByteArray *result, const JobFailure *fa
     const Batch *batch = context;
     Source *source = batch->waiting->pdata[job];
     if (result) take_result(source, result->data, result->len);
-    if (can_share_less(source, failure) || source->is_put_off) return;
+    if (retry_with_less(source, failure) || source->is_put_off) return;
     batch->project->work.parsed_files++;
     if (!source->unit)
         source->unit = failed_unit(source->path,

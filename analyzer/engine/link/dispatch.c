@@ -105,13 +105,14 @@ static bool takes_struct(const Function *function) {
     return false;
 }
 
-static void note_call(Arena *arena, Search search, IrId block) {
-    const Symbol *symbol = call_symbol(search.caller, search.call);
+static void note_call(Arena *arena, Search *search, IrId block) {
+    const Symbol *symbol = call_symbol(search->caller, search->call);
     Function *callee = symbol ? symbol->function : NULL;
     if (!callee || !callee->releases || !takes_struct(callee)) return;
-    Dispatch *dispatch = search.dispatch = ARENA_NEW(arena, Dispatch);
-    *dispatch = (Dispatch){.caller = search.caller, .next = callee->dispatches};
-    if (!is_always_tagged(&search, block)) dispatch->tag = NULL;
+    Dispatch *dispatch = search->dispatch = ARENA_NEW(arena, Dispatch);
+    *dispatch = (Dispatch){.caller = search->caller, .next = callee->dispatches};
+    search->visited_count = 0;
+    if (!is_always_tagged(search, block)) dispatch->tag = NULL;
     callee->dispatches = dispatch;
 }
 
@@ -122,7 +123,7 @@ static void note_calls(Arena *arena, const Function *caller) {
     for (IrId id = 0; id < ir->block_count; id++) {
         for (IrId i = 0; i < ir->blocks[id].instruction_count; i++) {
             search.call = &ir->instructions[ir->blocks[id].first_instruction + i];
-            note_call(arena, search, id);
+            note_call(arena, &search, id);
         }
     }
     arena_free(scratch);

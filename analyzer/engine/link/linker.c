@@ -247,6 +247,12 @@ static bool is_shadowed(const Linker *linker, const Function *override, const ch
     return nearest && nearest->function && !are_copies(nearest, function_symbol(override));
 }
 
+// Takes the end of a list, and returns its new end.
+static FunctionList **append_function(Arena *arena, FunctionList **end, Function *function) {
+    function_list_add(arena, end, function);
+    return &(*end)->next;
+}
+
 // Where overrides are contested, each unit gets a symbol of its own for a method that has no body.
 static void link_overrides(Linker *linker, const Unit *unit, IrId id) {
     const IrSymbol *ir = &unit->ir->symbols[id];
@@ -259,14 +265,11 @@ static void link_overrides(Linker *linker, const Unit *unit, IrId id) {
     }
     Symbol *symbol = unit->symbols[id];
     FunctionList **end = &symbol->targets;
-    if (list && symbol->function) function_list_add(linker->arena, end, symbol->function);
-    for (; list; list = list->next) {
-        if (list->function == symbol->function ||
-            (is_contested && is_shadowed(linker, list->function, symbol->home)))
-            continue;
-        function_list_add(linker->arena, end, list->function);
-        if ((*end)->next) end = &(*end)->next;
-    }
+    if (list && symbol->function) end = append_function(linker->arena, end, symbol->function);
+    for (; list; list = list->next)
+        if (list->function != symbol->function &&
+            (!is_contested || !is_shadowed(linker, list->function, symbol->home)))
+            end = append_function(linker->arena, end, list->function);
 }
 
 static void resolve_symbols(Linker *linker, Unit *unit) {
